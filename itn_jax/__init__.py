@@ -1,0 +1,1 @@
+"""Turns speech transcripts into readable text and structured entities."""

@@ -1,0 +1,5 @@
+"""`python -m itn_jax` is `itn-jax`."""
+
+from itn_jax.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""The `itn-jax` command. Each subcommand is the function `command` of the module of its name."""
+
+import importlib
+import os
+import sys
+
+import typer
+
+from itn_jax.errors import InputError
+
+_COMMANDS = (
+    "normalize",
+    "truecase",
+    "evaluate",
+    "bootstrap",
+    "augment",
+    "train",
+    "distill",
+    "export",
+    "gin-path",
+)
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+
+    @app.callback()
+    def _root() -> None:
+        """Turn speech transcripts into readable text and structured entities."""
+
+    # A command pays for importing only itself.
+    for name in [name for name in _COMMANDS if name in arguments[:1]] or _COMMANDS:
+        app.command(name)(importlib.import_module(f"{__name__}.{name.replace('-', '_')}").command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Runs a subcommand and exits: with status 2 and one message if its input is bad."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        _app(arguments)(arguments, prog_name="itn-jax")
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    print(f"itn-jax: {message}", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""Transcript files: each format is read, and written back with only its text changed."""
