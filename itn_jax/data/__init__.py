@@ -1,0 +1,1 @@
+"""Training data for ITN: labelled examples, bootstrapping and augmentation."""

@@ -1,0 +1,87 @@
+"""Labelled sentences, and the files that hold them.
+
+A file is JSON lines: `{"format": "itn-jax examples", "version": 1}`, then one sentence a line. Beside
+`entities`, as `--output jsonl` writes them, a sentence has the `morphs` that those are made of:
+
+    {"text": "ஐநூறு ரூபா", "entities": [...], "morphs": [[0, 5, "5 1C", ""], [6, 10, "INR", ""]]}
+"""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from itn_jax.errors import InputError
+from itn_jax.files import read_lines, write_whole
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.render import TAMIL_STYLE, render
+from itn_jax.semiotics.entities import Entity
+from itn_jax.semiotics.units import CATEGORIES, Morph
+
+_HEADER = {"format": "itn-jax examples", "version": 1}
+_MARKS = ("english", "bound", "fused")
+
+
+class Example(NamedTuple):
+    text: str
+    entities: tuple[Entity, ...]
+    morphs: tuple[Morph, ...]  # Only those inside entities. Their `text` is not stored.
+
+
+def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None = None) -> Example:
+    """Labels `text` by `recognizer`, or by its grammar alone if the line's `morphs` are given."""
+    morphs = recognizer.scan(text) if morphs is None else morphs
+    entities = render(text, recognizer.compose(text, morphs), TAMIL_STYLE).entities
+    inside = (m for m in morphs if any(e.start <= m.start and m.end <= e.end for e in entities))
+    return Example(
+        text, entities, tuple(m._replace(text="") for m in inside if CATEGORIES[m.units[0]] != "gap")
+    )
+
+
+def to_json(example: Example) -> str:
+    morphs = [
+        [m.start, m.end, " ".join(m.units), " ".join(mark for mark in _MARKS if getattr(m, mark))]
+        for m in example.morphs
+    ]
+    record = {"text": example.text, "entities": [e.to_dict() for e in example.entities], "morphs": morphs}
+    return json.dumps(record, ensure_ascii=False)
+
+
+def from_json(line: str) -> Example:
+    record = json.loads(line)
+    morphs = tuple(
+        Morph(tuple(units.split()), start, end, "", "english" in marks, "bound" in marks, "fused" in marks)
+        for start, end, units, marks in record["morphs"]
+    )
+    return Example(record["text"], tuple(map(_entity, record["entities"])), morphs)
+
+
+def write_examples(path: Path, examples: Iterable[Example]) -> None:
+    with write_whole(path) as file:
+        file.write(json.dumps(_HEADER) + "\n")
+        file.writelines(to_json(example) + "\n" for example in examples)
+
+
+def read_examples(path: str | os.PathLike[str]) -> Iterator[Example]:
+    for line in read_lines(path):
+        try:
+            if line.number == 1:
+                _check_header(json.loads(line.text))
+            elif line.text.strip():
+                yield from_json(line.text)
+        except InputError as error:
+            raise InputError(f"{path}, line {line.number}: {error}") from None
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"{path}, line {line.number}: not a labelled sentence ({error!r})") from None
+
+
+def _check_header(header: dict[str, Any]) -> None:
+    if header.get("format") != _HEADER["format"]:
+        raise InputError("not a file of examples, as `itn-jax bootstrap` and `itn-jax augment` write")
+    if header["version"] > _HEADER["version"]:
+        raise InputError(f"examples format {header['version']} is newer than this itn-jax reads; upgrade it")
+
+
+def _entity(record: dict[str, Any]) -> Entity:
+    return Entity(**{"kind" if name == "class" else name: value for name, value in record.items()})

@@ -1,0 +1,1 @@
+"""Inverse text normalization: recognizers find entities, and one renderer writes them."""

@@ -1,0 +1,102 @@
+"""The Normalizer: chooses a line's language, runs its recognizer, and renders the result."""
+
+import functools
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+
+from itn_jax.errors import InputError
+from itn_jax.files import check_length
+from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer
+from itn_jax.itn.render import ENGLISH_STYLE, TAMIL_STYLE, Result, Style, render
+from itn_jax.languages.entries import Entry, builtin_entries, read_entries
+from itn_jax.languages.ta.script import TAMIL
+
+_STYLES = {"ta": TAMIL_STYLE, "en": ENGLISH_STYLE}
+# Whether each locale groups digits as 1,20,000.
+_LOCALES = {
+    "ta-IN": True, "ta-LK": True, "ta-MY": False, "ta-SG": False,
+    "en-IN": True, "en-US": False, "en-GB": False, "en-AU": False, "en-CA": False, "en-SG": False,
+}  # fmt: skip
+_BATCH_LINES = 256
+
+
+class Normalizer:
+    """Turns spoken lines into written ones. One instance is safe to share between threads.
+
+    Args:
+      lang: "ta" (with English mixed in), "en", or "auto": Tamil for each line with a Tamil letter.
+      model: "lexicon".
+      lexicon: a file of additions to the lexicon.
+      min_number: plain counts and ordinals below it stay words. By default 0 in Tamil and 10 in English.
+      locale: such as "en-IN"; it decides how digits are grouped.
+
+    Raises:
+      InputError: if an argument or the lexicon file cannot be used.
+    """
+
+    def __init__(
+        self,
+        lang: str = "auto",
+        *,
+        model: str | os.PathLike[str] | None = None,
+        lexicon: str | os.PathLike[str] | None = None,
+        min_number: int | None = None,
+        locale: str | None = None,
+    ) -> None:
+        if lang not in ("auto", *_STYLES):
+            raise InputError(f"unknown language {lang!r}; choose from auto, {', '.join(_STYLES)}")
+        if model not in (None, "lexicon"):
+            raise InputError(f"unknown model {str(model)!r}; choose from lexicon")
+        self._lang = lang
+        self._additions = tuple(read_entries(lexicon)) if lexicon is not None else ()
+        self._styles = {name: _style(style, min_number, locale) for name, style in _STYLES.items()}
+        self._recognizer = functools.cache(self._load)
+
+    def __call__(self, text: str) -> Result:
+        """Normalizes one line."""
+        return self._normalize([text])[0]
+
+    def batch(self, lines: Iterable[str]) -> Iterator[Result]:
+        """Normalizes `lines` lazily and in order."""
+        if isinstance(lines, str):
+            raise TypeError("batch() takes an iterable of lines; call the Normalizer itself with one line")
+        remaining = iter(lines)
+        chunks = iter(lambda: list(itertools.islice(remaining, _BATCH_LINES)), [])
+        return itertools.chain.from_iterable(map(self._normalize, chunks))
+
+    def _load(self, lang: str) -> Recognizer:
+        return _lexicon_recognizer(lang, self._additions)
+
+    def _normalize(self, lines: list[str]) -> list[Result]:
+        indices: dict[str, list[int]] = {}
+        for index, text in enumerate(lines):
+            check_length(text)
+            lang = self._lang if self._lang != "auto" else "ta" if TAMIL.search(text) else "en"
+            indices.setdefault(lang, []).append(index)
+        results = {}
+        for lang, members in indices.items():
+            found = self._recognizer(lang).recognize([lines[index] for index in members])
+            for index, matches in zip(members, found, strict=True):
+                results[index] = render(lines[index], matches, self._styles[lang])
+        return [results[index] for index in range(len(lines))]
+
+
+def normalize(text: str, lang: str = "auto", **options: object) -> Result:
+    """Normalizes one line. It takes the arguments of `Normalizer`."""
+    return Normalizer(lang, **options)(text)  # type: ignore[arg-type]
+
+
+@functools.lru_cache(maxsize=8)
+def _lexicon_recognizer(lang: str, additions: tuple[Entry, ...]) -> LexiconRecognizer:
+    return LexiconRecognizer(lang, [*builtin_entries(lang), *additions])
+
+
+def _style(default: Style, min_number: int | None, locale: str | None) -> Style:
+    if min_number is not None and min_number < 0:
+        raise InputError(f"the smallest number to write must be 0 or more, not {min_number}")
+    known = {name.lower(): indian for name, indian in _LOCALES.items()}
+    indian = default.indian if locale is None else known.get(locale.lower().replace("_", "-"))
+    if indian is None:
+        raise InputError(f"unknown locale {locale!r}; choose from {', '.join(_LOCALES)}")
+    return Style(default.min_number if min_number is None else min_number, indian)

@@ -1,0 +1,42 @@
+"""What every recognizer does, and the one that needs no network."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from itn_jax.itn.scanner import WORD, scan, with_gaps
+from itn_jax.languages.entries import Entry
+from itn_jax.languages.homographs import Homographs
+from itn_jax.languages.lexicon import Lexicon
+from itn_jax.semiotics.entities import Match
+from itn_jax.semiotics.grammar import compose
+from itn_jax.semiotics.units import Morph
+
+
+class Recognizer(Protocol):
+    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
+        """Returns each line's entities, in order and without overlap."""
+
+
+class LexiconRecognizer:
+    """Looks words up, composes their units, and drops the homographs that their neighbours give away."""
+
+    def __init__(self, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> None:
+        self.lexicon = Lexicon(entries, inflect=inflect)
+        self.homographs = Homographs(lang, self.lexicon)
+
+    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
+        return [self.compose(text, self.scan(text)) for text in lines]
+
+    def scan(self, text: str) -> list[Morph]:
+        return list(scan(text, self.lexicon, self.homographs))
+
+    def compose(self, text: str, morphs: list[Morph]) -> list[Match]:
+        matches = compose(with_gaps(text, morphs), len(text)) if morphs else []
+        word_starts = {morph.start for morph in morphs if not morph.fused}
+        return [m for m in matches if m.start not in word_starts or not self._is_homograph(text, m)]
+
+    def _is_homograph(self, text: str, match: Match) -> bool:
+        word = WORD.match(text, match.start)
+        if word is None or match.end > word.end():
+            return False
+        return self.homographs.rejects(text, match.start, word.end(), alone=True)

@@ -1,0 +1,83 @@
+"""Finds the morphs of a line: looks up its words, and marks what stands between them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from itn_jax.languages.homographs import Homographs
+from itn_jax.languages.lexicon import Lexicon
+from itn_jax.languages.ta.script import INVISIBLE, MARKS, VOWELS
+from itn_jax.semiotics.units import CATEGORIES, COMMA, STOP, WORDS, Morph
+
+_LETTERS = rf"[\w{MARKS}{INVISIBLE}]"
+# An address is one word, and so has no units: two@example.com.
+WORD = re.compile(rf"(?<!\S)(?:[^\s@]*+@|https?://|www\.)\S+|\w{_LETTERS}*+(?:['’][A-Za-z]++)?")
+_SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
+_COMMA = re.compile(r" ?,[ \u00a0]*")
+_WITHIN_A_PHRASE = re.compile(r" |\. ?|-")
+_MAX_PHRASE_WORDS = 4
+
+
+def scan(text: str, lexicon: Lexicon, homographs: Homographs | None = None) -> Iterator[Morph]:
+    """Yields the morphs that `lexicon` knows, less those that `homographs` rule out wherever they stand."""
+    position = 0
+    for word in WORD.finditer(text):
+        start, end = word.span()
+        if start < position:
+            continue
+        morphs, is_open, _ = lexicon.analyse(word[0])
+        if is_open and (joined := _join_words(text, start, end, lexicon)):
+            morphs, end = joined
+        if not morphs or (homographs and homographs.rejects(text, start, end, alone=False)):
+            continue
+        position = end
+        for units, first, stop, spelling, english, bound, fused, _ in morphs:
+            yield Morph(units, start + first, start + stop, spelling, english, bound, fused)
+
+
+def with_gaps(text: str, morphs: Iterable[Morph]) -> Iterator[Morph]:
+    """Puts a gap wherever more than a space or a hyphen parts two morphs, or follows the last."""
+    position = 0
+    for morph in morphs:
+        if position < morph.start and not _SPACE.fullmatch(text, position, morph.start):
+            yield Morph((_gap(text, position, morph.start),), position, morph.start)
+        yield morph
+        position = morph.end
+    if _gap(text, position, len(text)) == WORDS:
+        yield Morph((WORDS,), position, len(text))
+
+
+def _gap(text: str, start: int, end: int) -> str:
+    if _COMMA.fullmatch(text, start, end):
+        return COMMA
+    space = _SPACE.match(text, start + text.startswith("-", start), end)
+    assert space
+    return WORDS if space.end() < end and text[space.end()].isalnum() else STOP
+
+
+def _join_words(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[tuple[Morph, ...], int] | None:
+    """Reads a phrase ("day after tomorrow") or a numeral that a space cuts (முப்பத் தஞ்சு, thirty-five)."""
+    found = None
+    for _ in range(_MAX_PHRASE_WORDS - 1):
+        space = _WITHIN_A_PHRASE.match(text, end)
+        word = space and WORD.match(text, space.end())
+        if not word:
+            break
+        joined = lexicon.analyse(text[start : word.end()])
+        across = [m for m in joined.morphs if m.start < end - start and word.start() - start < m.end]
+        if (
+            across
+            and joined.morphs[-1].units != (WORDS,)
+            and (joined.phrase or _is_cut(across[0], word[0], lexicon))
+        ):
+            found = joined.morphs, word.end()
+        end = word.end()
+        if not joined.open:
+            break
+    return found
+
+
+def _is_cut(morph: Morph, second_word: str, lexicon: Lexicon) -> bool:
+    """Whether `second_word` can only be the rest of a numeral. நான் நூறு is "I, a hundred", not நானூறு (400)."""
+    if morph.english or CATEGORIES[morph.units[0]] != "number" or second_word[0] in VOWELS:
+        return False
+    return all(CATEGORIES[m.units[0]] == "suffix" for m in lexicon.analyse(second_word).morphs)

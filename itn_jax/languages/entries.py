@@ -1,0 +1,111 @@
+"""Lexicon files: the built-in word lists, a user's additions, and what `bootstrap` writes.
+
+A row has spellings, units and optional marks, with tabs between. A number may stand for its units:
+
+    # itn-jax lexicon 1
+    முப்பத்தஞ்சி, முப்பத்தஞ்ஜி	35
+    தௌசன்டு	1K	english
+"""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from itn_jax.errors import InputError
+from itn_jax.files import read_lines, write_whole
+from itn_jax.languages.ta.script import clean
+from itn_jax.languages.tables import FOLDER, split_cell
+from itn_jax.semiotics.units import CATEGORIES, WORDS, number_units
+
+VERSION = 1
+MAX_SPELLING_LENGTH = 100
+_HEADER = re.compile(r"# itn-jax lexicon (\d{1,9})\b")
+_MARKS = ("english", "bound", "exact")
+_SEEDS = {"en": ("en/seed.tsv",), "ta": ("en/seed.tsv", "ta/seed.tsv")}
+_ADDITIONS = {"en": ("en/words.tsv",), "ta": ("en/words.tsv", "ta/loans.tsv", "ta/words.tsv")}
+
+
+class Entry(NamedTuple):
+    spelling: str
+    units: tuple[str, ...]
+    english: bool = False
+    bound: bool = False
+    exact: bool = False  # The sound rules make no other spellings of it.
+
+
+def seed_entries(lang: str) -> list[Entry]:
+    """Returns the cold-start seed."""
+    return [entry for name in _SEEDS[lang] for entry in read_entries(FOLDER / name)]
+
+
+def builtin_entries(lang: str) -> list[Entry]:
+    """Returns the seed and all that is added to it. Of two entries with one spelling, the later wins."""
+    return seed_entries(lang) + [entry for name in _ADDITIONS[lang] for entry in read_entries(FOLDER / name)]
+
+
+def read_entries(path: str | os.PathLike[str]) -> Iterator[Entry]:
+    for line in read_lines(path):
+        try:
+            yield from _parse_row(line.text)
+        except InputError as error:
+            raise InputError(f"{path}, line {line.number}: {error}") from None
+
+
+def write_entries(path: Path, entries: Iterable[Entry]) -> None:
+    with write_whole(path) as file:
+        file.write(f"# itn-jax lexicon {VERSION}\n")
+        for entry in entries:
+            marks = " ".join(mark for mark in _MARKS if getattr(entry, mark))
+            units = "-" if entry.units == (WORDS,) else " ".join(entry.units)
+            file.write(f"{entry.spelling}\t{units}\t{marks}".rstrip() + "\n")
+
+
+def parse_units(cell: str) -> tuple[str, ...]:
+    """Reads "30 5", "35", "2,500 INR", or "-" for a word that is no unit."""
+    if cell.strip() == "-":
+        return (WORDS,)
+    units: list[str] = []
+    for name in cell.split():
+        if name in CATEGORIES and CATEGORIES[name] != "gap":
+            units.append(name)
+        elif re.fullmatch(r"[1-9][0-9]{0,12}|[1-9][0-9]{0,2}(,[0-9]{2,3}){0,4},[0-9]{3}", name):
+            units += {"100": ("1C",), "1000": ("1K",)}.get(name) or number_units(int(name.replace(",", "")))
+        elif known := [unit for unit in CATEGORIES if unit.lower() == name.lower() and unit.isalnum()]:
+            units += known
+        else:
+            close = difflib.get_close_matches(name, CATEGORIES, n=1)
+            advice = (
+                f"did you mean {close[0]!r}?"
+                if close
+                else "give a whole number, or a unit such as lakh or INR"
+            )
+            raise InputError(f"{name!r} is not a unit; {advice}")
+    if not units:
+        raise InputError("the units are missing; give a number, a unit such as lakh, or - for none")
+    return tuple(units)
+
+
+def _parse_row(text: str) -> list[Entry]:
+    # A spreadsheet puts quotes around a cell with commas, and pads short rows with tabs.
+    cells = [cell.strip().strip('"').strip() for cell in text.split("\t")]
+    if (header := _HEADER.match(cells[0])) and int(header[1]) > VERSION:
+        raise InputError(
+            f"lexicon format {header[1]} is newer than this itn-jax reads ({VERSION}); upgrade it"
+        )
+    if not any(cells) or cells[0].startswith("#"):
+        return []
+    if len(cells) < 2:
+        raise InputError("expected spellings, a tab, and their units")
+    spellings, marks = [" ".join(clean(s).split()) for s in split_cell(cells[0])], " ".join(cells[2:]).split()
+    if unknown := set(marks) - set(_MARKS):
+        raise InputError(f"{min(unknown)!r} is not a mark; the marks are {', '.join(_MARKS)}")
+    if not spellings or not all(0 < len(spelling) <= MAX_SPELLING_LENGTH for spelling in spellings):
+        raise InputError(f"a spelling must have 1 to {MAX_SPELLING_LENGTH} characters")
+    units = parse_units(cells[1])
+    return [
+        Entry(s, units, "english" in marks or s.isascii(), "bound" in marks, "exact" in marks)
+        for s in spellings
+    ]

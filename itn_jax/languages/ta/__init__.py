@@ -1,0 +1,1 @@
+"""Tamil, with the English that is mixed into it."""

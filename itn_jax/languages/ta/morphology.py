@@ -1,0 +1,114 @@
+"""The shapes that a word takes in speech and before its neighbours, by the rules of sounds.tsv.
+
+முப்பது (thirty) also has the shapes முப்பத்து and முப்பத்தி, which are bound, and முப்பத் and முப்பத்த்,
+which only stand before a vowel. Shapes are in sounds (see script.py).
+"""
+
+import collections
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
+from itn_jax.languages.tables import read_table, split_cell
+from itn_jax.semiotics.units import TENS
+
+
+class Shape(NamedTuple):
+    sounds: str
+    bound: bool = False
+    before_vowel: bool = False
+
+
+class Suffix(NamedTuple):
+    spelling: str
+    unit: str
+    slot: int
+    written: str
+
+
+@functools.cache
+def _rules() -> dict[str, list[tuple[re.Pattern[str], str]]]:
+    rules = collections.defaultdict(list)
+    for kind, pattern, replacement in read_table("ta/sounds.tsv", 3):
+        rules[kind].append((re.compile(to_sounds(pattern)), to_sounds(replacement)))
+    return rules
+
+
+@functools.cache
+def folding() -> dict[int, str]:
+    """Returns the table for `str.translate` that merges the sounds that nobody keeps apart."""
+    return {ord(pattern.pattern): replacement for pattern, replacement in _rules()["same"]}
+
+
+@functools.cache
+def suffixes() -> list[Suffix]:
+    rows = read_table("ta/suffixes.tsv", 4)
+    return [
+        Suffix(s, unit, int(slot), written) for cell, unit, slot, written in rows for s in split_cell(cell)
+    ]
+
+
+def respell(sounds: str, *, english: bool) -> list[str]:
+    """Returns `sounds` and every other way in which the same word is said or spelled."""
+    spellings = [sounds]
+    for pattern, replacement in _rules()["loan" if english else "native"]:
+        spellings += [pattern.sub(replacement, s) for s in spellings if pattern.search(s)]
+    return list(dict.fromkeys(spellings))
+
+
+def stem_shapes(sounds: str, unit: str, *, bound: bool, english: bool) -> Iterator[Shape]:
+    """Yields the shapes of a stem whose last unit is `unit`."""
+    endings = ("ending",) if english else ("ending", "clipped", "nasal")
+    shapes = [Shape(s, bound) for s in (sounds, *_apply(endings, sounds))]
+    # ஒன்பது (nine) ends like the tens, and has no bound form.
+    if not english and (unit in TENS or not unit.isdigit()):
+        shapes += [Shape(s, bound=True) for s in _apply(("bound",), sounds)]
+    return _with_vowel_shapes(shapes)
+
+
+def suffix_shapes(sounds: str) -> Iterator[Shape]:
+    return _with_vowel_shapes([Shape(s) for s in (sounds, *_apply(("nasal",), sounds))])
+
+
+def guess_unit(sounds: str) -> str | None:
+    """Returns the unit that an unknown word looks like, if any."""
+    return next((unit for pattern, unit in _rules()["looks"] if pattern.search(sounds)), None)
+
+
+def attach(word: str, suffix: str) -> str:
+    """Joins by the rules of writing: லட்சம் and க்கு (for a lakh) are லட்சத்துக்கு."""
+    stem, ending = to_sounds(word), to_sounds(suffix)
+    if not ending or word.isascii() or not any(ending.startswith(to_sounds(s.spelling)) for s in suffixes()):
+        return word + suffix
+    if stem.endswith(("மஅ", "சஅ")):  # லட்ச, as it stands before a noun.
+        stem += "ம"
+    if stem.endswith("ம") and _is_case(ending):
+        stem = stem[:-1] + "ததஉ"
+    if ending[0] in VOWELS:
+        stem = next(_apply(("vowel",), stem), stem)
+    elif stem[-1] not in VOWELS and stem[-1] != "ய" and ending[1:2] not in VOWELS:
+        stem += "உ"  # Three consonants cannot meet: டாலருக்கு.
+    return to_letters(stem + ending)
+
+
+def _is_case(ending: str) -> bool:
+    longest = max(
+        (s for s in suffixes() if ending.startswith(to_sounds(s.spelling))), key=lambda s: len(s.spelling)
+    )
+    return longest.slot == 2
+
+
+def _apply(kinds: Iterable[str], sounds: str) -> Iterator[str]:
+    for kind in kinds:
+        for pattern, replacement in _rules()[kind]:
+            if pattern.search(sounds):
+                yield pattern.sub(replacement, sounds)
+
+
+def _with_vowel_shapes(shapes: list[Shape]) -> Iterator[Shape]:
+    yield from shapes
+    for shape in shapes:
+        for sounds in _apply(("vowel",), shape.sounds):
+            yield Shape(sounds, shape.bound, before_vowel=True)

@@ -1,0 +1,71 @@
+"""Groups: the dates, times and temporal expressions of a line that together name one moment.
+
+Each entity fills some slots of a moment (tomorrow: the day; 5:00: the clock). Neighbours join while no
+slot is filled twice. Entities that touch join first, so that in "ten o'clock till evening four o'clock"
+the evening goes with four.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from itn_jax.semiotics.entities import Match, date_parts
+from itn_jax.semiotics.units import CATEGORIES
+
+_MAX_WORDS_BETWEEN = 6
+_SENTENCE_END = re.compile(r"[.?!;]\s|\n")
+_DAY_SLOTS = frozenset(("year", "month", "week", "day"))
+
+
+class _Cluster(NamedTuple):
+    members: list[int]
+    slots: frozenset[str]
+
+
+def number_groups(text: str, matches: Sequence[Match]) -> dict[int, int]:
+    """Returns the group, counted from 0, for the index of each DATETIME and TEMPORAL match."""
+    clusters = [_Cluster([i], _slots(m)) for i, m in enumerate(matches) if m.kind in ("DATETIME", "TEMPORAL")]
+    if len(clusters) > 1:
+        clusters = _join(text, matches, _join(text, matches, clusters, 0), _MAX_WORDS_BETWEEN)
+    return {member: group for group, cluster in enumerate(clusters) for member in cluster.members}
+
+
+def _join(text: str, matches: Sequence[Match], clusters: list[_Cluster], max_words: int) -> list[_Cluster]:
+    joined = clusters[:1]
+    for cluster in clusters[1:]:
+        last = joined[-1]
+        between = text[matches[last.members[-1]].end : matches[cluster.members[0]].start]
+        words = len(between.split())
+        slots = last.slots | cluster.slots
+        # Far apart, "yesterday" and "Friday" are two days; side by side, one explains the other.
+        clashes = last.slots & cluster.slots or (words > 1 and _names_two_days(last.slots, cluster.slots))
+        if words > max_words or clashes or _SENTENCE_END.search(between):
+            joined.append(cluster)
+        else:
+            joined[-1] = _Cluster(last.members + cluster.members, slots)
+    return joined
+
+
+def _names_two_days(first: frozenset[str], second: frozenset[str]) -> bool:
+    return ("weekday" in first and "day" in second) or ("day" in first and "weekday" in second)
+
+
+def _slots(match: Match) -> frozenset[str]:
+    value = match.value
+    if match.kind == "DATETIME":
+        if ":" in value:
+            return frozenset(("clock",))
+        return frozenset(
+            slot for slot, part in zip(("year", "month", "day"), date_parts(value), strict=True) if part
+        )
+    *qualifiers, name = value.split()
+    category = CATEGORIES[name]
+    if category == "day" or name == "day":
+        return _DAY_SLOTS
+    if category == "daypart":
+        return _DAY_SLOTS | {"daypart"} if {"this", "last"} & set(qualifiers) else frozenset(("daypart",))
+    slot = {"weekend": "week"}.get(name, name) if category == "period" else category
+    slots = {slot, "day"} if "of" in qualifiers else {slot}
+    if slot == "weekday" and qualifiers:
+        slots.add("week")
+    return frozenset(slots | {"month"} if name in ("week", "weekend") else slots)
