@@ -1,0 +1,61 @@
+"""The corpus folder, and the Tamil text in it.
+
+    ta/pool/*.txt        transcripts, one a line
+    ta/written/*.txt     sentences with digits or <SLOT> marks
+    ta/parallel/*.tsv    English, a tab, Tamil, and any further columns
+
+Any of the files may be compressed, as NAME.txt.xz or NAME.tsv.xz.
+"""
+
+import lzma
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from itn_jax.errors import InputError
+from itn_jax.files import Line, decode_lines
+
+VARIABLE = "ITN_JAX_DATA"
+
+
+def find_data_dir(option: str | os.PathLike[str] | None = None) -> Path | None:
+    """Returns the folder that `option`, or else ITN_JAX_DATA, names. None means that neither does."""
+    name = option or os.environ.get(VARIABLE)
+    if name and not Path(name).is_dir():
+        raise InputError(f"{name}: no such folder ({'--data-dir' if option else VARIABLE} names it)")
+    return Path(name) if name else None
+
+
+def corpus_files(data_dir: Path | None, folder: str, extension: str = "txt") -> list[Path]:
+    """Returns the files of a part of the corpus, such as "ta/pool", in order. There is at least one."""
+    if data_dir is None:
+        raise InputError(
+            f"{folder}/*.{extension} is needed; name the corpus folder with --data-dir or {VARIABLE}"
+        )
+    paths = [path for end in ("", ".xz") for path in (data_dir / folder).glob(f"[!.]*.{extension}{end}")]
+    if not paths:
+        raise InputError(f"{data_dir / folder}: no .{extension} or .{extension}.xz file; put the text there")
+    return sorted(paths)
+
+
+def read_sentences(path: Path) -> Iterator[str]:
+    """Yields the lines of a file that are not blank, without the spaces around them."""
+    return (line.text.strip() for line in _read_lines(path))
+
+
+def read_parallel(path: Path) -> Iterator[list[str]]:
+    """Yields the cells of each row: English, Tamil, and whatever follows."""
+    for line in _read_lines(path):
+        cells = [cell.strip() for cell in line.text.split("\t")]
+        if len(cells) < 2:
+            raise InputError(f"{path}, line {line.number}: expected English, a tab, and Tamil")
+        yield cells
+
+
+def _read_lines(path: Path) -> Iterator[Line]:
+    try:
+        with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as stream:
+            lines = decode_lines(stream, str(path))  # type: ignore[arg-type]
+            yield from (line for line in lines if line.text.strip())
+    except (lzma.LZMAError, EOFError) as error:
+        raise InputError(f"{path}: not a whole xz file ({error})") from None

@@ -1,0 +1,93 @@
+"""Keeps dev and test sentences, and their near copies, out of training data.
+
+Case, punctuation, spacing and Unicode form never tell two sentences apart. Beyond that, two are near
+copies if 85% of their characters match in order, if they share 70% of their words in any order, or if one
+of 25 characters or more stands whole inside the other.
+"""
+
+import collections
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from itn_jax.errors import InputError
+from itn_jax.files import read_lines
+from itn_jax.languages.ta.script import MARKS, clean
+
+_SAME_CHARACTERS = 0.85
+_SAME_WORDS = 0.7
+_SHORTEST_QUOTE = 25
+_PIECE = 5
+_WORD = re.compile(rf"[\w{MARKS}]+")
+
+
+class _Sentence(NamedTuple):
+    characters: str
+    words: frozenset[str]
+
+
+class HeldOut:
+    """Sentences that nothing may train on. `text in held_out` is true of copies and near copies."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._sentences = [s for s in dict.fromkeys(map(_sentence, texts)) if s.characters]
+        self._short: list[int] = []
+        self._by_piece: dict[str, list[int]] = collections.defaultdict(list)
+        for index, (characters, _) in enumerate(self._sentences):
+            # An edit spoils one piece, so with more pieces than edits a near copy keeps one whole.
+            starts = range(0, len(characters) - _PIECE + 1, _PIECE)
+            if len(starts) <= int(len(characters) * (1 / _SAME_CHARACTERS - 1)):
+                self._short.append(index)
+            for start in starts:
+                self._by_piece[characters[start : start + _PIECE]].append(index)
+
+    @classmethod
+    def from_corpus(cls, data_dir: Path | None) -> "HeldOut":
+        """Holds out the texts of `ta/labelled/*.jsonl` under the corpus folder, if there are any."""
+        paths = sorted(data_dir.glob("ta/labelled/*.jsonl")) if data_dir else []
+        return cls(text for path in paths for text in _read_texts(path))
+
+    def __len__(self) -> int:
+        return len(self._sentences)
+
+    def __contains__(self, text: str) -> bool:
+        if not self._sentences:
+            return False
+        sentence = _sentence(text)
+        characters = sentence.characters
+        pieces = {characters[start : start + _PIECE] for start in range(len(characters) - _PIECE + 1)}
+        sharing = set(self._short).union(*map(self._by_piece.__getitem__, pieces & self._by_piece.keys()))
+        return any(_are_near(sentence, self._sentences[index]) for index in sharing)
+
+
+def _sentence(text: str) -> _Sentence:
+    words = _WORD.findall(clean(text))
+    return _Sentence("".join(words), frozenset(words))
+
+
+def _are_near(one: _Sentence, other: _Sentence) -> bool:
+    short, long = one.characters, other.characters
+    if len(short) > len(long):
+        short, long = long, short
+    if len(short) >= _SHORTEST_QUOTE and short in long:
+        return True
+    shared = len(one.words & other.words)
+    if shared >= _SAME_WORDS * (len(one.words) + len(other.words) - shared):
+        return True
+    edits = int(len(long) * (1 - _SAME_CHARACTERS))
+    return len(long) - len(short) <= edits and Levenshtein.distance(short, long, score_cutoff=edits) <= edits
+
+
+def _read_texts(path: Path) -> Iterator[str]:
+    for line in read_lines(path):
+        if line.text.strip():
+            try:
+                yield str(json.loads(line.text)["text"])
+            except (ValueError, KeyError, TypeError):
+                raise InputError(
+                    f'{path}, line {line.number}: expected a JSON object with a "text"'
+                ) from None
