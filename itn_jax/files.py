@@ -1,9 +1,10 @@
 """Reading users' text files line by line, and writing files whole or not at all."""
 
+import codecs
 import contextlib
-import functools
-import io
+import itertools
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +15,9 @@ from itn_jax.errors import InputError
 
 # Ten hours of speech are about 600,000 characters.
 MAX_LINE_LENGTH = 10_000_000
+_CHUNK_BYTES = 1 << 18
+_ROW = re.compile(r"(?=.)([^\r\n]*)(\r\n?|\n|)", re.DOTALL)
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # NUL gives away UTF-16 without a BOM.
 
 
 class Line(NamedTuple):
@@ -31,30 +35,57 @@ def check_length(text: str) -> None:
         raise InputError(f"the line is longer than {MAX_LINE_LENGTH:,} characters; split it")
 
 
+def decode_batches(stream: BinaryIO, name: str) -> Iterator[list[Line]]:
+    """Yields the lines of UTF-8 `stream` in batches: whatever has arrived, so that no line waits for the next.
+
+    LF, CRLF and CR each end a line. The lines before a bad one are yielded before it is refused.
+    """
+    number = 0
+    for text in _whole_lines(stream):
+        batch: list[Line] = []
+        for row in _ROW.finditer(text):
+            number += 1
+            bom = "\ufeff" if number == 1 and row[1].startswith("\ufeff") else ""
+            line = Line(number, row[1][len(bom) :], row[2], bom)
+            try:
+                _check_text(line.text)
+            except InputError as error:
+                yield batch
+                raise InputError(f"{name}, line {number}: {error}") from None
+            batch.append(line)
+        yield batch
+
+
 def decode_lines(stream: BinaryIO, name: str) -> Iterator[Line]:
-    """Yields the lines of UTF-8 `stream` as they arrive. LF, CRLF and CR each end a line."""
-    # Bad bytes become lone surrogates here and are refused below, where their line is known.
-    reader = io.TextIOWrapper(stream, encoding="utf-8", errors="surrogateescape", newline="")
-    for number, raw in enumerate(iter(functools.partial(reader.readline, MAX_LINE_LENGTH + 3), ""), 1):
-        bom = "\ufeff" if number == 1 and raw.startswith("\ufeff") else ""
-        text = raw.rstrip("\r\n")
-        try:
-            check_length(text[len(bom) :])
-            text.encode()
-        except UnicodeEncodeError as error:
-            byte = ord(text[error.start]) - 0xDC00
-            raise InputError(
-                f"{name}, line {number}: byte 0x{byte:02x} is not UTF-8; save the file as UTF-8"
-            ) from None
-        except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from None
-        yield Line(number, text[len(bom) :], raw[len(text) :], bom)
+    return itertools.chain.from_iterable(decode_batches(stream, name))
 
 
 def read_lines(path: str | os.PathLike[str]) -> Iterator[Line]:
     """Yields the lines of a UTF-8 file."""
     with Path(path).open("rb") as stream:
         yield from decode_lines(stream, str(path))
+
+
+def _whole_lines(stream: BinaryIO) -> Iterator[str]:
+    """Yields text up to the last line end that has arrived, or a line that has grown too long."""
+    # Bad bytes become lone surrogates here and are refused later, where their line is known.
+    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+    parts, length = [], 0
+    while chunk := stream.read1(_CHUNK_BYTES):  # type: ignore[attr-defined]
+        text = decoder.decode(chunk)
+        cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # A last CR may be half of a CRLF.
+        if cut or length > MAX_LINE_LENGTH + 2:
+            yield "".join([*parts, text[:cut]])
+            parts, length = [], 0
+        parts.append(text[cut:])
+        length += len(text) - cut
+    yield "".join(parts) + decoder.decode(b"", final=True)
+
+
+def _check_text(text: str) -> None:
+    check_length(text)
+    if bad := _NOT_TEXT.search(text):
+        raise InputError(f"byte 0x{ord(bad[0]) & 0xFF:02x} is not UTF-8 text; save the file as UTF-8")
 
 
 @contextlib.contextmanager

@@ -2,8 +2,6 @@
 
 import contextlib
 import io
-import os
-import select
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -12,7 +10,7 @@ from typing import Annotated, BinaryIO, TextIO
 import typer
 
 from itn_jax.errors import InputError
-from itn_jax.files import Line, decode_lines, write_whole
+from itn_jax.files import decode_batches, write_whole
 
 Files = Annotated[
     list[Path] | None,
@@ -23,8 +21,6 @@ Destination = Annotated[
     typer.Option("-o", "--out", metavar="PATH", help="Write this file, or this folder for several inputs."),
 ]
 
-_BATCH_LINES = 2048
-_BATCH_CHARACTERS = 500_000
 _PROGRESS_FROM_BYTES = 1_000_000
 
 
@@ -33,7 +29,7 @@ def rewrite(
 ) -> None:
     """Writes every input with its lines replaced by `convert`, which gets them in batches."""
     for name, source, sink in open_each(files, destination):
-        for lines in batches(decode_lines(source, name), source):
+        for lines in decode_batches(source, name):
             texts = convert([line.text for line in lines])
             sink.writelines(line.bom + text + line.end for line, text in zip(lines, texts, strict=True))
             sink.flush()
@@ -45,27 +41,12 @@ def open_each(
     """Yields each input's name, its bytes, and the stream that takes its result."""
     files = files or [Path("-")]
     for path, target in zip(files, _targets(files, destination), strict=True):
-        with _reading(path) as source, write_whole(target) if target else _standard_output() as sink:
+        with _reading(path) as source, open_output(target) as sink:
             yield "standard input" if str(path) == "-" else str(path), source, sink
 
 
-def batches(lines: Iterator[Line], source: BinaryIO) -> Iterator[list[Line]]:
-    """Gathers lines, but never waits for more of a slow pipe while some are unanswered."""
-    batch: list[Line] = []
-    size = 0
-    is_pipe = not source.seekable()
-    for line in lines:
-        batch.append(line)
-        size += len(line.text)
-        if len(batch) == _BATCH_LINES or size > _BATCH_CHARACTERS or (is_pipe and not _has_more(source)):
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _has_more(pipe: BinaryIO) -> bool:
-    return os.name == "posix" and bool(select.select([pipe], [], [], 0)[0])
+def open_output(path: Path | None) -> contextlib.AbstractContextManager[TextIO]:
+    return write_whole(path) if path else _standard_output()
 
 
 def _targets(files: Sequence[Path], destination: Path | None) -> list[Path | None]:

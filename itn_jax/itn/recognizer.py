@@ -9,7 +9,7 @@ from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.semiotics.entities import Match
 from itn_jax.semiotics.grammar import compose
-from itn_jax.semiotics.units import Morph
+from itn_jax.semiotics.units import CATEGORIES, Morph
 
 
 class Recognizer(Protocol):
@@ -32,11 +32,22 @@ class LexiconRecognizer:
 
     def compose(self, text: str, morphs: list[Morph]) -> list[Match]:
         matches = compose(with_gaps(text, morphs), len(text)) if morphs else []
-        word_starts = {morph.start for morph in morphs if not morph.fused}
-        return [m for m in matches if m.start not in word_starts or not self._is_homograph(text, m)]
+        doubtful = _simple_word_starts(morphs)
+        return [m for m in matches if m.start not in doubtful or not self._is_homograph(text, m)]
 
     def _is_homograph(self, text: str, match: Match) -> bool:
         word = WORD.match(text, match.start)
-        if word is None or match.end > word.end():
+        if word is None or match.end > word.end() or match.kind in ("MONEY", "DATETIME"):
             return False
         return self.homographs.rejects(text, match.start, word.end(), alone=True)
+
+
+def _simple_word_starts(morphs: list[Morph]) -> set[int]:
+    """Returns where words start, but for compound numerals: nobody takes ஆறாயிரம் (6,000) for a river."""
+    starts, start = set(), 0
+    for morph in morphs:
+        if not morph.fused:
+            starts.add(start := morph.start)
+        elif CATEGORIES[morph.units[0]] == "number":
+            starts.discard(start)
+    return starts

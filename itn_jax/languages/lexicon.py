@@ -214,7 +214,11 @@ def _may_follow(key: str, steps: list[_Step], form: _Form) -> bool:
         return form.slot < 3 or form.units == ("+link",)  # A suffix may be written apart: முப்பது ஆம்.
     last = steps[-1].form
     if form.slot:
-        if last.category in _CUES and last.units[0] not in ("code", "price"):
+        if CATEGORIES[last.units[-1]] in _CUES and last.units[0] not in ("code", "price"):
+            return False
+        if form.units == ("th",) == last.units[-1:]:  # நைன்தான் is "just nine", not "ninth" twice over.
+            return False
+        if form.written and form.units != ("th",) and not key[0].isascii():  # The ல் of "fiveல்" (in five).
             return False
         if last.english and key[steps[-1].end] == "அ":  # Too many words would fit: டெனப், ஒனக்கு.
             return False

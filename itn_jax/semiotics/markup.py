@@ -59,9 +59,8 @@ def parse_markup(markup: str) -> Parsed:
             spoken = written = _unescape(plain[0])
             position = plain.end()
         else:
-            raise InputError(
-                f"column {position + 1}: {markup[position]!r} opens no whole block; as text it needs a backslash"
-            )
+            cause = f"{markup[position]!r} opens no whole block; as text it needs a backslash"
+            raise InputError(f"column {position + 1}: {cause}")
         spoken_parts.append(spoken)
         written_parts.append(written)
         length += len(spoken)

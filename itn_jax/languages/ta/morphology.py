@@ -77,14 +77,27 @@ def guess_unit(sounds: str) -> str | None:
     return next((unit for pattern, unit in _rules()["looks"] if pattern.search(sounds)), None)
 
 
+def bound_forms(word: str) -> list[str]:
+    return [to_letters(sounds) for sounds in _apply(("bound",), to_sounds(word))]
+
+
+def fuse(left: str, right: str) -> str:
+    """Writes two words as one: முப்பத்து and ஐந்து are முப்பத்தைந்து (thirty-five)."""
+    first, second = to_sounds(left), to_sounds(right)
+    if second[0] in VOWELS:
+        # The இ of முப்பத்தி is a spoken உ, and drops as that does.
+        first = first[:-1] if first.endswith("ததஇ") else next(_apply(("vowel",), first), first)
+    return to_letters(first + second)
+
+
 def attach(word: str, suffix: str) -> str:
     """Joins by the rules of writing: லட்சம் and க்கு (for a lakh) are லட்சத்துக்கு."""
     stem, ending = to_sounds(word), to_sounds(suffix)
     if not ending or word.isascii() or not any(ending.startswith(to_sounds(s.spelling)) for s in suffixes()):
         return word + suffix
-    if stem.endswith(("மஅ", "சஅ")):  # லட்ச, as it stands before a noun.
+    if stem.endswith("சஅ"):  # லட்ச, as it stands before a noun.
         stem += "ம"
-    if stem.endswith("ம") and _is_case(ending):
+    if stem.endswith("அம") and _is_case(ending):
         stem = stem[:-1] + "ததஉ"
     if ending[0] in VOWELS:
         stem = next(_apply(("vowel",), stem), stem)

@@ -133,12 +133,14 @@ def _money(line: Sequence, start: int, amount: _Amount, currency: str, stop: int
 def _read_coins(line: Sequence, i: int, amount: _Amount, currency: str) -> Number | None:
     """Reads the "and fifty cents" after an amount, or a bare English "fifty" that ends the clause."""
     coins = read_below_hundred(line, line.skip(i, "and"))
-    if coins is None or amount.scale or amount.value.denominator != 1:
+    if coins is None or amount.value.denominator != 1:
         return None
     if currency in COINS.get(line.units[coins.stop], ()):
         return Number(coins.value, coins.stop + 1)
     is_bare = line.units[i] != "and" and line.units[i - 1] == currency and line.units[coins.stop] == STOP
-    return coins if is_bare and coins.value >= 10 and line.morphs[i - 1].english else None
+    return (
+        coins if is_bare and coins.value >= 10 and not amount.scale and line.morphs[i - 1].english else None
+    )
 
 
 def _read_lone_fraction(line: Sequence, i: int) -> Reading | None:

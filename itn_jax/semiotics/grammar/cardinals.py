@@ -145,9 +145,9 @@ def _read_decimals(line: Sequence, whole: Number) -> Number | None:
         if line.units[i + 1] in ("1C", "th") or (digits and line.units[i + 1] == "point"):
             break
         i, digits = i + 1, digits + str(digit)
-    if not digits.strip("0") and (rest := read_hundreds(line, i)):
-        if not digits or line.units[rest.stop] != "point":
-            i, digits = rest.stop, digits + str(rest.value)
+    rest = None if digits.strip("0") else read_hundreds(line, i)
+    if rest and not (digits and line.units[rest.stop] == "point"):
+        i, digits = rest.stop, digits + str(rest.value)
     return _with_decimals(whole.value, digits, i) if digits else None
 
 
@@ -168,7 +168,11 @@ def _is_remainder(line: Sequence, start: int, group: Number, scale: int) -> bool
     """Whether `group` ends the number before it, or is the 2 of "5,000 two times"."""
     if group.value >= scale:
         return False
-    if _promises_more(line, start) or (line.morphs[start - 1].english and scale == 1000):
+    if (
+        _promises_more(line, start)
+        or line.units[start] == "point"
+        or (line.morphs[start - 1].english and scale == 1000)
+    ):
         return True
     if group.value >= 100 and scale == 1000:
         return not _counts_other(line, group)
@@ -190,7 +194,7 @@ def _add_scale(
     if scale <= terms[0].scale or scale < SCALES["million"]:
         return None
     if group and not (
-        group.value < terms[-1].scale and (bound or (terms[-1].scale == 1000 and group.value >= 100))
+        group.value < terms[-1].scale and (bound or (terms[-1].scale == 1000 and group.value >= 10))
     ):
         return None
     return [_Term((sum(term.value for term in terms) + (group.value if group else 0)) * scale, scale)]

@@ -134,10 +134,10 @@ def _finish(line: Sequence, i: int, time: _Time) -> Reading:
     """Takes in the clock word, am or pm, and the minutes of பத்து மணி முப்பது நிமிடம் (10 h 30 min)."""
     pieces = [line.piece(i, time.stop, f"{time.hour}:{time.minute:02}" if time.minute else str(time.hour))]
     stop, minute, meridiem = line.skip(time.stop, "o'clock"), time.minute, ""
-    if stop > time.stop and not minute and (minutes := read_below_hundred(line, stop)):
-        if minutes.value < 60 and line.units[minutes.stop] == "minute":
-            pieces.append(line.piece(stop, minutes.stop, str(minutes.value)))
-            stop, minute = minutes.stop + 1, int(minutes.value)
+    minutes = read_below_hundred(line, stop) if stop > time.stop and not minute else None
+    if minutes and minutes.value < 60 and line.units[minutes.stop] == "minute":
+        pieces.append(line.piece(stop, minutes.stop, str(minutes.value)))
+        stop, minute = minutes.stop + 1, int(minutes.value)
     if line.units[stop] in _MERIDIEMS:
         meridiem = line.units[stop]
         pieces.append(line.piece(stop, stop + 1, meridiem.upper()))

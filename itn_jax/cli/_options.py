@@ -1,0 +1,16 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Lang = Annotated[str, typer.Option(metavar="auto|ta|en", help="auto goes by script, line by line.")]
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|DIR", help="default, lexicon, tagger, an exported model or a training run."),
+]
+LexiconFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Your additions to the lexicon.")]
+MinConfidence = Annotated[
+    float | None, typer.Option(metavar="P", help="Leave spoken what the network is less sure of than this.")
+]

@@ -1,0 +1,40 @@
+"""`itn-jax evaluate`: scores a model on a labelled file."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from itn_jax.cli._options import Lang, LexiconFile, MinConfidence, Model
+from itn_jax.cli._streams import Destination, open_output
+from itn_jax.itn.normalizer import Normalizer
+
+
+def command(
+    labelled: Annotated[Path, typer.Argument(metavar="FILE", help="JSON lines with `text` and `entities`.")],
+    destination: Destination = None,
+    model: Model = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="NAME|DIR", help="A second model, and a test of the difference.")
+    ] = None,
+    lang: Lang = "auto",
+    lexicon: LexiconFile = None,
+    min_confidence: MinConfidence = None,
+    errors: Annotated[bool, typer.Option("--errors", help="List each missed and each wrong entity.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Write the report as JSON.")] = False,
+) -> None:
+    """Score a model: precision, recall and F1 by class, I-WER and N-WER."""
+    from itn_jax.evaluation.labelled import labels_of, read_labelled
+    from itn_jax.evaluation.report import build_report, report_lines
+
+    sentences = read_labelled(labelled)
+    systems = []
+    for name in [model, against] if against else [model]:
+        normalizer = Normalizer(lang, model=name, lexicon=lexicon, min_confidence=min_confidence)
+        results = normalizer.batch(sentence.text for sentence in sentences)
+        systems.append((name or "default", [labels_of(result.entities) for result in results]))
+    report = build_report(sentences, systems, errors=errors)
+    with open_output(destination) as sink:
+        lines = [json.dumps(report, ensure_ascii=False, indent=2)] if as_json else report_lines(report)
+        sink.writelines(f"{line}\n" for line in lines)

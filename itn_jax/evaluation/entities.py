@@ -1,0 +1,71 @@
+"""Micro-averaged precision, recall and F1 of entities (Singhal et al., section 4.1).
+
+A prediction is right when its class and value equal those of a label whose span it overlaps, reaching at
+most a word beyond it, one to one. Digits that were already in the input are not scored.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from itn_jax.evaluation.labelled import Label, Sentence
+
+
+class Outcome(NamedTuple):
+    """What became of one sentence's entities."""
+
+    right: list[Label]
+    wrong: list[Label]
+    missed: list[Label]
+
+
+class Score(NamedTuple):
+    right: int
+    wrong: int
+    missed: int
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.right / max(self.right + self.wrong, 1)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.right / max(self.right + self.missed, 1)
+
+    @property
+    def f1(self) -> float:
+        return 200 * self.right / max(2 * self.right + self.wrong + self.missed, 1)
+
+
+def compare(sentence: Sentence, predictions: Iterable[Label]) -> Outcome:
+    outcome = Outcome([], [], [label for label in sentence.labels if not label.optional])
+    for found in predictions:
+        if hit := next((label for label in outcome.missed if _is_hit(sentence.text, found, label)), None):
+            outcome.missed.remove(hit)
+            outcome.right.append(found)
+        elif not is_unscored(sentence, found):
+            outcome.wrong.append(found)
+    return outcome
+
+
+def is_unscored(sentence: Sentence, found: Label) -> bool:
+    is_optional = any(label.optional and _overlap(found, label) for label in sentence.labels)
+    return is_optional or bool(re.search(r"\d", sentence.text[found.start : found.end]))
+
+
+def score(outcomes: Sequence[Outcome], kind: str | None = None) -> Score:
+    """Sums `outcomes`, over all classes or over one."""
+    counts = (
+        sum(kind in (None, label.kind) for outcome in outcomes for label in outcome[i]) for i in range(3)
+    )
+    return Score(*counts)
+
+
+def _overlap(first: Label, second: Label) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _is_hit(text: str, found: Label, label: Label) -> bool:
+    beyond = text[found.start : label.start], text[label.end : found.end]
+    is_same = (found.kind, found.value) == (label.kind, label.value)
+    return is_same and _overlap(found, label) and all(part.count(" ") <= 1 for part in beyond)

@@ -1,0 +1,70 @@
+"""Labelled files: one JSON object a line, with `text` and its `entities`."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from itn_jax.errors import InputError
+from itn_jax.files import read_lines
+from itn_jax.semiotics.entities import KINDS, Entity
+
+
+class Label(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    value: str
+    optional: bool = False  # Careful readers could disagree: it costs nothing to find or to miss.
+
+
+class Sentence(NamedTuple):
+    text: str
+    labels: tuple[Label, ...]
+
+
+def labels_of(entities: Iterable[Entity]) -> tuple[Label, ...]:
+    return tuple(Label(e.start, e.end, e.kind, e.value) for e in entities)
+
+
+def read_labelled(path: str | os.PathLike[str]) -> list[Sentence]:
+    """Reads a labelled file, the output of `normalize --output jsonl`, or a file of training examples."""
+    sentences = []
+    for line in read_lines(path):
+        try:
+            record = json.loads(line.text) if line.text.strip() else None
+            if record is not None and not (line.number == 1 and "format" in record and "text" not in record):
+                sentences.append(_sentence(record))
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{path}, line {line.number}: not JSON ({error.msg}, column {error.colno})"
+            ) from None
+        except KeyError as error:
+            raise InputError(f"{path}, line {line.number}: the key {error} is missing") from None
+        except (InputError, TypeError, RecursionError) as error:
+            raise InputError(f"{path}, line {line.number}: not a labelled sentence ({error})") from None
+    if not sentences:
+        raise InputError(f"{path}: there are no labelled sentences in it")
+    return sentences
+
+
+def _sentence(record: dict[str, Any]) -> Sentence:
+    text = record["text"]
+    if not isinstance(text, str):
+        raise InputError("its text is not a string")
+    labels = [
+        Label(e["start"], e["end"], e["class"], str(e["value"]), e.get("optional"))
+        for e in record["entities"]
+    ]
+    for label in labels:
+        if label.kind not in KINDS:
+            raise InputError(f"{label.kind!r} is not a class; choose from {', '.join(KINDS)}")
+        if not (
+            isinstance(label.start, int)
+            and isinstance(label.end, int)
+            and 0 <= label.start < label.end <= len(text)
+        ):
+            raise InputError(
+                f"the span {label.start!r}:{label.end!r} is not inside its {len(text)} characters"
+            )
+    return Sentence(text, tuple(sorted(label._replace(optional=bool(label.optional)) for label in labels)))

@@ -1,0 +1,72 @@
+"""The report of `itn-jax evaluate`: as data, and as text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from itn_jax.evaluation.entities import Outcome, Score, compare, score
+from itn_jax.evaluation.labelled import Label, Sentence
+from itn_jax.evaluation.significance import paired_tests
+from itn_jax.evaluation.word_errors import word_error_rates
+from itn_jax.semiotics.entities import KINDS
+
+Predictions = Sequence[Sequence[Label]]
+
+
+def build_report(
+    sentences: Sequence[Sentence], systems: Sequence[tuple[str, Predictions]], *, errors: bool
+) -> dict[str, Any]:
+    """Scores one or two named systems, and tests the difference between two."""
+    outcomes = [list(map(compare, sentences, predictions)) for _, predictions in systems]
+    report: dict[str, Any] = {"sentences": len(sentences), "models": []}
+    for (name, predictions), found in zip(systems, outcomes, strict=True):
+        rates = word_error_rates(sentences, predictions)
+        entry = {
+            "model": name,
+            "all": _figures(score(found)),
+            "classes": {kind: _figures(score(found, kind)) for kind in KINDS if any(score(found, kind))},
+            "i_wer": round(rates.inside, 2),
+            "n_wer": round(rates.outside, 2),
+        }
+        report["models"].append(entry | ({"errors": _errors(sentences, found)} if errors else {}))
+    if len(systems) == 2:
+        report["significance"] = {name: round(x, 4) for name, x in paired_tests(*outcomes)._asdict().items()}
+    return report
+
+
+def report_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    for entry in report["models"]:
+        for error in entry.get("errors", ()):
+            yield error["text"]
+            for verdict in ("missed", "wrong"):
+                yield from (
+                    f"    {verdict}: {e['spoken']}  {e['class']} {e['value']}" for e in error[verdict]
+                )
+        yield f"{entry['model']} on {report['sentences']:,} sentences"
+        yield f"{'':9}{'labels':>8}{'P':>8}{'R':>8}{'F1':>8}"
+        for name, row in (*entry["classes"].items(), ("all", entry["all"])):
+            yield f"{name:9}{row['labels']:8}{row['precision']:8.2f}{row['recall']:8.2f}{row['f1']:8.2f}"
+        yield f"I-WER {entry['i_wer']:.2f}  N-WER {entry['n_wer']:.2f}"
+    if tests := report.get("significance"):
+        yield (
+            f"F1 difference {tests['f1_difference']:+.2f}: p = {tests['t_test_p']:.4f} by paired t-test, "
+            f"{tests['permutation_p']:.4f} by permutation"
+        )
+
+
+def _figures(total: Score) -> dict[str, float]:
+    rates = {"precision": total.precision, "recall": total.recall, "f1": total.f1}
+    return {"labels": total.right + total.missed} | {name: round(rate, 2) for name, rate in rates.items()}
+
+
+def _errors(sentences: Sequence[Sentence], outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
+    def describe(text: str, labels: list[Label]) -> list[dict[str, Any]]:
+        return [
+            {"start": start, "end": end, "spoken": text[start:end], "class": kind, "value": value}
+            for start, end, kind, value, _ in labels
+        ]
+
+    return [
+        {"text": text, "missed": describe(text, outcome.missed), "wrong": describe(text, outcome.wrong)}
+        for (text, _), outcome in zip(sentences, outcomes, strict=True)
+        if outcome.missed or outcome.wrong
+    ]
