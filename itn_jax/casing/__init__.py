@@ -1,0 +1,1 @@
+"""Truecasing with the hierarchical recurrent network of Zhang et al. (2021)."""

@@ -1,0 +1,1 @@
+"""The models that Zhang et al. compare theirs with."""

@@ -1,0 +1,86 @@
+"""From lines to a model's words, and from its forms back to lines. Only tokens' case can change."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from itn_jax.casing import tokens
+from itn_jax.casing.features import WINDOW
+from itn_jax.casing.sentences import split_sentences
+from itn_jax.casing.user_words import UserWords
+
+_MARGIN = 8  # The context that a window of a long sentence has on either side of the words it decides.
+_WINDOWS_AT_ONCE = 2048
+
+
+class Predicts(Protocol):
+    def predict(self, words: Sequence[str], lengths: np.ndarray) -> list[str]:
+        """Returns the forms of `words`, which are sentences of `lengths` (1 to `WINDOW`) end to end."""
+
+
+def _windows(words: list[str], skip: int) -> Iterator[tuple[list[str], int, int]]:
+    """Yields windows, each with the range of it to keep. The ranges make up `words[skip:]`."""
+    done = skip
+    while done < len(words):
+        start = max(done - _MARGIN, 0) if done > skip else max(skip - WINDOW // 2, 0)
+        end = len(words) if len(words) <= start + WINDOW else start + WINDOW - _MARGIN
+        yield words[start : start + WINDOW], done - start, end - start
+        done = end
+
+
+def _forms(model: Predicts, sentences: list[list[str]], prefix: list[str]) -> list[str]:
+    windows = (window for words in sentences for window in _windows(prefix + words, len(prefix)))
+    kept: list[str] = []
+    while some := list(itertools.islice(windows, _WINDOWS_AT_ONCE)):
+        lengths = np.array([len(words) for words, _, _ in some])
+        forms, offset = model.predict([word for words, _, _ in some for word in words], lengths), 0
+        for words, start, end in some:
+            kept += forms[offset + start : offset + end]
+            offset += len(words)
+    return kept
+
+
+def _words(sentence: str, pieces: list[str]) -> list[str]:
+    if sentence == tokens.lower(sentence):
+        return pieces[1::2]
+    return [tokens.lower(token) if tokens.is_caseable(token) else token for token in pieces[1::2]]
+
+
+def first_word(words: Sequence[str]) -> int | None:
+    """Returns the place of the first token that is not an opening mark, if its case can change."""
+    place = next((place for place, word in enumerate(words) if not tokens.is_mark(word)), None)
+    return place if place is not None and tokens.is_caseable(words[place]) else None
+
+
+def restore(
+    model: Predicts,
+    lines: Sequence[str],
+    *,
+    prefix: str = "",
+    capitalise: bool = False,
+    user_words: UserWords | None = None,
+) -> list[str]:
+    """Returns `lines` in the case that `model` gives them, whatever case they came in.
+
+    The model reads each sentence after `prefix` (Zhang et al., section 4). With `capitalise`, a first
+    word that it leaves in lower case gets a capital.
+    """
+    by_line = [
+        [sentence for part in line.splitlines(True) for sentence in split_sentences(part)] for line in lines
+    ]
+    texts = list(itertools.chain.from_iterable(by_line))
+    all_pieces = list(map(tokens.cut, texts))
+    sentences = list(map(_words, texts, all_pieces))
+    all_forms, offset = _forms(model, sentences, tokens.tokenize(tokens.lower(prefix))), 0
+    for pieces, words in zip(all_pieces, sentences, strict=True):
+        forms = all_forms[offset : offset + len(words)]
+        offset += len(words)
+        if capitalise and (first := first_word(words)) is not None and forms[first] == words[first]:
+            forms[first] = tokens.title(words[first])
+        if user_words:
+            user_words.apply(words, forms)
+        pieces[1::2] = forms
+    restored = map("".join, all_pieces)
+    return ["".join(itertools.islice(restored, len(line))) for line in by_line]

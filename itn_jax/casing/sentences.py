@@ -1,0 +1,44 @@
+"""Finding where the sentences of a line start, from its punctuation and without its case."""
+
+import functools
+import re
+from importlib import resources
+
+# End marks, the quotes and brackets that close after them, and the spacing before the next sentence.
+_BREAK = re.compile(r"""([.?!](?<![.?!].)[.?!]*+)((?:["'”’)\]]|\s''(?!\S))*+)\s++(?=\S)""")
+_LAST_WORD = re.compile(r"(?<![\w.'’])[\w.'’]*$")
+_NEXT_WORD = re.compile(r"""["'“‘(\[]?(\w{0,12})""")
+_INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|\d+[ap]\.m")
+_LONGEST_ABBREVIATION = 12
+
+
+@functools.cache
+def _words(role: str) -> frozenset[str]:
+    table = resources.files(__package__).joinpath("sentence_words.tsv").read_text("utf-8")
+    rows = (line.split("\t") for line in table.splitlines() if line and not line.startswith("#"))
+    return frozenset(word for name, words in rows if name == role for word in words.split())
+
+
+def _ends_sentence(line: str, found: re.Match[str]) -> bool:
+    marks, closers = found.groups()
+    if line[found.end()] in ",;:.)":
+        return False
+    after = _NEXT_WORD.match(line, found.end())
+    following = after[1].lower() if after else ""
+    if marks.startswith(".."):  # A pause.
+        return False
+    if marks != ".":  # In `"help!" was a hit`, the sentence goes on.
+        return not closers or following in _words("opener")
+    before = _LAST_WORD.search(line[max(found.start() - _LONGEST_ABBREVIATION, 0) : found.start()])
+    word = before[0].lower() if before else ""
+    if word in _words("never"):
+        return False
+    if word in _words("maybe") or _INITIALS.fullmatch(word):
+        return following in _words("opener")
+    return not (word in _words("number") and following[:1].isdigit())
+
+
+def split_sentences(line: str) -> list[str]:
+    """Returns the sentences of `line`, each with the spacing after it, so that they join to `line`."""
+    starts = [0, *(found.end() for found in _BREAK.finditer(line) if _ends_sentence(line, found))]
+    return [line[start:end] for start, end in zip(starts, [*starts[1:], len(line)], strict=True)]

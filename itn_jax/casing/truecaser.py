@@ -1,0 +1,108 @@
+"""Restoring letter case: `truecase` for one text, and `Truecaser` for options and for many."""
+
+import collections
+import functools
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, Literal, get_args
+
+from itn_jax import files
+from itn_jax.casing.restore import restore
+from itn_jax.casing.user_words import UserWords
+from itn_jax.errors import InputError
+
+if TYPE_CHECKING:
+    from itn_jax.casing.loading import Loaded
+
+Mode = Literal["sentence", "intrinsic"]
+DEFAULT_MODEL = "truecaser"
+PREFIX = "so,"
+_CHUNK_CHARACTERS = 60_000
+_WORKERS = 2  # One runs Python while the other's network runs. More would wait for the interpreter.
+
+
+class Truecaser:
+    """Gives English text its case, and changes nothing else. Threads may share one.
+
+    Args:
+        mode: "sentence" gives a capital to the start of each sentence. "intrinsic" gives each word the
+            case that it would have anywhere: "the train left Salem".
+        model: A shipped model's name, an exported model, or a training run or checkpoint.
+        words: Spellings that win over the model's: a list, or a file of one a line.
+    """
+
+    def __init__(
+        self,
+        *,
+        mode: Mode = "sentence",
+        model: str | os.PathLike[str] = DEFAULT_MODEL,
+        words: str | os.PathLike[str] | Iterable[str] | None = None,
+    ) -> None:
+        if mode not in get_args(Mode):
+            raise InputError(f"the mode {mode!r} is not one of {', '.join(get_args(Mode))}")
+        user_words = None if words is None else UserWords(words)
+        predictor = _default_model() if model == DEFAULT_MODEL else _load(model)
+        self._restore = functools.partial(
+            restore,
+            predictor,
+            # A teacher gives every first word a capital, unless it is made to read something before it.
+            prefix=PREFIX if predictor.positional and mode == "intrinsic" else "",
+            capitalise=mode == "sentence",
+            user_words=user_words,
+        )
+
+    def __call__(self, text: str) -> str:
+        """Returns `text` with its case restored. The case that it comes in plays no part."""
+        return self._restore([_checked(text)])[0]
+
+    def batch(self, lines: Iterable[str]) -> Iterator[str]:
+        """Yields each line's result in order, reading a few thousand lines ahead at most."""
+        if isinstance(lines, str):
+            raise TypeError("batch() takes lines; for one string, call the truecaser itself")
+        return self._batch(lines)
+
+    def _batch(self, lines: Iterable[str]) -> Iterator[str]:
+        with ThreadPoolExecutor(_WORKERS) as workers:
+            pending: collections.deque[Future[list[str]]] = collections.deque()
+            for chunk in _chunks(lines):
+                pending.append(workers.submit(self._restore, chunk))
+                if len(pending) > _WORKERS:
+                    yield from pending.popleft().result()
+            for future in pending:
+                yield from future.result()
+
+
+def truecase(text: str, *, mode: Mode = "sentence") -> str:
+    """Returns `text` with its case restored by the shipped model: "She works at NASA"."""
+    return Truecaser(mode=mode)(text)
+
+
+def _load(model: str | os.PathLike[str]) -> "Loaded":
+    from itn_jax.casing import loading  # JAX takes a second to import.
+
+    return loading.load(model)
+
+
+@functools.cache
+def _default_model() -> "Loaded":
+    return _load(DEFAULT_MODEL)
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a string, not {type(text).__name__}")
+    files.check_length(text)
+    return text
+
+
+def _chunks(lines: Iterable[str]) -> Iterator[list[str]]:
+    chunk, size = [], 0
+    for line in lines:
+        chunk.append(_checked(line))
+        size += len(line) + 30  # So that empty lines fill a chunk too.
+        if size >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,62 @@
+"""The user's own spellings (HDFC, iPhone, Tamil Nadu), which win over the model's."""
+
+import os
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from itn_jax import files
+from itn_jax.casing import tokens
+from itn_jax.errors import InputError
+
+MAX_TOKENS = 20
+
+
+def _plain(token: str) -> str:
+    return unicodedata.normalize("NFC", tokens.lower(token)).replace("’", "'")
+
+
+def _cased_like(word: str, form: str) -> str:
+    """Gives `word` the case of `form`, though its accents or apostrophes may be encoded another way."""
+    capitals = (letter != tokens.lower(letter) for letter in form if not unicodedata.combining(letter))
+    return "".join(
+        tokens.upper(letter) if not unicodedata.combining(letter) and next(capitals, False) else letter
+        for letter in word
+    )
+
+
+class UserWords:
+    """Spellings from a file of one a line, or from strings. Lines that start with "# " are comments."""
+
+    def __init__(self, source: str | os.PathLike[str] | Iterable[str]) -> None:
+        if isinstance(source, str | os.PathLike):
+            entries = [(f"{source}, line {line.number}", line.text) for line in files.read_lines(source)]
+        else:
+            entries = [(f"words, item {number}", text) for number, text in enumerate(source, 1)]
+        self._forms: dict[tuple[str, ...], list[str]] = {}
+        self._longest: dict[str, int] = {}  # By first word.
+        for where, text in entries:
+            forms = tokens.tokenize(unicodedata.normalize("NFC", text))
+            if not forms or text.startswith("# "):
+                continue
+            if len(forms) > MAX_TOKENS:
+                raise InputError(f"{where}: more than {MAX_TOKENS} words and marks; give one spelling a line")
+            words = tuple(map(_plain, forms))
+            earlier = self._forms.setdefault(words, forms)
+            if list(map(_cased_like, words, earlier)) != list(map(_cased_like, words, forms)):
+                raise InputError(
+                    f"{where}: {text.strip()} was given before in another case; keep one of them"
+                )
+            self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+
+    def apply(self, words: Sequence[str], forms: list[str]) -> None:
+        """Overwrites the `forms` of those `words` that have a spelling: the leftmost, then the longest."""
+        plain = [word if word.isascii() else _plain(word) for word in words]
+        end = 0
+        for start in (place for place, word in enumerate(plain) if word in self._longest):
+            for length in range(self._longest[plain[start]], 0, -1) if start >= end else ():
+                if spelling := self._forms.get(tuple(plain[start : start + length])):
+                    end = start + len(spelling)
+                    for place, form in enumerate(spelling, start):
+                        if tokens.is_caseable(words[place]):
+                            forms[place] = _cased_like(words[place], form)
+                    break

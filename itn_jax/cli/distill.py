@@ -1,0 +1,23 @@
+"""`itn-jax distill`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="UTF-8 text, plain or .xz.")],
+    teacher: Annotated[str, typer.Option(metavar="NAME|DIR", help="The truecaser that labels it.")],
+    folder: Annotated[
+        Path, typer.Option("-o", "--out", metavar="DIR", help="Where the shards go. Finished ones are kept.")
+    ],
+    prefix: Annotated[str, typer.Option(help="What the teacher reads before each sentence.")] = "so,",
+    keep_gold: Annotated[
+        bool, typer.Option("--keep-gold", help="Keep the text's own case for all but first words.")
+    ] = False,
+) -> None:
+    """Make a student truecaser's training text: a teacher's case, without sentence-initial capitals."""
+    from itn_jax.training.distill import distill
+
+    distill(teacher, files, folder, prefix=prefix, keep_gold=keep_gold)

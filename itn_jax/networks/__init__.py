@@ -1,0 +1,1 @@
+"""Flax building blocks, and the folders that trained models are kept in."""

@@ -1,0 +1,49 @@
+"""Reading the parameters of an Orbax checkpoint.
+
+Both launchers use T5X's layout: RUN/checkpoint_N/state holds a tree with the parameters at "target".
+"""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+
+from itn_jax.errors import InputError
+
+PREFIX = "checkpoint"
+ITEM = "state"
+PARAMS = "target"
+INSTALL_TRAINING = "pip install 'itn-jax[train]'"
+
+
+def is_checkpoint(path: Path) -> bool:
+    # Orbax writes under another name, and renames once it is done.
+    return re.fullmatch(rf"{PREFIX}_\d+", path.name) is not None and path.is_dir()
+
+
+def newest(run_dir: Path) -> Path:
+    found = list(filter(is_checkpoint, run_dir.iterdir()))
+    if not found:
+        raise InputError(f"{run_dir}: the run has no checkpoint yet")
+    return max(found, key=lambda path: int(path.name.rpartition("_")[2]))
+
+
+def read_params(checkpoint: Path) -> Any:
+    """Returns a checkpoint's parameters as NumPy arrays, whatever devices wrote it."""
+    try:
+        import orbax.checkpoint as ocp
+        from etils import epath
+    except ModuleNotFoundError:
+        raise InputError(f"{checkpoint}: reading a checkpoint needs Orbax; run {INSTALL_TRAINING}") from None
+    path, handler = epath.Path((checkpoint / ITEM).resolve()), ocp.PyTreeCheckpointHandler()
+    try:
+        wanted = {PARAMS: handler.metadata(path).tree[PARAMS]}
+        as_numpy = jax.tree.map(lambda _: ocp.RestoreArgs(restore_type=np.ndarray), wanted)
+        arguments = ocp.args.PyTreeRestore(wanted, restore_args=as_numpy, partial_restore=True)
+        return handler.restore(path, args=arguments)[PARAMS]
+    except Exception as error:  # Orbax and TensorStore raise many kinds, plain Exception among them.
+        raise InputError(
+            f"{checkpoint}: the checkpoint is damaged; delete it to use the one before"
+        ) from error

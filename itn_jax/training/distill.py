@@ -1,0 +1,97 @@
+"""Prefix distillation (Zhang et al., section 4): text cased as if no sentence started where it does.
+
+The teacher reads "so, the train left salem", and the student is taught "the train left Salem".
+"""
+
+import itertools
+import os
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from itn_jax import files
+from itn_jax.casing import loading, shards, tokens
+from itn_jax.casing.restore import Predicts, first_word, restore
+from itn_jax.casing.sentences import split_sentences
+from itn_jax.casing.texts import read_text
+from itn_jax.errors import InputError
+from itn_jax.networks import compilation, model_folder, weights
+from itn_jax.training import progress
+
+SHARD_LINES = 10_000
+
+
+def _with_first_word(gold: str, taught: str) -> str:
+    """Lowers the first word of `gold` if only its first letter is a capital, and the teacher has none."""
+    pieces = tokens.cut(gold)
+    if (first := first_word(pieces[1::2])) is not None:
+        form, taught_form = pieces[2 * first + 1], tokens.tokenize(taught)[first]
+        if tokens.shape(form) == tokens.Shape.TITLE and taught_form == tokens.lower(form):
+            pieces[2 * first + 1] = taught_form
+    return "".join(pieces)
+
+
+def relabel(teacher: Predicts, lines: Sequence[str], *, prefix: str, keep_gold: bool) -> list[str]:
+    """Returns `lines` in the teacher's case. With `keep_gold` it decides first words only."""
+    taught = restore(teacher, lines, prefix=prefix)
+    if not keep_gold:
+        return taught
+    return [
+        "".join(map(_with_first_word, split_sentences(gold), split_sentences(line)))
+        for gold, line in zip(lines, taught, strict=True)
+    ]
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+def distill(
+    teacher: str | os.PathLike[str],
+    inputs: Sequence[Path],
+    folder: Path,
+    *,
+    prefix: str,
+    keep_gold: bool = False,
+) -> None:
+    """Writes the relabelled lines of `inputs` to `folder`, skipping the shards that are already there."""
+    for path in inputs:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: not a plain file, which could be read again to resume")
+    compilation.use_disk_cache()
+    stored = model_folder.load(teacher)
+    predictor = loading.predictor_of(stored)
+    settings = {
+        "teacher": zlib.crc32(weights.to_bytes(stored.params, int8=False)),
+        "inputs": list(map(_checksum, inputs)),
+        "prefix": prefix,
+        "keep_gold": keep_gold,
+        "shard_lines": SHARD_LINES,
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    if (folder / shards.MANIFEST).exists():
+        earlier = shards.read_manifest(folder)[0]
+        if changed := [name for name in settings if earlier.get(name) != settings[name]]:
+            raise InputError(
+                f"{folder}: was distilled with other settings ({', '.join(changed)}); name a new folder"
+            )
+    elif any(folder.glob("[!.]*")):
+        raise InputError(f"{folder}: the folder holds other files; name a new one")
+    else:
+        shards.write_manifest(folder, settings, None)
+
+    lines, number = itertools.chain.from_iterable(map(read_text, inputs)), 0
+    with progress.bar("distilling", total=None) as advance:
+        while some := list(itertools.islice(lines, SHARD_LINES)):
+            if not (path := shards.shard_path(folder, number)).exists():
+                with files.write_whole(path) as stream:
+                    stream.writelines(
+                        f"{line}\n" for line in relabel(predictor, some, prefix=prefix, keep_gold=keep_gold)
+                    )
+            advance(path.name)
+            number += 1
+    shards.write_manifest(folder, settings, number)

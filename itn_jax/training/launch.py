@@ -1,0 +1,26 @@
+"""`itn-jax train`: from gin files to the loop."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import gin
+
+from itn_jax import files
+from itn_jax.training import configuration, loop
+
+CONFIG = "config.gin"
+
+
+def launch(
+    gin_files: Sequence[str], run_dir: Path, macros: Mapping[str, Any], bindings: Sequence[str]
+) -> None:
+    """Trains the `Job` that the gin files describe, and keeps a copy of its configuration in the run."""
+    configuration.parse(gin_files, macros, bindings)
+    with configuration.explained():
+        job = gin.get_configurable(loop.Job)()
+    loop.check_run_dir(run_dir, job.model)
+    run_dir.mkdir(parents=True, exist_ok=True)
+    with files.write_whole(run_dir / CONFIG) as stream:
+        stream.write(gin.config_str())
+    loop.train(run_dir, job)

@@ -1,0 +1,163 @@
+"""The training loop for one machine: data-parallel over its devices, and safe to kill at any time."""
+
+import dataclasses
+import json
+import math
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+import optax
+import orbax.checkpoint as ocp
+
+from itn_jax.errors import InputError
+from itn_jax.networks import checkpoints, model_folder
+from itn_jax.training import progress
+from itn_jax.training.protocols import Batch, Model, Params, Scorer, Source
+
+
+@dataclasses.dataclass(frozen=True)
+class Schedule:
+    """How long to train, and how often to save and score."""
+
+    steps: int
+    checkpoint_every: int = 1000
+    keep: int = 2  # Checkpoints.
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("steps", "checkpoint_every", "keep"):
+            if not isinstance(value := getattr(self, name), int) or value < 1:
+                raise ValueError(f"{name} is {value!r}, and must be a whole number above 0")
+
+
+@dataclasses.dataclass(frozen=True)
+class Job:
+    """What gin files configure."""
+
+    model: Model
+    source: Source
+    optimizer: optax.GradientTransformation
+    schedule: Schedule
+    scorer: Scorer | None = None
+    init_from: str | os.PathLike[str] | None = None  # A model whose weights a new run starts from.
+
+
+def adamw(
+    steps: int, learning_rate: float, warmup: float = 0.02, decay: float = 1.0, weight_decay: float = 0.0
+) -> optax.GradientTransformation:
+    """Returns AdamW on clipped gradients.
+
+    The rate rises over the first `warmup` share of the steps, and falls to 0 over the last `decay`.
+    """
+
+    def rate(step: Any) -> Any:
+        rise, fall = (step + 1) / max(warmup * steps, 1), (steps - step) / max(decay * steps, 1)
+        return learning_rate * jax.numpy.clip(jax.numpy.minimum(rise, fall), 0, 1)
+
+    return optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(rate, weight_decay=weight_decay))
+
+
+def check_run_dir(run_dir: Path, model: Model) -> None:
+    """Refuses a folder in which training would overwrite another model."""
+    if (run_dir / model_folder.DESCRIPTION).is_file():
+        found = model_folder.read_description(run_dir)
+        if model_folder.WEIGHTS in found["files"]:
+            raise InputError(f"{run_dir}: this is an exported model; train into a new folder, with --init")
+        differs = (found["kind"], found["config"]) != (model.kind, json.loads(json.dumps(model.describe())))
+        if differs and any(map(checkpoints.is_checkpoint, run_dir.iterdir())):
+            raise InputError(f"{run_dir}: holds the run of a different model; train into a new folder")
+
+
+def _first_params(model: Model, rng: jax.Array, batch: Batch, init_from: Any) -> Params:
+    if init_from is None:
+        return model.init(rng, batch)
+    params = model_folder.load(init_from).params
+    wanted = jax.eval_shape(lambda: model.init(rng, batch))
+    if jax.tree.map(np.shape, params) != jax.tree.map(lambda leaf: leaf.shape, wanted):
+        raise InputError(f"{init_from}: its weights do not fit the model that the gin files describe")
+    return params
+
+
+def train(run_dir: Path, job: Job) -> None:
+    """Trains into `run_dir`, from its newest checkpoint if it has one.
+
+    A step depends only on the state and its number, so a resumed run ends with the same bits as an
+    unbroken one.
+    """
+    model, source, optimizer, schedule, scorer = (
+        job.model,
+        job.source,
+        job.optimizer,
+        job.schedule,
+        job.scorer,
+    )
+    check_run_dir(run_dir, model)
+    mesh = jax.sharding.Mesh(np.array(jax.local_devices()), ("data",))
+    everywhere, split = (jax.NamedSharding(mesh, jax.P(*axes)) for axes in ((), ("data",)))
+    init_rng, dropout_rng = jax.random.split(jax.random.key(schedule.seed))
+    params = _first_params(model, init_rng, source.batch(0, mesh.size), job.init_from)
+    state = jax.device_put({checkpoints.PARAMS: params, "optimizer": optimizer.init(params)}, everywhere)
+    files = dict(source.files())
+    model_folder.describe(run_dir, model.kind, model.describe(), files)
+
+    def update(state: Any, batch: Batch, step: int) -> tuple[Any, jax.Array]:
+        def mean_loss(params: Params) -> jax.Array:
+            loss, weight = model.loss(params, batch, jax.random.fold_in(dropout_rng, step))
+            return loss / jax.numpy.maximum(weight, 1)
+
+        params = state[checkpoints.PARAMS]
+        loss, gradients = jax.value_and_grad(mean_loss)(params)
+        changes, optimizer_state = optimizer.update(gradients, state["optimizer"], params)
+        return {checkpoints.PARAMS: optax.apply_updates(params, changes), "optimizer": optimizer_state}, loss
+
+    update = jax.jit(
+        update, in_shardings=(everywhere, split, None), out_shardings=everywhere, donate_argnums=0
+    )
+    options = ocp.CheckpointManagerOptions(
+        max_to_keep=schedule.keep,
+        step_prefix=checkpoints.PREFIX,
+        cleanup_tmp_directories=True,
+        enable_async_checkpointing=False,
+    )
+    with ocp.CheckpointManager(run_dir.resolve(), options=options) as manager:
+        done = manager.latest_step() or 0
+        if done:
+            state = _restore(manager, done, state)
+        with progress.bar("training", total=schedule.steps, done=done) as advance:
+            losses, started = [], time.monotonic()
+            for step in range(done + 1, schedule.steps + 1):
+                # The device works on the last step while this batch is made.
+                state, loss = update(state, source.batch(step - 1, mesh.size), step)
+                losses.append(loss)
+                advance(f"loss {float(losses[max(len(losses) - 2, 0)]):.4f}")
+                if step % schedule.checkpoint_every and step < schedule.steps:
+                    continue
+                metrics = {"loss": float(np.mean(losses)), "seconds": time.monotonic() - started}
+                if not math.isfinite(metrics["loss"]):
+                    raise InputError(f"{run_dir}: the loss diverged by step {step}; lower the learning rate")
+                manager.save(step, args=_item(ocp.args.StandardSave(state)), force=True)
+                if scorer:
+                    params = jax.tree.map(np.array, state[checkpoints.PARAMS])
+                    metrics |= scorer(
+                        model_folder.StoredModel(run_dir, model.kind, model.describe(), files, params)
+                    )
+                progress.record(run_dir, step, metrics)
+                losses, started = [], time.monotonic()
+
+
+def _item(arguments: Any) -> Any:
+    return ocp.args.Composite(**{checkpoints.ITEM: arguments})
+
+
+def _restore(manager: ocp.CheckpointManager, step: int, like: Any) -> Any:
+    try:
+        return manager.restore(step, args=_item(ocp.args.StandardRestore(like)))[checkpoints.ITEM]
+    except Exception as error:  # Orbax and TensorStore raise many kinds, plain Exception among them.
+        raise InputError(
+            f"{manager.directory}/{checkpoints.PREFIX}_{step}: the checkpoint is damaged or is another "
+            "optimizer's; delete it to resume from the one before"
+        ) from error

@@ -1,0 +1,42 @@
+"""What a launcher needs of a model and of its data. Neither needs to know which launcher it is."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+import jax
+import numpy as np
+
+from itn_jax.networks.model_folder import StoredModel
+
+Params = Any  # A linen tree of parameters.
+Batch = Mapping[str, np.ndarray]
+
+
+class Model(Protocol):
+    @property
+    def kind(self) -> str:
+        """The name by which the code that serves the model knows its folder."""
+
+    def describe(self) -> dict[str, Any]:
+        """Returns the JSON from which the network can be built again."""
+
+    def init(self, rng: jax.Array, batch: Batch) -> Params:
+        """Returns the parameters to start from, random or pretrained."""
+
+    def loss(self, params: Params, batch: Batch, rng: jax.Array) -> tuple[jax.Array, jax.Array]:
+        """Returns the summed loss of a batch and the sum of its weights. It must be pure."""
+
+
+class Source(Protocol):
+    def batch(self, step: int, devices: int) -> Batch:
+        """Returns a step's arrays: the same in every process, and of the same shapes at every step.
+
+        Their first axis is split among the devices, so its length is a multiple of `devices`.
+        """
+
+    def files(self) -> Mapping[str, bytes]:
+        """Returns what serving needs beside the weights, such as a vocabulary, by file name."""
+
+
+# Given a model as serving would load it, returns its dev scores by name.
+Scorer = Callable[[StoredModel], Mapping[str, float]]
