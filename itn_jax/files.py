@@ -3,10 +3,12 @@
 import codecs
 import contextlib
 import itertools
+import lzma
 import os
 import re
 import shutil
 import tempfile
+import typing
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
@@ -61,9 +63,12 @@ def decode_lines(stream: BinaryIO, name: str) -> Iterator[Line]:
 
 
 def read_lines(path: str | os.PathLike[str]) -> Iterator[Line]:
-    """Yields the lines of a UTF-8 file."""
-    with Path(path).open("rb") as stream:
-        yield from decode_lines(stream, str(path))
+    """Yields the lines of a UTF-8 file, which is compressed if its name ends in .xz."""
+    with lzma.open(path) if Path(path).suffix == ".xz" else Path(path).open("rb") as stream:
+        try:
+            yield from decode_lines(typing.cast(BinaryIO, stream), str(path))
+        except (lzma.LZMAError, EOFError) as error:
+            raise InputError(f"{path}: not a whole .xz file ({error})") from None
 
 
 def _whole_lines(stream: BinaryIO) -> Iterator[str]:

@@ -3,7 +3,7 @@
 A file is JSON lines: `{"format": "itn-jax examples", "version": 1}`, then one sentence a line. Beside
 `entities`, as `--output jsonl` writes them, a sentence has the `morphs` that those are made of:
 
-    {"text": "ஐநூறு ரூபா", "entities": [...], "morphs": [[0, 5, "5 1C", ""], [6, 10, "INR", ""]]}
+    {"text": "ஐநூறு ரூபா", "entities": [...], "morphs": [[0, 5, "5 1C", "", "ஐநூறு"], [6, 10, "INR", "", "ரூபா"]]}
 """
 
 import json
@@ -26,7 +26,7 @@ _MARKS = ("english", "bound", "fused")
 class Example(NamedTuple):
     text: str
     entities: tuple[Entity, ...]
-    morphs: tuple[Morph, ...]  # Only those inside entities. Their `text` is not stored.
+    morphs: tuple[Morph, ...]  # Only those inside entities.
 
 
 def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None = None) -> Example:
@@ -35,13 +35,13 @@ def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None =
     entities = render(text, recognizer.compose(text, morphs), TAMIL_STYLE).entities
     inside = (m for m in morphs if any(e.start <= m.start and m.end <= e.end for e in entities))
     return Example(
-        text, entities, tuple(m._replace(text="") for m in inside if CATEGORIES[m.units[0]] != "gap")
+        text, entities, tuple(m for m in inside if CATEGORIES[m.units[0]] != "gap")
     )
 
 
 def to_json(example: Example) -> str:
     morphs = [
-        [m.start, m.end, " ".join(m.units), " ".join(mark for mark in _MARKS if getattr(m, mark))]
+        [m.start, m.end, " ".join(m.units), " ".join(mark for mark in _MARKS if getattr(m, mark)), m.text]
         for m in example.morphs
     ]
     record = {"text": example.text, "entities": [e.to_dict() for e in example.entities], "morphs": morphs}
@@ -51,8 +51,8 @@ def to_json(example: Example) -> str:
 def from_json(line: str) -> Example:
     record = json.loads(line)
     morphs = tuple(
-        Morph(tuple(units.split()), start, end, "", "english" in marks, "bound" in marks, "fused" in marks)
-        for start, end, units, marks in record["morphs"]
+        Morph(tuple(units.split()), start, end, text, "english" in marks, "bound" in marks, "fused" in marks)
+        for start, end, units, marks, text in record["morphs"]
     )
     return Example(record["text"], tuple(map(_entity, record["entities"])), morphs)
 

@@ -216,8 +216,8 @@ def _may_follow(key: str, steps: list[_Step], form: _Form) -> bool:
     if form.slot:
         if CATEGORIES[last.units[-1]] in _CUES and last.units[0] not in ("code", "price"):
             return False
-        if form.units == ("th",) == last.units[-1:]:  # நைன்தான் is "just nine", not "ninth" twice over.
-            return False
+        if last.english and last.units[-1] == "th" and key.startswith("ஆன", steps[-1].end):
+            return False  # நைன்தான் is "just nine", with no "ninth" in it.
         if form.written and form.units != ("th",) and not key[0].isascii():  # The ல் of "fiveல்" (in five).
             return False
         if last.english and key[steps[-1].end] == "அ":  # Too many words would fit: டெனப், ஒனக்கு.

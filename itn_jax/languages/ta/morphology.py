@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
 from itn_jax.languages.tables import read_table, split_cell
-from itn_jax.semiotics.units import TENS
 
 
 class Shape(NamedTuple):
@@ -63,7 +62,7 @@ def stem_shapes(sounds: str, unit: str, *, bound: bool, english: bool) -> Iterat
     endings = ("ending",) if english else ("ending", "clipped", "nasal")
     shapes = [Shape(s, bound) for s in (sounds, *_apply(endings, sounds))]
     # ஒன்பது (nine) ends like the tens, and has no bound form.
-    if not english and (unit in TENS or not unit.isdigit()):
+    if not english and unit not in ("9", "19"):
         shapes += [Shape(s, bound=True) for s in _apply(("bound",), sounds)]
     return _with_vowel_shapes(shapes)
 
