@@ -34,9 +34,7 @@ def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None =
     morphs = recognizer.scan(text) if morphs is None else morphs
     entities = render(text, recognizer.compose(text, morphs), TAMIL_STYLE).entities
     inside = (m for m in morphs if any(e.start <= m.start and m.end <= e.end for e in entities))
-    return Example(
-        text, entities, tuple(m for m in inside if CATEGORIES[m.units[0]] != "gap")
-    )
+    return Example(text, entities, tuple(m for m in inside if CATEGORIES[m.units[0]] != "gap"))
 
 
 def to_json(example: Example) -> str:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from itn_jax.errors import InputError
 from itn_jax.files import check_length
-from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer
+from itn_jax.itn.recognizer import Recognizer, lexicon_recognizer
 from itn_jax.itn.render import ENGLISH_STYLE, TAMIL_STYLE, Result, Style, render
-from itn_jax.languages.entries import Entry, builtin_entries, read_entries
+from itn_jax.languages.entries import Entry, read_entries
 from itn_jax.languages.ta.script import TAMIL
 
 _STYLES = {"ta": TAMIL_STYLE, "en": ENGLISH_STYLE}
@@ -26,8 +26,10 @@ class Normalizer:
 
     Args:
       lang: "ta" (with English mixed in), "en", or "auto": Tamil for each line with a Tamil letter.
-      model: "lexicon".
+      model: for Tamil lines. "default" is the lexicon and the shipped tagger together; "lexicon" and
+        "tagger" are each by itself; else the folder of an exported model, a run or a checkpoint.
       lexicon: a file of additions to the lexicon.
+      min_confidence: entities that a network is less sure of stay spoken, and are not reported.
       min_number: plain counts and ordinals below it stay words. By default 0 in Tamil and 10 in English.
       locale: such as "en-IN"; it decides how digits are grouped.
 
@@ -41,17 +43,22 @@ class Normalizer:
         *,
         model: str | os.PathLike[str] | None = None,
         lexicon: str | os.PathLike[str] | None = None,
+        min_confidence: float | None = None,
         min_number: int | None = None,
         locale: str | None = None,
     ) -> None:
         if lang not in ("auto", *_STYLES):
             raise InputError(f"unknown language {lang!r}; choose from auto, {', '.join(_STYLES)}")
-        if model not in (None, "lexicon"):
-            raise InputError(f"unknown model {str(model)!r}; choose from lexicon")
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
         self._lang = lang
-        self._additions = tuple(read_entries(lexicon)) if lexicon is not None else ()
+        self._min_confidence = min_confidence or 0.0
         self._styles = {name: _style(style, min_number, locale) for name, style in _STYLES.items()}
-        self._recognizer = functools.cache(self._load)
+        additions = tuple(read_entries(lexicon)) if lexicon is not None else ()
+        name = None if model is None else os.fspath(model)
+        self._recognizer = functools.cache(lambda lang: _recognizer(lang, name, additions))
+        if model not in (None, "default", "lexicon"):
+            self._recognizer("ta")  # A model that cannot be used is reported now, and not at some later line.
 
     def __call__(self, text: str) -> Result:
         """Normalizes one line."""
@@ -65,9 +72,6 @@ class Normalizer:
         chunks = iter(lambda: list(itertools.islice(remaining, _BATCH_LINES)), [])
         return itertools.chain.from_iterable(map(self._normalize, chunks))
 
-    def _load(self, lang: str) -> Recognizer:
-        return _lexicon_recognizer(lang, self._additions)
-
     def _normalize(self, lines: list[str]) -> list[Result]:
         indices: dict[str, list[int]] = {}
         for index, text in enumerate(lines):
@@ -78,7 +82,8 @@ class Normalizer:
         for lang, members in indices.items():
             found = self._recognizer(lang).recognize([lines[index] for index in members])
             for index, matches in zip(members, found, strict=True):
-                results[index] = render(lines[index], matches, self._styles[lang])
+                sure = [m for m in matches if m.confidence is None or m.confidence >= self._min_confidence]
+                results[index] = render(lines[index], sure, self._styles[lang])
         return [results[index] for index in range(len(lines))]
 
 
@@ -87,9 +92,13 @@ def normalize(text: str, lang: str = "auto", **options: object) -> Result:
     return Normalizer(lang, **options)(text)  # type: ignore[arg-type]
 
 
-@functools.lru_cache(maxsize=8)
-def _lexicon_recognizer(lang: str, additions: tuple[Entry, ...]) -> LexiconRecognizer:
-    return LexiconRecognizer(lang, [*builtin_entries(lang), *additions])
+def _recognizer(lang: str, model: str | None, additions: tuple[Entry, ...]) -> Recognizer:
+    # The networks are trained on Tamil and code-mixed speech. English goes by rule with every model.
+    if lang == "en" or model == "lexicon":
+        return lexicon_recognizer(lang, additions)
+    from itn_jax.itn import models  # It imports NumPy, which the lexicon's quick start does without.
+
+    return models.load_recognizer(model, additions)
 
 
 def _style(default: Style, min_number: int | None, locale: str | None) -> Style:

@@ -1,10 +1,11 @@
 """What every recognizer does, and the one that needs no network."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from itn_jax.itn.scanner import WORD, scan, with_gaps
-from itn_jax.languages.entries import Entry
+from itn_jax.languages.entries import Entry, builtin_entries
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.semiotics.entities import Match
@@ -40,6 +41,12 @@ class LexiconRecognizer:
         if word is None or match.end > word.end() or match.kind in ("MONEY", "DATETIME"):
             return False
         return self.homographs.rejects(text, match.start, word.end(), alone=True)
+
+
+@functools.lru_cache(maxsize=8)
+def lexicon_recognizer(lang: str, additions: tuple[Entry, ...] = ()) -> LexiconRecognizer:
+    """Returns the recognizer of the built-in lexicon and a user's additions, which is built once."""
+    return LexiconRecognizer(lang, [*builtin_entries(lang), *additions])
 
 
 def _simple_word_starts(morphs: list[Morph]) -> set[int]:

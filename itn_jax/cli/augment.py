@@ -1,0 +1,48 @@
+"""`itn-jax augment`: makes training sentences for the ITN models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from itn_jax.cli._options import LexiconFile
+
+
+def command(
+    destination: Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="The examples to write.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE]...", help="Your transcripts. Without any, those of the corpus folder."
+        ),
+    ] = None,
+    data_dir: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The corpus folder, or ITN_JAX_DATA.")
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=5_000_000, help="How many sentences to write.")] = 400_000,
+    bootstrapped: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Learn spelling variations from this bootstrap's pairs too."),
+    ] = None,
+    lexicon: LexiconFile = None,
+    project: Annotated[
+        int,
+        typer.Option(min=0, metavar="N", help="Project temporal expressions from N sentence pairs (XLM-R)."),
+    ] = 0,
+    seed: int = 0,
+) -> None:
+    """Write labelled sentences: real ones, generated entities, hard negatives and spelling variations."""
+    from itn_jax.data.augment.recipe import augment
+    from itn_jax.data.corpora import find_data_dir
+    from itn_jax.data.examples import write_examples
+
+    examples = augment(
+        files or (),
+        find_data_dir(data_dir),
+        count=count,
+        seed=seed,
+        lexicon=lexicon,
+        bootstrapped=bootstrapped,
+        project=project,
+    )
+    write_examples(destination, examples)

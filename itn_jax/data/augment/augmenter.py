@@ -1,0 +1,124 @@
+"""Makes a training set from real sentences and generated ones, with spelling variations over both."""
+
+import collections
+import random
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity
+from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix
+from itn_jax.data.examples import Example, label
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.scanner import WORD
+from itn_jax.semiotics.units import CATEGORIES, Morph
+
+_VARIED = 0.6  # The share of sentences with spelling variations.
+_SHORTEST = 4  # Characters. A shorter entity with a slip in it could be anything.
+_COMMON = 3  # A variation that the corpus has this often as another word is that word.
+
+
+class Augmenter:
+    """Labels with `recognizer`. `real` are labelled sentences, `written` have digits, `english` are asides."""
+
+    def __init__(
+        self,
+        recognizer: LexiconRecognizer,
+        matrix: SubstitutionMatrix,
+        real: Sequence[Example] = (),
+        written: Sequence[str] = (),
+        english: Sequence[str] = (),
+    ) -> None:
+        self._recognizer, self._matrix, self._slips = recognizer, matrix, Slips()
+        self._real, self._written = real, written
+        self._with_entities = [example for example in real if example.entities]
+        plain = [example.text for example in real if not example.entities]
+        self._other_words = collections.Counter(word for text in plain for word in WORD.findall(text))
+        self._calls = Calls(list(self._asides([*plain, *english])))
+
+    def examples(self, count: int, seed: int, held_out: Container[str] = ()) -> list[Example]:
+        """Returns `count` different sentences, shuffled: the real ones, up to half, and the rest generated.
+
+        No generated sentence is in `held_out`; the real ones are the caller's to filter.
+        """
+        rng = random.Random(seed)
+        found = {
+            example.text: example for example in rng.sample(self._real, min(len(self._real), count // 2))
+        }
+        while len(found) < count:
+            draft = self._draft(rng)
+            example = self._label(draft, rng)
+            if example and example.text not in found and example.text not in held_out:
+                found[example.text] = example
+        return rng.sample(list(found.values()), count)
+
+    def _asides(self, texts: Iterable[str]) -> Iterator[str]:
+        """Yields a few words from each text, if the lexicon knows nothing in them."""
+        for number, text in enumerate(texts):
+            words = WORD.findall(text)
+            start = number % max(len(words) - 1, 1)
+            phrase = " ".join(words[start : start + 2 + number % 3])
+            if re.fullmatch(r"[^\d()\[\]{}|]+", phrase) and not self._recognizer.scan(phrase):
+                yield phrase
+
+    def _draft(self, rng: random.Random) -> Draft:
+        share = rng.random()
+        if share < 0.25 and self._with_entities:
+            return swap_entity(rng.choice(self._with_entities), rng)
+        if share < 0.35 and self._with_entities:
+            return Draft(rng.choice(self._with_entities).text)
+        if share < 0.42 and self._written:
+            return speak_written(rng.choice(self._written), rng)
+        return self._calls.draw(rng)
+
+    def _label(self, draft: Draft, rng: random.Random) -> Example | None:
+        """Labels a draft, or gives it up if its parts ran together into other values than were meant."""
+        morphs = self._recognizer.scan(draft.text)
+        morphs = [m for m in morphs if not any(start <= m.start <= end for start, end in draft.lookalikes)]
+        example = label(draft.text, self._recognizer, morphs)
+        values = [entity.value for entity in example.entities]
+        if not draft.text or collections.Counter(draft.values) - collections.Counter(values):
+            return None
+        if rng.random() >= _VARIED:
+            return example
+        text, morphs = self._vary(example, morphs, rng)
+        varied = label(text, self._recognizer, morphs)
+        return varied if [entity.value for entity in varied.entities] == values else example
+
+    def _vary(self, example: Example, morphs: list[Morph], rng: random.Random) -> tuple[str, list[Morph]]:
+        """Respells a morph of most entities. Some other words change too, or any odd word would be an entity."""
+        text = example.text
+        spans = set()
+        for entity in example.entities:
+            inside = [m for m in example.morphs if entity.start <= m.start < m.end <= entity.end]
+            for _ in range(rng.choice((0, 1, 1, 1, 1, 2)) if len(entity.spoken) >= _SHORTEST else 0):
+                morph = rng.choices(inside, [m.end - m.start for m in inside])[0]
+                spans.add((morph.start, morph.end))
+        for word in WORD.finditer(text):
+            if rng.random() < 0.08 and not any(
+                m.start <= word.end() and word.start() <= m.end for m in morphs
+            ):
+                spans.add(word.span())
+        for start, end in sorted(spans, reverse=True):
+            new = rng.choice((self._matrix, self._slips, self._slips)).vary(text[start:end], rng)
+            if self._other_words[new] < _COMMON or len(example.morphs) > 2:
+                text = text[:start] + new + text[end:]
+                morphs = [_shift(morph, end, len(new) - (end - start)) for morph in morphs]
+        return text, morphs
+
+
+def _shift(morph: Morph, at: int, by: int) -> Morph:
+    return morph._replace(
+        start=morph.start + by * (morph.start >= at), end=morph.end + by * (morph.end >= at)
+    )
+
+
+def matched_pairs(examples: Iterable[Example]) -> Iterator[tuple[str, str]]:
+    """Yields each spelling of a unit in `examples` beside the unit's commonest spelling."""
+    spellings: dict[object, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for example in examples:
+        for morph in example.morphs:
+            if CATEGORIES[morph.units[0]] not in ("suffix", "measure") and not morph.text.isascii():
+                spellings[morph.units, morph.english, morph.bound][morph.text] += 1
+    for counts in spellings.values():
+        (commonest, _), *others = counts.most_common()
+        yield from ((commonest, other) for other, _ in others)

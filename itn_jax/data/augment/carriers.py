@@ -1,0 +1,109 @@
+"""Sentences with generated entities in them: real ones, written ones with digits, and telephone talk."""
+
+import collections
+import random
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from itn_jax.data.augment.values import Spoken, say_slot
+from itn_jax.data.examples import Example
+from itn_jax.languages.tables import read_table
+from itn_jax.semiotics.entities import Entity
+
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_KIND = re.compile(r"\{([a-z]+)\}")
+_SLOT = re.compile(r"\{([A-Z]+)(?:\+([^}]*))?\}|\[([^\]]*)\]")
+_GLOSSED = re.compile(r"(\S+) \[([^\]]*)\]")
+_FIGURE = re.compile(
+    r"(?<![\w.,:/-])(ரூ\.? ?|₹ ?)?([0-9][0-9,]*)(?![\w:/-]|\.[0-9])( ரூபாய்)?"
+)  # ரூ, ரூபாய்: rupees.
+_MARK = re.compile(r"<[A-Z_]+>")
+_MARKED_SLOTS = {
+    "<AMNT>": "{AMOUNT}",
+    "<PHONE_NUMBER>": "{DIGITS}",
+    "<PINCODE>": "{DIGITS}",
+    "<NUMBER>": "{COUNT}",
+}
+
+
+class Draft(NamedTuple):
+    """A sentence, the values that it was made to hold, and the spans that only look like entities."""
+
+    text: str
+    values: tuple[str, ...] = ()
+    lookalikes: tuple[tuple[int, int], ...] = ()
+
+
+def fill(pattern: str, rng: random.Random) -> Draft:
+    """Says the {SLOTS} of `pattern`, and unwraps its [lookalikes]."""
+    text, values, lookalikes, position = "", [], [], 0
+    for slot in _SLOT.finditer(pattern):
+        text += pattern[position : slot.start()]
+        if slot[1]:
+            spoken = say_slot(slot[1], slot[2] or "", rng)
+            values.append(spoken.value)
+        else:
+            spoken = Spoken(slot[3], "")
+            lookalikes.append((len(text), len(text) + len(slot[3])))
+        text, position = text + spoken.text, slot.end()
+    return Draft(text + pattern[position:], tuple(values), tuple(lookalikes))
+
+
+class Calls:
+    """Draws talk from carriers.tsv. `asides` are real phrases that hold no entity, in either language."""
+
+    def __init__(self, asides: Sequence[str] = ()) -> None:
+        self._asides = asides
+        self._rows = collections.defaultdict(list)
+        for kind, pattern in read_table("ta/carriers.tsv", 2):
+            self._rows[kind].append(pattern)
+
+    def draw(self, rng: random.Random) -> Draft:
+        clauses = ["{opener}"] * (rng.random() < 0.4)
+        for _ in range(rng.choice((1, 1, 2))):
+            clauses.append("{negative}" if rng.random() < 0.2 else "{call}")
+        if self._asides and rng.random() < 0.5:
+            clauses.insert(rng.randint(0, len(clauses)), rng.choice(self._asides))
+        pattern = " ".join(clauses + ["{closer}"] * (rng.random() < 0.3))
+        while _KIND.search(pattern):
+            pattern = _KIND.sub(lambda kind: rng.choice(self._rows[kind[1]]), pattern)
+        return fill(_CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), pattern), rng)
+
+
+def swap_entity(example: Example, rng: random.Random) -> Draft:
+    """Puts a new entity of the same sort in the place of one of a real sentence's."""
+    entity = rng.choice(example.entities)
+    last = [morph for morph in example.morphs if entity.start <= morph.start <= entity.end][-1]
+    is_ordinal = entity.kind == "NUMBER" and last.units == ("th",)
+    suffix = last.text if last.units[0].startswith("+") else ""
+    spoken = say_slot("ORDINAL" if is_ordinal else _slot_like(entity), suffix, rng)
+    return Draft(example.text[: entity.start] + spoken.text + example.text[entity.end :], (spoken.value,))
+
+
+def _slot_like(entity: Entity) -> str:
+    if entity.kind == "NUMBER":
+        return "DECIMAL" if "." in entity.value else "COUNT" if len(entity.value) < 3 else "NUMBER"
+    if entity.kind == "DATETIME":
+        return "TIME" if ":" in entity.value else "DATE" if "-" in entity.value else "YEAR"
+    return "MONEY" if entity.kind == "MONEY" else "WHEN"
+
+
+def speak_written(text: str, rng: random.Random) -> Draft:
+    """Makes speech of a written sentence: "ரூ.100" or <AMNT> becomes a new amount in words.
+
+    Of a word and its [Latin gloss], one is kept, which mixes the scripts as recognisers do.
+    """
+    text = _GLOSSED.sub(lambda pair: pair[rng.choice((1, 1, 2))], text)
+    text = re.sub(r"[\[\]{}]", "", text)
+    text = _MARK.sub(lambda mark: _MARKED_SLOTS.get(mark[0], ""), _FIGURE.sub(_figure_slot, text))
+    return fill(" ".join(text.split()), rng)
+
+
+def _figure_slot(figure: re.Match[str]) -> str:
+    currency, digits, noun = figure.groups()
+    if noun:
+        return "{AMOUNT}" + noun
+    if currency:
+        return "{MONEY}"
+    return "{DIGITS}" if len(digits) > 5 else "{COUNT}" if len(digits) < 3 else "{NUMBER}"

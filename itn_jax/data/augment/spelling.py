@@ -1,0 +1,89 @@
+"""Spelling variations: the paper's substitution matrix, and slips of single sounds.
+
+The matrix counts, for each run of up to three sounds, what stood in its place in matched pairs such as
+முப்பத்தைந்து and முப்பத்தஞ்சு (thirty-five). Runs are in sounds (see languages/ta/script.py), so a change of
+vowel is learned once and not for each consonant.
+"""
+
+import collections
+import random
+import string
+from collections.abc import Iterable
+
+from rapidfuzz.distance import Levenshtein
+
+from itn_jax.languages.ta.script import CONSONANTS, VOWELS, to_letters, to_sounds
+from itn_jax.languages.tables import read_table
+
+_MAX_ORDER = 3
+
+
+class SubstitutionMatrix:
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self.counts: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+        for known, variant in pairs:
+            for source, target in _substitutions(to_sounds(known), to_sounds(variant)):
+                self.counts[source][target] += 1
+
+    def vary(self, word: str, rng: random.Random) -> str:
+        """Returns `word` with one run replaced, drawn by its count, or as it is if the matrix has none."""
+        sounds = to_sounds(word)
+        runs = (
+            (at, sounds[at : at + n]) for n in range(1, _MAX_ORDER + 1) for at in range(len(sounds) - n + 1)
+        )
+        options = [
+            (at, run, new, count) for at, run in runs for new, count in self.counts.get(run, {}).items()
+        ]
+        if not options:
+            return word
+        at, run, new, _ = rng.choices(options, [option[-1] for option in options])[0]
+        return to_letters(sounds[:at] + new + sounds[at + len(run) :])
+
+
+def _substitutions(known: str, variant: str) -> Iterable[tuple[str, str]]:
+    """Yields each difference with the sound on either side of it, where that fits into three."""
+    if Levenshtein.normalized_distance(known, variant) > 0.5:  # A synonym, not another spelling.
+        return
+    for block in Levenshtein.opcodes(known, variant):
+        is_suffix = block.tag == "insert" and block.src_start == len(known)
+        if block.tag == "equal" or is_suffix:
+            continue
+        before, after = (
+            known[max(block.src_start - 1, 0) : block.src_start],
+            known[block.src_end : block.src_end + 1],
+        )
+        old, new = known[block.src_start : block.src_end], variant[block.dest_start : block.dest_end]
+        for left, right in ((before, after), (before, ""), ("", after)):
+            if 1 < len(left + old + right) <= _MAX_ORDER and len(left + new + right) <= _MAX_ORDER + 1:
+                yield left + old + right, left + new + right
+
+
+class Slips:
+    """Changes one sound at random: for a like one, mostly; else it is dropped, doubled or cut by a space."""
+
+    def __init__(self) -> None:
+        self._alike: dict[str, list[str]] = collections.defaultdict(list)
+        for (row,) in read_table("ta/slips.tsv", 1):
+            group = [to_sounds(sound) for sound in row.split()]
+            for sound in group:
+                self._alike[sound] += [other for other in group if other != sound]
+
+    def vary(self, word: str, rng: random.Random) -> str:
+        sounds = to_sounds(word)
+        at = rng.randrange(len(sounds))
+        sound, following = sounds[at], sounds[at + 1 : at + 2]
+        is_vowel = sound in VOWELS
+        others = string.ascii_lowercase if sound.isascii() else VOWELS if is_vowel else CONSONANTS
+        changes = [rng.choice(self._alike.get(sound) or others)] * 4 + [rng.choice(others)]
+        if not is_vowel:
+            changes += [
+                "",
+                sound * 2,
+                sound + ("" if sound.isascii() or following in VOWELS else rng.choice("இஉ")),
+            ]
+        elif 0 < at < len(sounds) - 1:
+            changes += ["", f"{sound} "]
+        elif at:
+            changes.append("")
+        varied = to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
+        return varied if len(varied) > 1 else word

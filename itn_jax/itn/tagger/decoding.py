@@ -1,0 +1,86 @@
+"""From the scores of letters to morphs, under the constraints of B/I/L/U tags."""
+
+import collections
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from itn_jax.itn.tagger.labels import TAGS
+from itn_jax.itn.tagger.scoring import Scores
+from itn_jax.languages.ta.script import VOWELS, clean, letter_sounds
+from itn_jax.semiotics.units import Morph
+
+_MORPH = re.compile("U|B(?:I+L?|L)")
+_VALID = re.compile(f"(?:O|{_MORPH.pattern})*+")
+# A stretch that can be mended by itself: between two Os, any tags may stand.
+_STRETCH = re.compile("[^O]+(?:O{1,2}[^O]+)*O?")
+_FOLLOWERS = {"O": "OBU", "B": "IL", "I": "OBILU", "L": "OBU", "U": "OBU"}
+_TRANSITIONS = np.array(
+    [[0 if after in _FOLLOWERS[before] else -np.inf for after in TAGS] for before in TAGS]
+)
+_TAG_CODES = np.frombuffer(TAGS.encode(), np.uint8)
+
+
+def best_tags(probabilities: np.ndarray) -> str:
+    """Returns the likeliest tags in which I and L only continue a morph, and B is always continued."""
+    tags = _TAG_CODES[probabilities.argmax(axis=1)].tobytes().decode()
+    if _VALID.fullmatch(tags):
+        return tags
+    mended = list(tags)
+    for stretch in _STRETCH.finditer(tags):
+        if not _VALID.fullmatch(stretch[0]):
+            start, end = max(stretch.start() - 1, 0), stretch.end()
+            mended[start:end] = _viterbi(np.log(np.maximum(probabilities[start:end], 1e-30)))
+    return "".join(mended)
+
+
+def _viterbi(log_probabilities: np.ndarray) -> list[str]:
+    totals, sources = _TRANSITIONS[0] + log_probabilities[0], []
+    for scores in log_probabilities[1:]:
+        paths = totals[:, None] + _TRANSITIONS
+        sources.append(paths.argmax(axis=0))
+        totals = paths.max(axis=0) + scores
+    path = [int((totals + _TRANSITIONS[:, 0]).argmax())]
+    for source in reversed(sources):
+        path.append(source[path[-1]])
+    return [TAGS[tag] for tag in reversed(path)]
+
+
+def decode(
+    letters: Sequence[str], offsets: Sequence[int], scores: Scores, labels: Sequence[str]
+) -> Iterator[Morph]:
+    """Yields the morphs of a line whose letters start at `offsets`, each with the network's probability."""
+    spans = [morph.span() for morph in _MORPH.finditer(best_tags(scores.tags))] if letters else []
+    lent = ""
+    for index, (first, stop) in enumerate(spans):
+        votes: dict[int, float] = collections.defaultdict(float)
+        for label, probability in letter_probabilities(scores, first, stop):
+            votes[label] += probability
+        label = max(votes, key=votes.__getitem__)
+        english, bound, lends = (scores.marks[first:stop].sum(axis=0) > 0).tolist()
+        text = "".join(letters[first:stop])
+        fused = index > 0 and spans[index - 1][1] == first
+        confidence = votes[label] / (stop - first)
+        spelling = text if text.isascii() else lent + clean(text)
+        units = tuple(labels[label].split())
+        yield Morph(units, offsets[first], offsets[stop], spelling, english, bound, fused, confidence)
+
+        vowel = letter_sounds(letters[stop - 1])[1:]
+        lent = vowel if lends and vowel and vowel in VOWELS else ""
+        if lent and not (index + 1 < len(spans) and spans[index + 1][0] == stop):
+            # The whole suffix is that vowel: மூணா (is it three?), பத்தே கால் (ten and a quarter).
+            unit = "+link" if lent == "ஏ" else "+suffix"
+            yield Morph((unit,), offsets[stop], offsets[stop], lent, fused=True, confidence=confidence)
+            lent = ""
+
+
+def letter_probabilities(scores: Scores, first: int, stop: int) -> Iterator[tuple[int, float]]:
+    """Yields each letter's likeliest label, and the probability that the letter is in a morph of it."""
+    probabilities = scores.unit_probabilities[first:stop] * (1 - scores.tags[first:stop, 0])
+    return zip(scores.units[first:stop].tolist(), probabilities.tolist(), strict=True)
+
+
+def letter_offsets(letters: Sequence[str]) -> list[int]:
+    return list(itertools.accumulate(map(len, letters), initial=0))

@@ -1,0 +1,77 @@
+"""What the tagger predicts for each letter: a tag, the units of its morph, and the morph's marks.
+
+A letter is a character with its vowel sign. As in the paper, B begins a morph, I continues it, U is a
+morph of one letter, L is the last letter of an entity, and O is everything else:
+
+    ஐ   நூ   று   ␣   ரூ   பா        (500 rupees)
+    B    I    I    O   B    L
+    5 1C ⋯   ⋯        INR  ⋯
+
+The paper joins tag and unit into one label. Here they are two softmaxes, which spares a factor of four.
+"""
+
+import bisect
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from itn_jax.languages.entries import builtin_entries
+from itn_jax.languages.ta.script import LETTER, VOWELS
+from itn_jax.semiotics.units import CATEGORIES, Morph
+
+TAGS = "OBILU"
+# "lends" is for a morph whose last vowel begins the next: the ா of ஐந்தாம் (fifth).
+MARKS = ("english", "bound", "lends")
+
+
+@functools.cache
+def unit_labels() -> tuple[str, ...]:
+    """Returns the labels of a new model: each unit, and each run of units that is one morph."""
+    singles = {unit for unit, category in CATEGORIES.items() if category not in ("gap", "cue")}
+    runs = {" ".join(entry.units) for entry in builtin_entries("ta") if len(entry.units) > 1}
+    return tuple(sorted(singles | runs))
+
+
+def split_letters(text: str) -> list[str]:
+    return LETTER.findall(text)
+
+
+def letter_targets(
+    text: str, morphs: Sequence[Morph], entity_ends: Sequence[int], labels: Sequence[str]
+) -> dict[str, np.ndarray]:
+    """Returns `tags`, `units` and `marks` (one bit each) for the letters of `text`."""
+    offsets = [0, *itertools.accumulate(map(len, split_letters(text)))]
+    tags, units, marks = np.zeros((3, len(offsets) - 1), np.int32)
+    indices = _indices(tuple(labels))
+    for morph, following in itertools.zip_longest(morphs, morphs[1:]):
+        lends = following and following.fused and following.text[:1] in VOWELS
+        lends = lends and not text.startswith(following.text[:1], following.start, following.end)
+        first, stop = (bisect.bisect_left(offsets, offset) for offset in (morph.start, morph.end))
+        marks[first:stop] = morph.english + 2 * morph.bound + 4 * bool(lends)
+        for label, start, end in _spread(morph.units, first, stop, indices):
+            units[start:end] = label
+            tags[start:end] = TAGS.index("I")
+            tags[start] = TAGS.index("B" if end - start > 1 else "U")
+    for end in entity_ends:
+        last = bisect.bisect_left(offsets, end) - 1
+        if tags[last] == TAGS.index("I"):
+            tags[last] = TAGS.index("L")
+    return {"tags": tags, "units": units, "marks": marks}
+
+
+@functools.cache
+def _indices(labels: tuple[str, ...]) -> dict[str, int]:
+    return {label: index for index, label in enumerate(labels)}
+
+
+def _spread(
+    units: tuple[str, ...], first: int, stop: int, indices: dict[str, int]
+) -> Iterator[tuple[int, int, int]]:
+    """Yields a label and its letters. A run of units that is no label shares the letters out evenly."""
+    parts = [" ".join(units)] if " ".join(units) in indices else units
+    cuts = [first + (stop - first) * part // len(parts) for part in range(len(parts) + 1)]
+    for part, (start, end) in zip(parts, itertools.pairwise(cuts), strict=True):
+        if start < end and part in indices:
+            yield indices[part], start, end

@@ -1,0 +1,80 @@
+"""The tagger in Flax, and its loss."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import jax
+import jax.numpy as jnp
+import optax
+from flax import linen as nn
+
+from itn_jax.itn.tagger.encoders import Encoder
+from itn_jax.itn.tagger.labels import MARKS, TAGS, unit_labels
+from itn_jax.networks import compact
+
+Batch = Mapping[str, Any]
+
+
+class CompactModule(nn.Module):
+    config: compact.CompactConfig
+    ngram_dropout: float
+
+    @nn.compact
+    def __call__(self, batch: Batch, *, training: bool) -> jax.Array:
+        initializers = {
+            "embedding": nn.initializers.normal(0.2),
+            "kernel": nn.initializers.variance_scaling(0.5, "fan_in", "normal"),
+            "bias": nn.initializers.zeros,
+        }
+        params = {
+            name: self.param(name, next(init for kind, init in initializers.items() if kind in name), shape)
+            for name, shape in compact.parameter_shapes(self.config).items()
+        }
+        drop = nn.Dropout(self.ngram_dropout, broadcast_dims=(-1,), deterministic=not training)
+        return compact.encode(jnp, self.config, params, batch["letters"], batch["segments"], drop)
+
+
+class TaggerNetwork(nn.Module):
+    encoder: nn.Module
+    labels: int
+
+    @nn.compact
+    def __call__(self, batch: Batch, *, training: bool = False) -> dict[str, jax.Array]:
+        vectors = self.encoder(batch, training=training).astype(jnp.float32)  # [rows, letters, width]
+        sizes = {"tags": len(TAGS), "units": self.labels, "marks": len(MARKS)}
+        return {name: nn.Dense(size, name=name)(vectors) for name, size in sizes.items()}
+
+
+@dataclasses.dataclass(frozen=True)
+class TaggerModel:
+    """The tagger as both launchers train it.
+
+    A batch has the encoder's features, and `tags`, `units`, `marks` and `segments`, each [rows, letters].
+    `segments` numbers the lines of a row from 1, and is 0 on padding.
+    """
+
+    encoder: Encoder
+    kind: ClassVar[str] = "tagger"
+
+    @property
+    def network(self) -> TaggerNetwork:
+        return TaggerNetwork(self.encoder.module(), len(unit_labels()))
+
+    def describe(self) -> dict[str, Any]:
+        return {"encoder": self.encoder.describe(), "labels": list(unit_labels())}
+
+    def init(self, rng: jax.Array, batch: Batch) -> Any:
+        params = jax.jit(self.network.init)(rng, {name: array[:1] for name, array in batch.items()})["params"]
+        return params | {"encoder": self.encoder.starting_params(params["encoder"])}
+
+    def loss(self, params: Any, batch: Batch, rng: jax.Array) -> tuple[jax.Array, jax.Array]:
+        logits: Any = self.network.apply({"params": params}, batch, training=True, rngs={"dropout": rng})
+        is_letter, in_morph = batch["segments"] > 0, batch["tags"] > 0
+        bits = (batch["marks"][..., None] >> jnp.arange(len(MARKS))) & 1
+        tags = optax.softmax_cross_entropy_with_integer_labels(logits["tags"], batch["tags"])
+        units = optax.softmax_cross_entropy_with_integer_labels(logits["units"], batch["units"])
+        marks = optax.sigmoid_binary_cross_entropy(logits["marks"], bits).sum(axis=-1)
+        return jnp.sum(tags * is_letter + (units + 0.5 * marks) * in_morph), jnp.sum(
+            is_letter, dtype=jnp.float32
+        )
