@@ -3,12 +3,16 @@
 Importing this loads neither JAX nor TensorFlow; a network does so when it is first needed.
 """
 
-from itn_jax.casing.truecaser import Truecaser, truecase
+from typing import TYPE_CHECKING, Any
+
 from itn_jax.errors import InputError
 from itn_jax.itn.normalizer import Normalizer, normalize
 from itn_jax.itn.render import Result
 from itn_jax.semiotics.entities import Entity
 from itn_jax.semiotics.markup import parse_markup
+
+if TYPE_CHECKING:
+    from itn_jax.casing.truecaser import Truecaser, truecase
 
 __all__ = [
     "Entity",
@@ -20,3 +24,12 @@ __all__ = [
     "parse_markup",
     "truecase",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # The truecaser imports NumPy, which would be a third of the lexicon's start-up time.
+    if name in ("Truecaser", "truecase"):
+        from itn_jax.casing import truecaser
+
+        return getattr(truecaser, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -38,7 +38,7 @@ def check_length(text: str) -> None:
 
 
 def decode_batches(stream: BinaryIO, name: str) -> Iterator[list[Line]]:
-    """Yields the lines of UTF-8 `stream` in batches: whatever has arrived, so that no line waits for the next.
+    """Yields the lines of UTF-8 `stream` in batches of whatever has arrived, so that none waits.
 
     LF, CRLF and CR each end a line. The lines before a bad one are yielded before it is refused.
     """

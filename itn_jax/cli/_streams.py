@@ -10,7 +10,11 @@ from typing import Annotated, BinaryIO, TextIO
 import typer
 
 from itn_jax.errors import InputError
-from itn_jax.files import decode_batches, write_whole
+from itn_jax.files import write_whole
+from itn_jax.formats import FORMATS, find_reader
+from itn_jax.formats.outputs import EXTENSIONS, Converter, convert_chunks
+from itn_jax.formats.parts import Source
+from itn_jax.itn.render import Result
 
 Files = Annotated[
     list[Path] | None,
@@ -20,40 +24,56 @@ Destination = Annotated[
     Path | None,
     typer.Option("-o", "--out", metavar="PATH", help="Write this file, or this folder for several inputs."),
 ]
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format", metavar="NAME", help=f"{', '.join(FORMATS)}. By default, by the file's extension."
+    ),
+]
+Field = Annotated[str, typer.Option(metavar="NAME", help="The text's key or column in jsonl, csv and tsv.")]
 
 _PROGRESS_FROM_BYTES = 1_000_000
 
 
 def rewrite(
-    files: Sequence[Path] | None, destination: Path | None, convert: Callable[[list[str]], Iterable[str]]
+    files: Sequence[Path] | None,
+    destination: Path | None,
+    convert: Callable[[list[str]], Iterable[str]],
+    file_format: str | None = None,
+    field: str = "text",
 ) -> None:
-    """Writes every input with its lines replaced by `convert`, which gets them in batches."""
-    for name, source, sink in open_each(files, destination):
-        for lines in decode_batches(source, name):
-            texts = convert([line.text for line in lines])
-            sink.writelines(line.bom + text + line.end for line, text in zip(lines, texts, strict=True))
-            sink.flush()
+    """Writes every input with its text replaced by `convert`, which keeps the length of each line."""
+    transcribe(files, destination, lambda lines: map(Result, lines, convert(lines)), file_format, field)
 
 
-def open_each(
-    files: Sequence[Path] | None, destination: Path | None
-) -> Iterator[tuple[str, BinaryIO, TextIO]]:
-    """Yields each input's name, its bytes, and the stream that takes its result."""
+def transcribe(
+    files: Sequence[Path] | None,
+    destination: Path | None,
+    convert: Converter,
+    file_format: str | None,
+    field: str,
+    output: str | None = None,
+) -> None:
+    """Converts every input, and writes it in its own format or as `output`."""
     files = files or [Path("-")]
-    for path, target in zip(files, _targets(files, destination), strict=True):
-        with _reading(path) as source, open_output(target) as sink:
-            yield "standard input" if str(path) == "-" else str(path), source, sink
+    for path, target in zip(files, _targets(files, destination, EXTENSIONS.get(output)), strict=True):
+        read = find_reader(path.name, file_format)
+        name = "standard input" if str(path) == "-" else str(path)
+        with _reading(path) as stream, open_output(target) as sink:
+            for text in convert_chunks(read(Source(name, stream, field)), convert, output, name):
+                sink.write(text)
+                sink.flush()
 
 
 def open_output(path: Path | None) -> contextlib.AbstractContextManager[TextIO]:
     return write_whole(path) if path else _standard_output()
 
 
-def _targets(files: Sequence[Path], destination: Path | None) -> list[Path | None]:
+def _targets(files: Sequence[Path], destination: Path | None, extension: str | None) -> list[Path | None]:
     if destination is None or (len(files) == 1 and not destination.is_dir()):
         return [destination] * len(files)
-    names = [path.name for path in files]
-    if "-" in names or len(set(names)) < len(names):
+    names = [path.stem + (extension or path.suffix) for path in files]
+    if Path("-") in files or len(set(names)) < len(names):
         raise InputError(
             f"{destination}: to be written into one folder, the inputs need different file names"
         )

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -22,11 +22,14 @@ def command(
     lexicon: LexiconFile = None,
     min_confidence: MinConfidence = None,
     errors: Annotated[bool, typer.Option("--errors", help="List each missed and each wrong entity.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Write the report as JSON.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Short for --output json.")] = False,
+    output: Annotated[
+        Literal["text", "json", "html"], typer.Option(help="html is a page of the errors.")
+    ] = "text",
 ) -> None:
     """Score a model: precision, recall and F1 by class, I-WER and N-WER."""
     from itn_jax.evaluation.labelled import labels_of, read_labelled
-    from itn_jax.evaluation.report import build_report, report_lines
+    from itn_jax.evaluation.report import build_report, report_lines, report_page
 
     sentences = read_labelled(labelled)
     systems = []
@@ -34,7 +37,11 @@ def command(
         normalizer = Normalizer(lang, model=name, lexicon=lexicon, min_confidence=min_confidence)
         results = normalizer.batch(sentence.text for sentence in sentences)
         systems.append((name or "default", [labels_of(result.entities) for result in results]))
-    report = build_report(sentences, systems, errors=errors)
+    report = build_report(sentences, systems, errors=errors or output == "html")
     with open_output(destination) as sink:
-        lines = [json.dumps(report, ensure_ascii=False, indent=2)] if as_json else report_lines(report)
-        sink.writelines(f"{line}\n" for line in lines)
+        if as_json or output == "json":
+            print(json.dumps(report, ensure_ascii=False, indent=2), file=sink)
+        elif output == "html":
+            sink.writelines(report_page(report, f"Errors on {labelled.name}"))
+        else:
+            sink.writelines(f"{line}\n" for line in report_lines(report))

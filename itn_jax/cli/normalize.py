@@ -1,43 +1,53 @@
 """`itn-jax normalize`: spoken form to written form."""
 
-import enum
-import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from itn_jax.cli._streams import Destination, Files, open_each
-from itn_jax.files import decode_batches
-from itn_jax.itn.normalizer import Normalizer
-
-
-class Output(enum.StrEnum):
-    MARKUP = "markup"
-    JSONL = "jsonl"
+import itn_jax
+from itn_jax.cli._options import Lang, LexiconFile, MinConfidence, Model
+from itn_jax.cli._streams import Destination, Field, Files, Format, transcribe
 
 
 def command(
     files: Files = None,
     destination: Destination = None,
-    lang: Annotated[
-        str, typer.Option(metavar="auto|ta|en", help="auto goes by script, line by line.")
-    ] = "auto",
-    model: Annotated[str | None, typer.Option(metavar="NAME|DIR", help="lexicon.")] = None,
-    output: Annotated[Output | None, typer.Option(help="Write entities too.")] = None,
-    lexicon: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your additions to the lexicon.")
+    lang: Lang = "auto",
+    model: Model = None,
+    file_format: Format = None,
+    field: Field = "text",
+    output: Annotated[
+        Literal["markup", "jsonl", "html"] | None,
+        typer.Option(help="Show the entities. By default, the input's own format."),
     ] = None,
-    min_number: Annotated[int | None, typer.Option(metavar="N", help="Smaller counts stay words.")] = None,
-    locale: Annotated[str | None, typer.Option(help="How digits are grouped, such as en-IN.")] = None,
+    truecase: Annotated[bool, typer.Option("--truecase", help="Restore letter case as well.")] = False,
+    words: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --truecase: your spellings, one a line.")
+    ] = None,
+    lexicon: LexiconFile = None,
+    min_confidence: MinConfidence = None,
+    min_number: Annotated[
+        int | None, typer.Option(metavar="N", help="Smaller counts stay words. 10 in English, 0 in Tamil.")
+    ] = None,
+    locale: Annotated[
+        str | None, typer.Option(metavar="NAME", help="How digits are grouped: en-IN, en-US…")
+    ] = None,
+    now: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Resolve dates and times against this ISO 8601 time.")
+    ] = None,
 ) -> None:
     """Write the numbers, amounts, dates and times of a transcript in digits."""
-    normalizer = Normalizer(lang, model=model, lexicon=lexicon, min_number=min_number, locale=locale)
-    for name, source, sink in open_each(files, destination):
-        for lines in decode_batches(source, name):
-            for line, result in zip(lines, normalizer.batch(line.text for line in lines), strict=True):
-                if output == Output.JSONL:
-                    sink.write(json.dumps(result.to_dict(), ensure_ascii=False) + "\n")
-                else:
-                    sink.write(line.bom + (result.markup if output else result.written) + line.end)
-            sink.flush()
+    if words and not truecase:
+        raise itn_jax.InputError("--words gives spellings to the truecaser; add --truecase")
+    normalizer = itn_jax.Normalizer(
+        lang,
+        model=model,
+        lexicon=lexicon,
+        min_confidence=min_confidence,
+        min_number=min_number,
+        locale=locale,
+        now=now,
+        truecase=truecase and itn_jax.Truecaser(words=words),
+    )
+    transcribe(files, destination, normalizer.batch, file_format, field, output)

@@ -3,7 +3,8 @@
 A file is JSON lines: `{"format": "itn-jax examples", "version": 1}`, then one sentence a line. Beside
 `entities`, as `--output jsonl` writes them, a sentence has the `morphs` that those are made of:
 
-    {"text": "ஐநூறு ரூபா", "entities": [...], "morphs": [[0, 5, "5 1C", "", "ஐநூறு"], [6, 10, "INR", "", "ரூபா"]]}
+    {"text": "ஐநூறு ரூபா", "entities": [...],
+     "morphs": [[0, 5, "5 1C", "", "ஐநூறு"], [6, 10, "INR", "", "ரூபா"]]}
 """
 
 import json

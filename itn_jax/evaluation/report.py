@@ -1,5 +1,6 @@
 """The report of `itn-jax evaluate`: as data, and as text."""
 
+import html
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from itn_jax.evaluation.entities import Outcome, Score, compare, score
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.evaluation.significance import paired_tests
 from itn_jax.evaluation.word_errors import word_error_rates
+from itn_jax.itn import review
 from itn_jax.semiotics.entities import KINDS
 
 Predictions = Sequence[Sequence[Label]]
@@ -51,6 +53,24 @@ def report_lines(report: Mapping[str, Any]) -> Iterator[str]:
             f"F1 difference {tests['f1_difference']:+.2f}: p = {tests['t_test_p']:.4f} by paired t-test, "
             f"{tests['permutation_p']:.4f} by permutation"
         )
+
+
+def report_page(report: Mapping[str, Any], title: str) -> Iterator[str]:
+    """Yields a page that shows each sentence with errors: once for the missed, once for the wrong."""
+    yield review.page_start(title, ("missed", "wrong"))
+    for entry in report["models"]:
+        for error in entry["errors"]:
+            rows = []
+            for verdict in ("missed", "wrong"):
+                marks = [
+                    review.Mark(
+                        e["start"], e["end"], e["class"], f"{verdict}: {e['class']} {e['value']}", verdict
+                    )
+                    for e in error[verdict]
+                ]
+                rows += [review.marked_text(error["text"], marks)] if marks else []
+            yield f"<li><small>{html.escape(entry['model'])}</small>\n{'<br>'.join(rows)}</li>\n"
+    yield review.PAGE_END
 
 
 def _figures(total: Score) -> dict[str, float]:

@@ -36,7 +36,7 @@ def word_error_rates(sentences: Iterable[Sentence], predictions: Iterable[Sequen
 
 
 def _words(text: str, labels: Sequence[Label]) -> list[tuple[bool, str]]:
-    """Returns each word with whether it is of an entity. Labels are loose about suffixes: a word is one unit."""
+    """Returns each word with whether an entity touches it, since labels are loose about suffixes."""
     words = []
     for word in re.finditer(r"\S+", text):
         touching = [label for label in labels if label.start < word.end() and word.start() < label.end]

@@ -1,16 +1,22 @@
 """The Normalizer: chooses a line's language, runs its recognizer, and renders the result."""
 
+import datetime
 import functools
 import itertools
 import os
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from itn_jax.errors import InputError
 from itn_jax.files import check_length
 from itn_jax.itn.recognizer import Recognizer, lexicon_recognizer
-from itn_jax.itn.render import ENGLISH_STYLE, TAMIL_STYLE, Result, Style, render
+from itn_jax.itn.render import ENGLISH_STYLE, TAMIL_STYLE, Result, Style, render, with_case
+from itn_jax.itn.streaming import Stream
 from itn_jax.languages.entries import Entry, read_entries
 from itn_jax.languages.ta.script import TAMIL
+
+if TYPE_CHECKING:
+    from itn_jax.casing.truecaser import Truecaser
 
 _STYLES = {"ta": TAMIL_STYLE, "en": ENGLISH_STYLE}
 # Whether each locale groups digits as 1,20,000.
@@ -32,6 +38,8 @@ class Normalizer:
       min_confidence: entities that a network is less sure of stay spoken, and are not reported.
       min_number: plain counts and ordinals below it stay words. By default 0 in Tamil and 10 in English.
       locale: such as "en-IN"; it decides how digits are grouped.
+      now: the moment of speaking, or its ISO 8601 form. Dates and times are resolved against it.
+      truecase: True to restore letter case as well, or the `Truecaser` to do it with.
 
     Raises:
       InputError: if an argument or the lexicon file cannot be used.
@@ -46,6 +54,8 @@ class Normalizer:
         min_confidence: float | None = None,
         min_number: int | None = None,
         locale: str | None = None,
+        now: datetime.datetime | str | None = None,
+        truecase: "bool | Truecaser" = False,
     ) -> None:
         if lang not in ("auto", *_STYLES):
             raise InputError(f"unknown language {lang!r}; choose from auto, {', '.join(_STYLES)}")
@@ -54,7 +64,9 @@ class Normalizer:
         self._lang = lang
         self._min_confidence = min_confidence or 0.0
         self._styles = {name: _style(style, min_number, locale) for name, style in _STYLES.items()}
-        additions = tuple(read_entries(lexicon)) if lexicon is not None else ()
+        self._now = _moment(now)
+        self._truecaser = _default_truecaser() if truecase is True else truecase
+        self._additions = additions = tuple(read_entries(lexicon)) if lexicon is not None else ()
         name = None if model is None else os.fspath(model)
         self._recognizer = functools.cache(lambda lang: _recognizer(lang, name, additions))
         if model not in (None, "default", "lexicon"):
@@ -72,6 +84,16 @@ class Normalizer:
         chunks = iter(lambda: list(itertools.islice(remaining, _BATCH_LINES)), [])
         return itertools.chain.from_iterable(map(self._normalize, chunks))
 
+    def stream(self) -> Stream:
+        """Returns a `Stream`, which takes words as a recogniser emits them. One thread uses it at a time."""
+        if self._lang == "auto":
+            raise InputError('a stream cannot wait to see the script of its line; give lang="ta" or "en"')
+        if self._truecaser:
+            raise InputError(
+                "case depends on the whole sentence, so a stream cannot truecase; do so afterwards"
+            )
+        return Stream(self, lexicon_recognizer(self._lang, self._additions))
+
     def _normalize(self, lines: list[str]) -> list[Result]:
         indices: dict[str, list[int]] = {}
         for index, text in enumerate(lines):
@@ -83,13 +105,16 @@ class Normalizer:
             found = self._recognizer(lang).recognize([lines[index] for index in members])
             for index, matches in zip(members, found, strict=True):
                 sure = [m for m in matches if m.confidence is None or m.confidence >= self._min_confidence]
-                results[index] = render(lines[index], sure, self._styles[lang])
-        return [results[index] for index in range(len(lines))]
+                results[index] = render(lines[index], sure, self._styles[lang], self._now)
+        ordered = [results[index] for index in range(len(lines))]
+        if self._truecaser:
+            return list(map(with_case, ordered, self._truecaser.batch(r.written for r in ordered)))
+        return ordered
 
 
-def normalize(text: str, lang: str = "auto", **options: object) -> Result:
+def normalize(text: str, lang: str = "auto", **options: Any) -> Result:
     """Normalizes one line. It takes the arguments of `Normalizer`."""
-    return Normalizer(lang, **options)(text)  # type: ignore[arg-type]
+    return Normalizer(lang, **options)(text)
 
 
 def _recognizer(lang: str, model: str | None, additions: tuple[Entry, ...]) -> Recognizer:
@@ -99,6 +124,23 @@ def _recognizer(lang: str, model: str | None, additions: tuple[Entry, ...]) -> R
     from itn_jax.itn import models  # It imports NumPy, which the lexicon's quick start does without.
 
     return models.load_recognizer(model, additions)
+
+
+def _default_truecaser() -> "Truecaser":
+    from itn_jax.casing.truecaser import Truecaser
+
+    return Truecaser()
+
+
+def _moment(now: datetime.datetime | str | None) -> datetime.datetime | None:
+    try:
+        return (
+            now
+            if now is None or isinstance(now, datetime.datetime)
+            else datetime.datetime.fromisoformat(str(now))
+        )
+    except ValueError:
+        raise InputError(f"{now!r} is not an ISO 8601 time, such as 2026-03-04T10:00") from None
 
 
 def _style(default: Style, min_number: int | None, locale: str | None) -> Style:

@@ -1,15 +1,18 @@
 """The one renderer: writes the pieces of each entity as digits, and copies all other text."""
 
 import dataclasses
+import datetime
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from itn_jax.itn import review
 from itn_jax.languages.ta.morphology import attach
 from itn_jax.languages.ta.script import to_letters, to_sounds
 from itn_jax.semiotics.entities import Entity, Match, Piece
 from itn_jax.semiotics.groups import number_groups
 from itn_jax.semiotics.markup import write_markup
+from itn_jax.semiotics.resolving import resolve
 from itn_jax.semiotics.units import CURRENCIES
 
 _TAMIL_ORDINAL = "ஆம்"  # முதல் தேதி (the first) is 1ஆம் தேதி.
@@ -26,57 +29,99 @@ TAMIL_STYLE = Style(min_number=0, indian=True)
 ENGLISH_STYLE = Style(min_number=10, indian=False)
 
 
+class Edit(NamedTuple):
+    """A stretch of the input, and the stretch of the written line that took its place."""
+
+    start: int
+    end: int
+    written_start: int
+    written_end: int
+
+
 @dataclasses.dataclass(frozen=True, slots=True)
 class Result:
-    """A normalized line: `text` as it came, `written` as it reads, and its `entities` in order."""
+    """A normalized line: `text` as it came, `written` as it reads, and its `entities` in order.
+
+    Outside its `edits`, `written` has the characters of `text`, one for one; only their case may differ.
+    """
 
     text: str
     written: str
-    entities: tuple[Entity, ...]
+    entities: tuple[Entity, ...] = ()
+    edits: tuple[Edit, ...] = dataclasses.field(default=(), repr=False)
 
     @property
     def markup(self) -> str:
         """The line as `{spoken} [written]#` and `{spoken}# [value]` blocks among the other text."""
-        return write_markup(self.text, self.entities)
+        return write_markup(self.written, self.entities)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the object that `--output jsonl` writes."""
         return {"text": self.text, "written": self.written, "entities": [e.to_dict() for e in self.entities]}
 
+    def _repr_html_(self) -> str:
+        marked = review.marked_text(self.written, review.entity_marks(self.entities))
+        return f'{review.style()}<div class="itn">{marked}</div>'
 
-def render(text: str, matches: Sequence[Match], style: Style) -> Result:
+
+def render(text: str, matches: Sequence[Match], style: Style, now: datetime.datetime | None = None) -> Result:
+    if not matches:
+        return Result(text, text)
     groups = number_groups(text, matches)
-    parts, entities = [], []
+    resolved = _resolve_groups(matches, groups, now) if now else {}
+    parts, edits, spans = [], [], []
     position = shift = 0
-    for index, match in enumerate(matches):
-        written = _write(text, match, style)
-        entities.append(
-            Entity(
-                start=match.start,
-                end=match.end,
-                spoken=text[match.start : match.end],
-                kind=match.kind,
-                value=match.value,
-                written=written,
-                written_start=match.start + shift,
-                written_end=match.start + shift + len(written),
-                group=groups.get(index),
-                confidence=match.confidence,
-            )
+    for match in matches:
+        written_start = match.start + shift
+        for piece in match.pieces:
+            # The value of a count is whole, or a common fraction below one.
+            if piece.start < position or (piece.style == "count" and float(match.value) < style.min_number):
+                continue
+            figure = _write_piece(piece, style)
+            parts += text[position : piece.start], figure
+            edits.append(Edit(piece.start, piece.end, piece.start + shift, piece.start + shift + len(figure)))
+            position, shift = piece.end, edits[-1].written_end - piece.end
+        spans.append((written_start, match.end + shift))
+    written = "".join(parts) + text[position:]
+    entities = tuple(
+        Entity(
+            start=match.start,
+            end=match.end,
+            spoken=text[match.start : match.end],
+            kind=match.kind,
+            value=match.value,
+            written=written[start:end],
+            written_start=start,
+            written_end=end,
+            group=groups.get(index),
+            resolved=resolved.get(groups.get(index)),
+            confidence=None if match.confidence is None else round(match.confidence, 3),
         )
-        parts += text[position : match.start], written
-        position, shift = match.end, shift + len(written) - (match.end - match.start)
-    return Result(text, "".join(parts) + text[position:], tuple(entities))
+        for index, (match, (start, end)) in enumerate(zip(matches, spans, strict=True))
+    )
+    return Result(text, written, entities, tuple(edits))
 
 
-def _write(text: str, match: Match, style: Style) -> str:
-    written, position = "", match.start
-    for piece in match.pieces:
-        # The value of a count is whole, or a common fraction below one.
-        if piece.style != "count" or float(match.value) >= style.min_number:
-            written += text[position : piece.start] + _write_piece(piece, style)
-            position = max(position, piece.end)
-    return written + text[position : match.end]
+def with_case(result: Result, cased: str) -> Result:
+    """Returns `result` in the letter case of `cased`, but for what the renderer wrote: 5 PM, 35th."""
+    letters = list(cased)
+    for edit in result.edits:
+        figure = result.written[edit.written_start : edit.written_end].split(" ")[0]
+        letters[edit.written_start : edit.written_start + len(figure)] = figure
+    written = "".join(letters)
+    entities = (
+        dataclasses.replace(e, written=written[e.written_start : e.written_end]) for e in result.entities
+    )
+    return Result(result.text, written, tuple(entities), result.edits)
+
+
+def _resolve_groups(
+    matches: Sequence[Match], groups: dict[int, int], now: datetime.datetime
+) -> dict[int | None, str | None]:
+    values: dict[int, list[str]] = {}
+    for index, group in groups.items():
+        values.setdefault(group, []).append(matches[index].value)
+    return {group: resolve(members, now) for group, members in values.items()}
 
 
 def _write_piece(piece: Piece, style: Style) -> str:

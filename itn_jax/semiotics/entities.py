@@ -42,7 +42,8 @@ class Entity:
     """A number, amount, date, time or temporal expression of a line.
 
     Offsets count code points: `start` and `end` in the input, `written_start` and `written_end` in the
-    written line. Entities that together name one moment share a `group`.
+    written line. Entities that together name one moment share a `group`, and its `resolved` form.
+    Those from a network have a `confidence`, and those from timed input have times in seconds.
     """
 
     start: int
@@ -56,6 +57,8 @@ class Entity:
     group: int | None = None
     resolved: str | None = None
     confidence: float | None = None
+    start_time: float | None = None
+    end_time: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the entity as `--output jsonl` writes it: `kind` is "class", and None is left out."""

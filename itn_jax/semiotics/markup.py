@@ -32,17 +32,17 @@ class Parsed(NamedTuple):
     blocks: list[Block]
 
 
-def write_markup(text: str, entities: Iterable[Entity]) -> str:
+def write_markup(written: str, entities: Iterable[Entity]) -> str:
+    """Returns the markup of a written line."""
     parts, position = [], 0
     for entity in entities:
-        spoken = _escape(entity.spoken)
-        parts.append(_escape(text[position : entity.start]))
+        parts.append(_escape(written[position : entity.written_start]))
         if entity.written.casefold() == entity.spoken.casefold():
-            parts.append(f"{{{spoken}}}# [{_escape(entity.value)}]")
+            parts.append(f"{{{_escape(entity.written)}}}# [{_escape(entity.value)}]")
         else:
-            parts.append(f"{{{spoken}}} [{_escape(entity.written)}]#")
-        position = entity.end
-    return "".join(parts) + _escape(text[position:])
+            parts.append(f"{{{_escape(entity.spoken)}}} [{_escape(entity.written)}]#")
+        position = entity.written_end
+    return "".join(parts) + _escape(written[position:])
 
 
 def parse_markup(markup: str) -> Parsed:

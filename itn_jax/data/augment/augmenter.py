@@ -18,7 +18,7 @@ _COMMON = 3  # A variation that the corpus has this often as another word is tha
 
 
 class Augmenter:
-    """Labels with `recognizer`. `real` are labelled sentences, `written` have digits, `english` are asides."""
+    """Draws on `real` labelled sentences, `written` ones with digits, and `english` ones for asides."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Augmenter:
         return varied if [entity.value for entity in varied.entities] == values else example
 
     def _vary(self, example: Example, morphs: list[Morph], rng: random.Random) -> tuple[str, list[Morph]]:
-        """Respells a morph of most entities. Some other words change too, or any odd word would be an entity."""
+        """Respells a morph of most entities. Other words change too, or any odd word would be an entity."""
         text = example.text
         spans = set()
         for entity in example.entities:

@@ -1,1 +1,1 @@
-"""The tagger with rules (Singhal et al., section 2.1): a network finds units, and the grammar composes them."""
+"""The tagger with rules (Singhal et al., section 2.1): a network finds units for the grammar."""
