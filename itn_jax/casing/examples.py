@@ -117,52 +117,62 @@ class Examples:
         """Returns the `number`th block. Its shapes depend on `rows` alone."""
         corpus = self._sentences.corpus
         fold, sample, rng = self._sentences.draw(number, rows * WINDOW)
-        layout = Layout.of(sample.lengths, WINDOW).with_rows(rows)
-        joins = layout.places[(np.cumsum(sample.lengths) - sample.lengths)[sample.runs_on]]
-        layout.starts.ravel()[joins[joins % WINDOW > 0]] = False
-
         hashes, marks = corpus.vocabulary.hashes[sample.form_ids], corpus.vocabulary.marks[sample.form_ids]
-        _, examples, word_ids = np.unique(hashes, return_index=True, return_inverse=True)
-        codes = self._tables[fold].look_up(
-            hashes, marks, np.repeat(np.arange(len(sample.lengths)), sample.lengths)
+        sentence_ids = np.repeat(np.arange(len(sample.lengths)), sample.lengths)
+        codes = self._tables[fold].look_up(hashes, marks, sentence_ids)
+        return make_block(
+            self.config,
+            corpus,
+            sample,
+            rows,
+            characters_per_token=self.characters_per_token,
+            codes=_forget(codes, marks, self.noise.forget_rare, rng),
+            mixed=self._whole.mixed,
         )
-        codes = _forget(codes, marks, self.noise.forget_rare, rng)
 
-        ngrams, sizes = self.config.hash_ngrams(
-            [corpus.vocabulary.keys[i] for i in sample.form_ids[examples]]
-        )
-        # Small blocks repeat fewer words. The sums of any words beyond the room are cut short.
-        room = min(rows * WINDOW * _NGRAMS_PER_TOKEN + 4096, rows * WINDOW * 32)
-        ngram_words = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        return {
-            "ngrams": _fit(ngrams, room, 0),
-            "ngram_words": _fit(ngram_words, room, rows * WINDOW),
-            "words": layout.spread(word_ids.astype(np.int32)),
-            "codes": layout.spread(codes),
-            "starts": layout.starts,
-            "other": layout.spread(sample.other),
-            "weights": layout.spread(sample.known.astype(np.float32)),
-            **self._speller_arrays(corpus, sample, layout, codes[:, 0]),
-        }
 
-    def _speller_arrays(self, corpus: Corpus, sample: Sample, layout: Layout, codes: np.ndarray) -> Block:
-        wanted = sample.other & sample.known & (layout.places < layout.starts.size)
-        wanted &= spelling.settled_shapes(codes) == 0
-        forms = [corpus.forms[form_id] for form_id in sample.form_ids[wanted]]
-        letters = spelling.Letters.of(list(map(tokens.lower, forms)), codes[wanted], self._whole.mixed)
-        packed = letters.layout.with_rows(
-            int(layout.starts.size * self.characters_per_token / MAX_WORD_LENGTH) + 1
-        )
-        return {
-            "characters": packed.spread(letters.characters),
-            "hints": packed.spread(letters.hints),
-            "character_places": packed.spread(
-                np.repeat(layout.places[wanted], letters.lengths).astype(np.int32)
-            ),
-            "character_starts": packed.starts,
-            "capitals": packed.spread(spelling.capitals(spelling.join_words(forms))),
-            "character_weights": packed.spread(letters.caseable.astype(np.float32)),
-        }
+def make_block(
+    config: Config,
+    corpus: Corpus,
+    sample: Sample,
+    rows: int,
+    *,
+    characters_per_token: float,
+    codes: np.ndarray | None = None,
+    mixed: Mapping[str, str] = counts.NO_COUNTS.mixed,
+) -> Block:
+    """Packs `sample` into `rows` rows. Sentences that do not fit are left out."""
+    codes = np.zeros((len(sample.form_ids), counts.SLOTS), np.uint16) if codes is None else codes
+    layout = Layout.of(sample.lengths, WINDOW).with_rows(rows)
+    joins = layout.places[(np.cumsum(sample.lengths) - sample.lengths)[sample.runs_on]]
+    layout.starts.ravel()[joins[joins % WINDOW > 0]] = False
+
+    hashes = corpus.vocabulary.hashes[sample.form_ids]
+    _, examples, word_ids = np.unique(hashes, return_index=True, return_inverse=True)
+    ngrams, sizes = config.hash_ngrams([corpus.vocabulary.keys[i] for i in sample.form_ids[examples]])
+    # Small blocks repeat fewer words. The sums of any words beyond the room are cut short.
+    room = min(rows * WINDOW * _NGRAMS_PER_TOKEN + 4096, rows * WINDOW * 32)
+
+    spelled = sample.other & sample.known & (layout.places < layout.starts.size)
+    spelled &= spelling.settled_shapes(codes[:, 0]) == 0
+    forms = [corpus.forms[form_id] for form_id in sample.form_ids[spelled]]
+    letters = spelling.Letters.of(list(map(tokens.lower, forms)), codes[spelled, 0], mixed)
+    packed = letters.layout.with_rows(int(rows * WINDOW * characters_per_token / MAX_WORD_LENGTH) + 1)
+    return {
+        "ngrams": _fit(ngrams, room, 0),
+        "ngram_words": _fit(np.repeat(np.arange(len(sizes), dtype=np.int32), sizes), room, rows * WINDOW),
+        "words": layout.spread(word_ids.astype(np.int32)),
+        "codes": layout.spread(codes),
+        "starts": layout.starts,
+        "other": layout.spread(sample.other),
+        "weights": layout.spread(sample.known.astype(np.float32)),
+        "characters": packed.spread(letters.characters),
+        "hints": packed.spread(letters.hints),
+        "character_places": packed.spread(np.repeat(layout.places[spelled], letters.lengths).astype("i4")),
+        "character_starts": packed.starts,
+        "capitals": packed.spread(spelling.capitals(spelling.join_words(forms))),
+        "character_weights": packed.spread(letters.caseable.astype(np.float32)),
+    }
 
 
 def _fit(values: np.ndarray, size: int, padding: int) -> np.ndarray:

@@ -61,6 +61,8 @@ def hash_ngrams(
     "ave" has a, v, e, <a, av, ve, e>, <av, ave and ve>, where < and > mark its ends (Zhang et al.,
     section 5). With `whole_words` it has <ave> as well.
     """
+    if not keys:
+        return np.zeros(0, np.int32), np.zeros(0, int)
     keys = [key[:MAX_WORD_LENGTH] for key in keys]
     points = code_points(" " + "  ".join(keys) + " " * max_order).astype(np.uint64)
     spans = np.fromiter(map(len, keys), np.int64) + 2

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import flax.errors
 import jax
 import numpy as np
 
@@ -14,9 +15,10 @@ from itn_jax.casing.tokens import Shape
 from itn_jax.networks.model_folder import StoredModel
 
 KIND = "truecaser"
-# Each level is compiled for one row and for this many, whatever the input.
-_ROWS = 32
-_FEW_ROWS = 4  # Up to this many are quicker one at a time.
+# Whatever the input, a level is compiled for this many rows and for one, and the tagger for half of one.
+_ROWS = 16
+_FEW_ROWS = 5  # Up to this many are quicker one at a time.
+_MOST_KNOWN = 100_000  # Words whose vectors are remembered: 40 MB with the shipped model.
 
 
 @functools.partial(jax.jit, static_argnums=(0, 1))
@@ -38,20 +40,26 @@ def run_rows(function: Callable[..., Any], layout: Layout, *values: np.ndarray) 
 
 
 class Predictor:
-    """Holds no state but the model's, so threads can share one."""
+    """Threads can share one."""
 
     def __init__(self, model: StoredModel) -> None:
         try:
             self.config = Config.from_json(model.config)
             params = dict(model.params)
             # Words are embedded in NumPy, where each distinct one can be summed once at any count.
-            self._ngrams = np.asarray(params.pop("ngrams"))
+            self._ngrams = params.pop("ngrams").reshape(
+                self.config.buckets, self.config.words.input_embedding
+            )
         except (KeyError, TypeError, ValueError) as error:
             raise model.damaged(f"its config or weights are not a truecaser's: {error}") from None
+        self._damaged = model.damaged
         self._counts = counts.NO_COUNTS
         if self.config.count_features:
             self._counts = counts.CaseCounts.from_bytes(model.file(counts.FILE))
         self._params = jax.device_put(params)
+        fields = [("vector", "f4", self._ngrams.shape[1]), ("hash", "u8"), ("caseable", "?"), ("mark", "?")]
+        self._record = np.dtype(fields, align=True)
+        self._known: dict[str, bytes] = {}
 
     @property
     def positional(self) -> bool:
@@ -59,17 +67,16 @@ class Predictor:
 
     def predict(self, words: Sequence[str], lengths: np.ndarray) -> list[str]:
         """Returns the forms of `words`, which are sentences of `lengths` (1 to `WINDOW`) end to end."""
-        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
-        word_ids = np.fromiter(map(numbers.__getitem__, words), np.intp, len(words))
-        vocabulary = Vocabulary.of(list(numbers))
-        sentence_ids = np.repeat(np.arange(len(lengths)), lengths)
-        codes = self._counts.look_up(vocabulary.hashes[word_ids], vocabulary.marks[word_ids], sentence_ids)
+        facts = self._facts(words)
+        codes = self._counts.look_up(
+            facts["hash"], facts["mark"], np.repeat(np.arange(len(lengths)), lengths)
+        )
         other, context = run_rows(
-            functools.partial(_apply, self.config, "tag", self._params),
-            Layout.of(lengths, WINDOW),
-            self._embed(vocabulary.keys)[word_ids],
+            functools.partial(self._run, "tag"),
+            Layout.of(lengths, WINDOW if len(words) > WINDOW // 2 else WINDOW // 2),
+            facts["vector"],
             codes,
-            vocabulary.caseable[word_ids],
+            facts["caseable"],
         )
 
         forms = list(words)
@@ -83,6 +90,25 @@ class Predictor:
             for place, form in zip(places.tolist(), spelled, strict=True):
                 forms[place] = form
         return forms
+
+    def _run(self, method: str, *arrays: np.ndarray) -> Any:
+        try:
+            return _apply(self.config, method, self._params, *arrays)
+        except flax.errors.FlaxError:  # Checking at load would cost a trace of the whole network.
+            raise self._damaged("its weights do not fit its config") from None
+
+    def _facts(self, words: Sequence[str]) -> np.ndarray:
+        """Returns a record for each word, of all that does not depend on its context."""
+        if len(self._known) > _MOST_KNOWN:
+            self._known = {}  # Replaced and not cleared, as another thread may be reading it.
+        known = self._known
+        if new := [word for word in dict.fromkeys(words) if word not in known]:
+            keys, hashes, caseable, marks = Vocabulary.of(new)
+            facts = np.empty(len(new), self._record)
+            facts["vector"], facts["hash"] = self._embed(keys), hashes
+            facts["caseable"], facts["mark"] = caseable, marks
+            known.update(zip(new, facts.view(f"V{facts.itemsize}").tolist(), strict=True))
+        return np.frombuffer(b"".join(map(known.__getitem__, words)), self._record)
 
     def _embed(self, keys: list[str]) -> np.ndarray:
         rows, sizes = self.config.hash_ngrams(keys)
@@ -98,7 +124,7 @@ class Predictor:
     def _spell(self, words: list[str], codes: np.ndarray, context: np.ndarray) -> list[str]:
         letters = spelling.Letters.of(words, codes, self._counts.mixed)
         capitals = run_rows(
-            functools.partial(_apply, self.config, "spell", self._params),
+            functools.partial(self._run, "spell"),
             letters.layout,
             letters.characters,
             letters.hints,

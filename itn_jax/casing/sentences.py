@@ -6,7 +6,7 @@ from importlib import resources
 
 # End marks, the quotes and brackets that close after them, and the spacing before the next sentence.
 _BREAK = re.compile(r"""([.?!](?<![.?!].)[.?!]*+)((?:["'”’)\]]|\s''(?!\S))*+)\s++(?=\S)""")
-_LAST_WORD = re.compile(r"(?<![\w.'’])[\w.'’]*$")
+_LAST_WORD = re.compile(r"(?<![\w.&'’])[\w.&'’]*$")
 _NEXT_WORD = re.compile(r"""["'“‘(\[]?(\w{0,12})""")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|\d+[ap]\.m")
 _LONGEST_ABBREVIATION = 12
@@ -27,14 +27,14 @@ def _ends_sentence(line: str, found: re.Match[str]) -> bool:
     following = after[1].lower() if after else ""
     if marks.startswith(".."):  # A pause.
         return False
-    if marks != ".":  # In `"help!" was a hit`, the sentence goes on.
+    if marks != ".":  # In `"help!" was a hit` and `"why?" she asked`, the sentence goes on.
         return not closers or following in _words("opener")
     before = _LAST_WORD.search(line[max(found.start() - _LONGEST_ABBREVIATION, 0) : found.start()])
     word = before[0].lower() if before else ""
     if word in _words("never"):
         return False
-    if word in _words("maybe") or _INITIALS.fullmatch(word):
-        return following in _words("opener")
+    if word in _words("maybe") or (_INITIALS.fullmatch(word) and word != "i"):
+        return following in _words("opener") or following in _words("speaker")
     return not (word in _words("number") and following[:1].isdigit())
 
 

@@ -1,5 +1,6 @@
 """The speller's input, and the words that do not need it."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,16 +11,20 @@ from itn_jax.casing.features import MAX_WORD_LENGTH, Layout, character_ids, code
 from itn_jax.casing.tokens import Shape
 
 
-def settled_shapes(codes: np.ndarray) -> np.ndarray:
-    """Returns TITLE or UPPER for words whose counts leave no doubt how they take capitals, else 0."""
-    _, title, upper, mixed = counts.levels(codes).astype(np.int8).T
+@functools.cache
+def _settled_by_code() -> np.ndarray:
+    _, title, upper, mixed = counts.levels(np.arange(2**16)).T
 
-    def wins(level: np.ndarray, rival: np.ndarray) -> np.ndarray:
+    def wins(level: np.ndarray, *rivals: np.ndarray) -> np.ndarray:
+        rival = np.maximum(*rivals)
         return level >= np.where(rival > 0, rival + 5, 2)  # Seen twice, or 32 times as often as a rival.
 
-    return Shape.TITLE * wins(title, np.maximum(upper, mixed)) + Shape.UPPER * wins(
-        upper, np.maximum(title, mixed)
-    )
+    return Shape.TITLE * wins(title, upper, mixed) + Shape.UPPER * wins(upper, title, mixed)
+
+
+def settled_shapes(codes: np.ndarray) -> np.ndarray:
+    """Returns TITLE or UPPER for words whose counts leave no doubt how they take capitals, else 0."""
+    return _settled_by_code()[codes]
 
 
 def capitals(text: str) -> np.ndarray:

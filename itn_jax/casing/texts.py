@@ -2,7 +2,6 @@
 
 import dataclasses
 import glob
-import lzma
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -17,13 +16,8 @@ _HELD_OUT = range(100, 50_001, 100)
 
 
 def read_text(path: Path) -> Iterator[str]:
-    """Yields the lines of a UTF-8 file that are not blank. One named .xz is decompressed."""
-    try:
-        with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as stream:
-            lines = files.decode_lines(stream, str(path))  # type: ignore[arg-type]
-            yield from (line.text for line in lines if line.text.strip())
-    except (lzma.LZMAError, EOFError) as error:
-        raise InputError(f"{path}: not a whole xz file ({error})") from None
+    """Yields the lines of a UTF-8 file that are not blank."""
+    return (line.text for line in files.read_lines(path) if line.text.strip())
 
 
 @dataclasses.dataclass(frozen=True)
@@ -44,7 +38,11 @@ class Text:
             return shards.finished(whole)
         found = [whole] if whole.is_file() else sorted(map(Path, glob.glob(str(whole))))  # noqa: PTH207
         if not found:
-            hint = "" if data_dir else "; name the corpus folder with --data-dir or ITN_JAX_DATA"
+            hint = (
+                ""
+                if data_dir or whole.is_absolute()
+                else "; name the corpus folder with --data-dir or ITN_JAX_DATA"
+            )
             raise InputError(f"{whole}: no such file{hint}")
         return found
 

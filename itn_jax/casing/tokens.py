@@ -34,6 +34,7 @@ _TOKEN = re.compile(
     rf"""(
       [A-Za-z]++(?!\S)                              # Most tokens: tried first for speed.
     | {_ADDRESS}
+    | </?[A-Za-z_-]++> | \[[A-Za-z_-]++\]          # A recogniser's symbols: <unk>, [noise].
     | [0-9]++(?:[.,:][0-9]++)++
     | [{_LATIN}][{_IN_WORD}]*+(?:['’][tT]\b)?       # don't stays whole, apart from the name Don.
     | ['’](?i:s|ll|m|d|ve|re)\b
@@ -95,7 +96,9 @@ def tokenize(text: str) -> list[str]:
 
 
 def is_caseable(token: str) -> bool:
-    """Whether the case of `token` is ours to change: it has Latin letters and is no address."""
+    """Whether the case of `token` is ours to change: it has Latin letters and is no address or symbol."""
+    if token.isascii() and token.isalpha():
+        return True
     return lower(token) != upper(token) and _CASEABLE.fullmatch(token) is not None
 
 
@@ -108,7 +111,7 @@ def key(word: str) -> str:
     if _STARTS_OTHER_SCRIPT.match(word):
         return FOREIGN_KEY
     if lower(word) != upper(word):
-        return _ADDRESS_KEY
+        return "..." if is_mark(word) else _ADDRESS_KEY  # A recogniser's symbol is like a pause.
     return _MARKS.get(word, word.replace("’", "'").translate(_ZEROS))
 
 

@@ -1,17 +1,12 @@
 """`itn-jax truecase`"""
 
-import enum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from itn_jax.cli._streams import Destination, Files, rewrite
-
-
-class Mode(enum.StrEnum):
-    SENTENCE = "sentence"
-    INTRINSIC = "intrinsic"
+from itn_jax.casing.truecaser import DEFAULT_MODEL, Mode, Truecaser
+from itn_jax.cli._streams import Destination, Field, Files, Format, rewrite
 
 
 def command(
@@ -19,15 +14,15 @@ def command(
     destination: Destination = None,
     mode: Annotated[
         Mode, typer.Option(help="Capitalise sentence starts, or give each word the case it has anywhere.")
-    ] = Mode.SENTENCE,
+    ] = "sentence",
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the model.")
     ] = None,
     model: Annotated[
         str, typer.Option(metavar="NAME|DIR", help="A shipped model, an exported one, or a training run.")
-    ] = "truecaser",
+    ] = DEFAULT_MODEL,
+    file_format: Format = None,
+    field: Field = "text",
 ) -> None:
     """Restore the letter case of English text, and change nothing else."""
-    from itn_jax.casing.truecaser import Truecaser
-
-    rewrite(files, destination, Truecaser(mode=mode.value, model=model, words=words).batch)
+    rewrite(files, destination, Truecaser(mode=mode, model=model, words=words).batch, file_format, field)

@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-import jax
 import numpy as np
 
 from itn_jax.errors import InputError
@@ -32,6 +31,8 @@ def newest(run_dir: Path) -> Path:
 
 def read_params(checkpoint: Path) -> Any:
     """Returns a checkpoint's parameters as NumPy arrays, whatever devices wrote it."""
+    import jax  # Not at the top: an exported model is read with NumPy alone.
+
     try:
         import orbax.checkpoint as ocp
         from etils import epath

@@ -3,11 +3,12 @@
 The tree {"a": {"b": x}} is stored under the name "a/b". An int8 matrix has "a/b:scale" beside it.
 """
 
+import functools
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from flax import traverse_util
 
 _SCALE = ":scale"
 _SMALLEST_QUANTIZED = 1024
@@ -20,9 +21,18 @@ def _quantize(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.rint(matrix / scale).astype(np.int8), scale
 
 
+def _leaves(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    # Flax can do this, but a model that is served by NumPy should not wait for it to import.
+    for name, branch in tree.items():
+        if isinstance(branch, Mapping):
+            yield from _leaves(branch, f"{prefix}{name}/")
+        else:
+            yield prefix + name, branch
+
+
 def to_bytes(params: Any, *, int8: bool) -> bytes:
     tensors = {}
-    for name, leaf in traverse_util.flatten_dict(params, sep="/").items():
+    for name, leaf in _leaves(params):
         tensors[name] = leaf = np.array(leaf, np.float32, order="C")
         if int8 and leaf.ndim >= 2 and leaf.size >= _SMALLEST_QUANTIZED:
             tensors[name], tensors[name + _SCALE] = _quantize(leaf)
@@ -32,9 +42,9 @@ def to_bytes(params: Any, *, int8: bool) -> bytes:
 def from_bytes(data: bytes) -> Any:
     """Returns the tree in float32."""
     tensors = safetensors.numpy.load(data)
-    leaves = {
-        name: tensor * tensors[name + _SCALE] if name + _SCALE in tensors else tensor
-        for name, tensor in tensors.items()
-        if not name.endswith(_SCALE)
-    }
-    return traverse_util.unflatten_dict(leaves, sep="/")
+    tree: dict[str, Any] = {}
+    for name in (name for name in tensors if not name.endswith(_SCALE)):
+        *path, last = name.split("/")
+        branch = functools.reduce(lambda parent, key: parent.setdefault(key, {}), path, tree)
+        branch[last] = tensors[name] * tensors[name + _SCALE] if name + _SCALE in tensors else tensors[name]
+    return tree

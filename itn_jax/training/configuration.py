@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -66,4 +67,11 @@ def parse(gin_files: Sequence[str], macros: Mapping[str, Any], bindings: Sequenc
             except Exception as error:
                 raise InputError(f"{name}: {' '.join(str(error).split())}") from error
         gin.parse_config([f"{name} = {value!r}" for name, value in macros.items()])
-        gin.parse_config(list(bindings))
+        so_far = gin.config_str()
+        for binding in bindings:
+            name = binding.partition("=")[0].strip()
+            if name.isidentifier() and not re.search(rf"%{name}\b", so_far):
+                raise InputError(f"--set {binding}: {name} is not a macro that the gin files use")
+        # With the files' imports before it, a binding can name whatever they can.
+        imports = [line for line in so_far.splitlines() if line.startswith(("from ", "import "))]
+        gin.parse_config([*imports, *bindings])

@@ -46,18 +46,23 @@ class Job:
     init_from: str | os.PathLike[str] | None = None  # A model whose weights a new run starts from.
 
 
-def adamw(
-    steps: int, learning_rate: float, warmup: float = 0.02, decay: float = 1.0, weight_decay: float = 0.0
-) -> optax.GradientTransformation:
-    """Returns AdamW on clipped gradients.
-
-    The rate rises over the first `warmup` share of the steps, and falls to 0 over the last `decay`.
-    """
+def rate_schedule(
+    steps: int, learning_rate: float, warmup: float = 0.02, decay: float = 1.0
+) -> optax.Schedule:
+    """Returns a rate that rises for the first `warmup` share of the steps and falls for the last `decay`."""
 
     def rate(step: Any) -> Any:
         rise, fall = (step + 1) / max(warmup * steps, 1), (steps - step) / max(decay * steps, 1)
         return learning_rate * jax.numpy.clip(jax.numpy.minimum(rise, fall), 0, 1)
 
+    return rate
+
+
+def adamw(
+    steps: int, learning_rate: float, warmup: float = 0.02, decay: float = 1.0, weight_decay: float = 0.0
+) -> optax.GradientTransformation:
+    """Returns AdamW on clipped gradients, at the rate of `rate_schedule`."""
+    rate = rate_schedule(steps, learning_rate, warmup, decay)
     return optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(rate, weight_decay=weight_decay))
 
 
@@ -72,7 +77,8 @@ def check_run_dir(run_dir: Path, model: Model) -> None:
             raise InputError(f"{run_dir}: holds the run of a different model; train into a new folder")
 
 
-def _first_params(model: Model, rng: jax.Array, batch: Batch, init_from: Any) -> Params:
+def first_params(model: Model, rng: jax.Array, batch: Batch, init_from: Any) -> Params:
+    """Returns the weights of the model that `init_from` names, or new ones if it is None."""
     if init_from is None:
         return model.init(rng, batch)
     params = model_folder.load(init_from).params
@@ -99,7 +105,7 @@ def train(run_dir: Path, job: Job) -> None:
     mesh = jax.sharding.Mesh(np.array(jax.local_devices()), ("data",))
     everywhere, split = (jax.NamedSharding(mesh, jax.P(*axes)) for axes in ((), ("data",)))
     init_rng, dropout_rng = jax.random.split(jax.random.key(schedule.seed))
-    params = _first_params(model, init_rng, source.batch(0, mesh.size), job.init_from)
+    params = first_params(model, init_rng, source.batch(0, mesh.size), job.init_from)
     state = jax.device_put({checkpoints.PARAMS: params, "optimizer": optimizer.init(params)}, everywhere)
     files = dict(source.files())
     model_folder.describe(run_dir, model.kind, model.describe(), files)

@@ -1,0 +1,141 @@
+import itertools
+import subprocess
+import sys
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from itn_jax.casing import predictor
+from itn_jax.casing.scoring import score
+from itn_jax.casing.truecaser import Truecaser, truecase
+from itn_jax.errors import InputError
+
+CASES = [line.split("\t") for line in Path(__file__).with_name("cases.tsv").read_text("utf-8").splitlines()]
+SENTENCES = [
+    "She works at NASA",
+    "iPhone sales fell at Hewlett-Packard",
+    "Um, I think I'd ask Dr. Rao. He's in New York.",
+    "Uh so we met Sarah in Boston on Monday and then I flew home",
+    "Good morning, everyone, and welcome to our Q3 call",
+    "I paid by UPI from my HDFC account",
+    "Émile Zola lived in Paris",
+    "We may go in May",
+    "See https://Example.com/aBc or mail Ann.Lee@Example.ORG",
+    "நான் நாளைக்கு office போறேன்",  # "I am going to the office tomorrow."
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), CASES)
+def test_cases(text, expected):
+    assert truecase(text) == expected
+
+
+@pytest.mark.parametrize("expected", SENTENCES)
+def test_the_case_of_the_input_plays_no_part(expected):
+    for recase in str.lower, str.upper, str.swapcase:
+        words = [word if "@" in word or "/" in word else recase(word) for word in expected.split()]
+        assert truecase(" ".join(words)) == expected
+
+
+@pytest.mark.parametrize(
+    "expected",
+    ["apples are nutritious", "Apple is a computer company", "it rained. we left for Paris. I slept."],
+)
+def test_intrinsic_mode(expected):
+    assert truecase(expected.lower(), mode="intrinsic") == expected
+
+
+def test_decomposed_accents_are_cased_like_composed_ones():
+    expected = unicodedata.normalize("NFD", "We met Émile in São Paulo")
+    assert truecase(expected.lower()) == expected
+
+
+PARTS = [
+    "nasa",
+    "IPHONE",
+    "i",
+    "straße",
+    "İstanbul",
+    "ǆ",
+    "ŉ",
+    "МИР",
+    "ς",
+    ". ",
+    " ",
+    "\t",
+    "\n",
+    "'s",
+    "\ud800",
+    "é" * 40,
+]
+
+
+@given(st.lists(st.sampled_from(PARTS) | st.text(max_size=4), max_size=40).map("".join))
+def test_nothing_but_the_case_of_latin_letters_changes(text):
+    result = truecase(text)
+    for before, after in zip(text, result, strict=True):
+        if before != after:
+            assert (before.swapcase(), after.swapcase()) == (after, before)
+            assert "LATIN" in unicodedata.name(before)
+    assert truecase(result) == result
+
+
+@given(
+    st.from_regex(
+        r"\w{1,8}(\.\w{1,5})?@[a-zA-Z]{1,8}\.(de|COM)|(https?://|www\.)[a-zA-Z]{1,8}\.in/\w{1,8}",
+        fullmatch=True,
+    ),
+    st.sampled_from(["{}", "write to {}.", "ok. {} is it", "(<{}>)"]),
+)
+def test_addresses_come_back_as_they_were(address, sentence):
+    assert address in truecase(sentence.format(address))
+
+
+def test_a_recognisers_symbols_come_back_as_they_were():
+    assert truecase("[noise] we met <unk> in paris [LAUGH]") == "[noise] We met <unk> in Paris [LAUGH]"
+
+
+def test_a_long_line_is_cased_to_its_end():
+    result = truecase("we flew to paris with nasa and then " * 2000)
+    assert result.count("Paris") == result.count("NASA") == 2000
+
+
+def test_batches_and_threads_agree_with_single_calls_and_compile_nothing_more():
+    truecaser = Truecaser()
+    lines = [" ".join(SENTENCES[:count]).lower() for count in range(len(SENTENCES))] * 40
+    expected = list(map(truecaser, lines[: len(SENTENCES)])) * 40
+    with ThreadPoolExecutor(8) as threads:
+        assert list(threads.map(lambda _: list(truecaser.batch(lines)), range(8))) == [expected] * 8
+    truecaser("word " * 40)
+    compiled = predictor._apply._cache_size()
+    for count in range(1, 400, 13):
+        truecaser("an iphone " * count)
+    assert predictor._apply._cache_size() == compiled
+
+
+def test_batch_is_lazy():
+    assert next(Truecaser().batch(itertools.repeat("i agree"))) == "I agree"
+
+
+def test_bad_arguments():
+    with pytest.raises(InputError, match="not one of sentence, intrinsic"):
+        Truecaser(mode="title")
+    with pytest.raises(InputError, match="longer than"):
+        truecase("a" * 10_000_001)
+    with pytest.raises(TypeError, match="takes lines"):
+        Truecaser().batch("one line")
+
+
+def test_importing_loads_no_jax():
+    code = "import sys, itn_jax.casing.truecaser; sys.exit('jax' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(("name", "floor"), [("simplification_dev", 94), ("earnings_dev", 91)])
+def test_dev_scores(data_dir, name, floor):
+    gold = (data_dir / "en" / "case" / f"{name}.txt").read_text("utf-8").splitlines()[:3000]
+    assert score(gold, Truecaser().batch(line.lower() for line in gold)).f1 > floor

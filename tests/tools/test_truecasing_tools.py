@@ -1,0 +1,39 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+TOOLS = Path(__file__).parents[2] / "tools"
+
+
+def run(name, *arguments):
+    return subprocess.check_output([sys.executable, TOOLS / name, *map(str, arguments)], encoding="utf-8")
+
+
+def test_the_generated_text_has_every_slot_filled():
+    text = run("truecasing_text.py")
+    assert len(set(text.splitlines())) > 20_000
+    assert not set("<>|") & set(text)
+
+
+@pytest.mark.slow
+def test_the_tables_are_rebuilt_and_a_second_run_trains_nothing(data_dir, tmp_path):
+    arguments = (
+        "-o",
+        tmp_path,
+        "--data-dir",
+        data_dir,
+        "--minutes",
+        0.01,
+        "--small-width",
+        8,
+        "--large-width",
+        12,
+    )
+    first = run("truecasing_tables.py", *arguments)
+    report = run("truecasing_tables.py", *arguments)
+    assert '"step"' in first and '"step"' not in report
+    assert first.endswith(report)
+    assert (report.count("### "), report.count("| char RNN")) == (4, 5)
+    assert (tmp_path / "figure.svg").is_file()

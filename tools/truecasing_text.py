@@ -1,0 +1,39 @@
+"""Writes the generated part of the shipped truecaser's training text, one sentence a line.
+
+    python tools/truecasing_text.py > generated.txt
+
+The other corpora are older than many of today's names, and have no business calls and little of India.
+This fills the model-written sentences of truecasing_text.tsv with the names and terms listed there.
+"""
+
+import collections
+import random
+import re
+from pathlib import Path
+
+SENTENCES = 30_000
+_SLOT = re.compile(r"<(\w+)>")
+
+
+def read_slots() -> dict[str, list[str]]:
+    slots = collections.defaultdict(list)
+    for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines():
+        if line and not line.startswith("#"):
+            name, fillers = line.split("\t")
+            slots[name] += fillers.split("|")
+    return dict(slots)
+
+
+def fill(text: str, slots: dict[str, list[str]], rng: random.Random) -> str:
+    return _SLOT.sub(lambda slot: fill(rng.choice(slots[slot[1]]), slots, rng), text)
+
+
+def main() -> None:
+    slots, rng = read_slots(), random.Random(0)
+    for _ in range(SENTENCES):
+        sentence = fill("<opening><sentence>", slots, rng)
+        print(sentence[0].upper() + sentence[1:])
+
+
+if __name__ == "__main__":
+    main()
