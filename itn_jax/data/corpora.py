@@ -7,13 +7,12 @@
 Any of the files may be compressed, as NAME.txt.xz or NAME.tsv.xz.
 """
 
-import lzma
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from itn_jax.errors import InputError
-from itn_jax.files import Line, decode_lines
+from itn_jax.files import Line, read_lines
 
 VARIABLE = "ITN_JAX_DATA"
 
@@ -53,9 +52,4 @@ def read_parallel(path: Path) -> Iterator[list[str]]:
 
 
 def _read_lines(path: Path) -> Iterator[Line]:
-    try:
-        with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as stream:
-            lines = decode_lines(stream, str(path))  # type: ignore[arg-type]
-            yield from (line for line in lines if line.text.strip())
-    except (lzma.LZMAError, EOFError) as error:
-        raise InputError(f"{path}: not a whole xz file ({error})") from None
+    return (line for line in read_lines(path) if line.text.strip())

@@ -6,12 +6,14 @@ of 25 characters or more stands whole inside the other.
 """
 
 import collections
+import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from itn_jax.errors import InputError
@@ -60,8 +62,16 @@ class HeldOut:
         sentence = _sentence(text)
         characters = sentence.characters
         pieces = {characters[start : start + _PIECE] for start in range(len(characters) - _PIECE + 1)}
-        sharing = set(self._short).union(*map(self._by_piece.__getitem__, pieces & self._by_piece.keys()))
-        return any(_are_near(sentence, self._sentences[index]) for index in sharing)
+        shared = collections.Counter(
+            itertools.chain.from_iterable(filter(None, map(self._by_piece.get, pieces)))
+        )
+        shared.update(self._short)
+        # Most sentences share just one piece, by chance. Of those only the characters need comparing.
+        others = [self._sentences[index].characters for index in shared]
+        similarity = Levenshtein.normalized_similarity
+        if process.extractOne(characters, others, scorer=similarity, score_cutoff=_SAME_CHARACTERS - 1e-9):
+            return True
+        return any(_shares_words(sentence, self._sentences[i]) for i, count in shared.items() if count > 1)
 
 
 def _sentence(text: str) -> _Sentence:
@@ -69,17 +79,14 @@ def _sentence(text: str) -> _Sentence:
     return _Sentence("".join(words), frozenset(words))
 
 
-def _are_near(one: _Sentence, other: _Sentence) -> bool:
+def _shares_words(one: _Sentence, other: _Sentence) -> bool:
     short, long = one.characters, other.characters
     if len(short) > len(long):
         short, long = long, short
     if len(short) >= _SHORTEST_QUOTE and short in long:
         return True
     shared = len(one.words & other.words)
-    if shared >= _SAME_WORDS * (len(one.words) + len(other.words) - shared):
-        return True
-    edits = int(len(long) * (1 - _SAME_CHARACTERS))
-    return len(long) - len(short) <= edits and Levenshtein.distance(short, long, score_cutoff=edits) <= edits
+    return shared >= _SAME_WORDS * (len(one.words) + len(other.words) - shared)
 
 
 def _read_texts(path: Path) -> Iterator[str]:

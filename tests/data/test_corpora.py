@@ -37,7 +37,7 @@ def test_a_missing_part_says_where_it_goes(tmp_path):
     [
         ("a.tsv", b"a\tb\n\nc\n", "line 3: expected English, a tab"),
         ("a.tsv", b"a\t\xff\n", "line 1: byte 0xff"),
-        ("a.tsv.xz", lzma.compress(b"a\tb\n")[:-9], "not a whole xz file"),
+        ("a.tsv.xz", lzma.compress(b"a\tb\n")[:-9], "not a whole .xz file"),
     ],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, data, message):

@@ -1,0 +1,141 @@
+"""`itn-jax bootstrap`"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from itn_jax.cli._streams import Field, Format
+from itn_jax.data import corpora
+from itn_jax.data.overlap import HeldOut
+from itn_jax.errors import InputError
+from itn_jax.formats import find_reader
+from itn_jax.formats.parts import Source, passages
+from itn_jax.languages.entries import read_entries
+
+if TYPE_CHECKING:
+    from itn_jax.data.bootstrap.run import Run
+
+Verifier = Literal["classifier", "terminal", "sheet"]
+
+
+def command(
+    folder: Annotated[
+        Path, typer.Option("-o", "--out", metavar="DIR", help="The run's folder. A run in it is taken up.")
+    ],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE]...", help="Transcripts; - is standard input. By default the corpus's ta/pool."
+        ),
+    ] = None,
+    start: Annotated[
+        Literal["builtin", "cold", "warm"] | None,
+        typer.Option(
+            help="The whole built-in lexicon (the default), its seed, or the seed and generated words."
+        ),
+    ] = None,
+    lexicon: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Entries of your own to start from as well.")
+    ] = None,
+    verifier: Annotated[
+        Verifier,
+        typer.Option(help="Who judges the spellings found: a network, or you, here or in review.tsv."),
+    ] = "classifier",
+    embeddings: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME|DIR",
+            help="The classifier's: ngrams, or an XLM-R such as FacebookAI/xlm-roberta-base.",
+        ),
+    ] = "ngrams",
+    rounds: Annotated[int, typer.Option(min=0, metavar="N", help="The most rounds to run now.")] = 3,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="The most questions in a round.")] = 200,
+    search_only: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Text to find spellings in but not to label. Repeatable."),
+    ] = None,
+    file_format: Format = None,
+    field: Field = "text",
+    data_dir: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The corpus folder, or ITN_JAX_DATA. Its labelled sentences are left out."
+        ),
+    ] = None,
+) -> None:
+    """Learn how your Tamil transcripts spell numbers, amounts and times, and label their sentences."""
+    try:
+        from itn_jax.data.bootstrap.embeddings import ngram_vectors, xlmr_vectors
+        from itn_jax.data.bootstrap.run import BOOTSTRAPPED, EXACT, LEXICON, Run
+    except ModuleNotFoundError as error:
+        raise InputError(f"bootstrapping needs {error.name}; run pip install 'itn-jax[train]'") from None
+
+    data_dir = corpora.find_data_dir(data_dir)
+    if not files and data_dir is None:
+        raise InputError(
+            "no transcripts; name their files (- for standard input), or a corpus with --data-dir"
+        )
+    files = files or corpora.corpus_files(data_dir, "ta/pool")
+    if Path("-") in files and verifier == "terminal":
+        raise InputError("standard input cannot give both the transcripts and your answers; name a file")
+    additions = list(read_entries(lexicon)) if lexicon else []
+    embed = ngram_vectors if embeddings == "ngrams" else xlmr_vectors(embeddings)
+
+    _note("Reading the transcripts")
+    held_out = HeldOut.from_corpus(data_dir)
+
+    def read(paths: list[Path]) -> list[str]:
+        distinct = dict.fromkeys(text for path in paths for text in _texts(path, file_format, field))
+        return [text for text in distinct if text and text not in held_out]
+
+    sentences = read(files)
+    if not sentences:
+        raise InputError(f"{files[0]}: no sentences, or none but the corpus's dev and test sentences")
+    searched = [*sentences, *read(search_only or [])]
+
+    run = Run(folder, start, additions, embed)
+    run.search(searched)
+    _verify(run, verifier, rounds, limit)
+    run.write_lexicon()
+    _note("Labelling")
+    exact, bootstrapped = run.write_labels(sentences)
+    print(f"{folder / LEXICON}: {len(run.decisions.accepted()):,} spellings accepted")
+    print(f"{folder / EXACT}: {exact:,} of {len(sentences):,} sentences")
+    print(f"{folder / BOOTSTRAPPED}: {bootstrapped:,} of {len(sentences):,} sentences")
+
+
+def _texts(path: Path, file_format: str | None, field: str) -> Iterator[str]:
+    if path.suffix == ".xz":
+        yield from corpora.read_sentences(path)
+        return
+    with sys.stdin.buffer if path == Path("-") else path.open("rb") as stream:
+        for chunk in find_reader(path.name, file_format)(Source(str(path), stream, field)):
+            yield from (passage.text.strip() for passage in passages(chunk.parts))
+
+
+def _verify(run: "Run", verifier: Verifier, rounds: int, limit: int) -> None:
+    from itn_jax.data.bootstrap import sheet, terminal
+    from itn_jax.data.bootstrap.run import SHEET
+
+    for number in range(1, rounds + 1):
+        _note(f"Round {number}: looking for spellings")
+        if verifier == "classifier":
+            goes_on = run.classify() > 0
+        elif verifier == "terminal":
+            questions = run.questions(limit)
+            goes_on = bool(questions) and terminal.review(questions, run.decisions)
+        else:
+            sheet.write_sheet(run.folder / SHEET, questions := run.questions(limit))
+            advice = "; fill it in, save it, and run this command again" if questions else ""
+            print(f"{run.folder / SHEET}: {len(questions):,} questions{advice}")
+            goes_on = False
+        if not goes_on:
+            break
+
+
+def _note(message: str) -> None:
+    if sys.stderr.isatty():
+        print(f"{message}…", file=sys.stderr)

@@ -1,0 +1,130 @@
+"""The automatic verifier: a feed-forward numeral classifier (Singhal et al., A.1).
+
+It is asked whether a word, where it stands, is of the kind that it resembles: a number, a currency, a day.
+It cannot tell which number, so a candidate must also be close to one meaning and to no other.
+"""
+
+from collections.abc import Sequence
+
+import flax.linen as nn
+import jax
+import numpy as np
+import optax
+from rapidfuzz.distance import Levenshtein
+
+from itn_jax.data.bootstrap.candidates import Candidate, fold
+from itn_jax.data.bootstrap.embeddings import Embed
+from itn_jax.data.bootstrap.samples import Sample, make_samples
+from itn_jax.data.bootstrap.transcripts import Transcripts
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.languages.ta.script import to_sounds
+from itn_jax.semiotics.units import CATEGORIES
+
+_KINDS = {kind: index for index, kind in enumerate(dict.fromkeys(CATEGORIES.values()))}
+_FEWEST_SAMPLES, _SAMPLES = 1500, 8000
+_BATCH, _EPOCHS = 128, 6
+_SCORED_OCCURRENCES = 24
+_MARGIN = 0.02  # By which a candidate's similarity must beat its rival's.
+_DOUBT = 1.5  # About the spread of one occurrence's log-odds.
+_FEWEST_FOR_A_NUMBER = 3  # A wrong amount is the worst fault, and a rare spelling gains little.
+
+
+class _Network(nn.Module):
+    @nn.compact
+    def __call__(self, features: jax.Array, kinds: jax.Array, *, train: bool = False) -> jax.Array:
+        """Returns the log-odds [batch] that each of `features` [batch, size] is of its kind."""
+        x = nn.Dropout(0.2, deterministic=not train)(features)
+        x = nn.relu(nn.Dense(64, name="hidden")(x) + nn.Embed(len(_KINDS), 64, name="kinds")(kinds))
+        logits = nn.Dense(len(_KINDS) + 1, name="out")(nn.Dropout(0.3, deterministic=not train)(x))
+        return logits[:, -1] + (logits[:, :-1] * jax.nn.one_hot(kinds, len(_KINDS))).sum(axis=1)
+
+
+class Classifier:
+    """Learns from generated numerals, and from the words of `transcripts` but those of `candidates`."""
+
+    def __init__(
+        self,
+        transcripts: Transcripts,
+        recognizer: LexiconRecognizer,
+        candidates: Sequence[Candidate],
+        embed: Embed,
+    ) -> None:
+        self._transcripts, self._lexicon, self._embed = transcripts, recognizer.lexicon, embed
+        doubtful = {word for candidate in candidates for word in candidate.words}
+        count = min(_SAMPLES, _FEWEST_SAMPLES + 2 * len(transcripts.counts))
+        samples = make_samples(transcripts, recognizer, doubtful, count)
+        self._learned = {sample.category for sample in samples}
+        features, kinds = self._inputs(samples)
+        self._mean = features.mean(axis=0)
+        features -= self._mean
+        self._variables = _train(features, kinds, np.array([s.is_valid for s in samples], np.float32))
+
+    def accepts(self, candidate: Candidate) -> bool:
+        is_rare_number = _category(candidate) == "number" and candidate.occurrences < _FEWEST_FOR_A_NUMBER
+        return not is_rare_number and is_plain_slip(candidate) and self.evidence(candidate) > 0
+
+    def evidence(self, candidate: Candidate) -> float:
+        """Returns the mean log-odds over a candidate's occurrences, less a standard error."""
+        places = [place for word in candidate.words for place in self._transcripts.occurrences(word)]
+        samples = [Sample(place, _category(candidate)) for place in places[:_SCORED_OCCURRENCES]]
+        doubt = _DOUBT / len(samples) ** 0.5
+        if _category(candidate) not in self._learned:
+            return -doubt
+        features, kinds = self._inputs(samples)
+        rows = np.arange(_SCORED_OCCURRENCES) % len(samples)  # One shape, so one compilation.
+        logits = np.asarray(_score(self._variables, features[rows] - self._mean, kinds[rows]))
+        return float(logits[: len(samples)].mean()) - doubt
+
+    def _inputs(self, samples: Sequence[Sample]) -> tuple[np.ndarray, np.ndarray]:
+        """Returns each sample's embedding, followed by the kinds of unit beside it, and its own kind."""
+        beside = np.zeros((len(samples), 2, len(_KINDS)), np.float32)
+        for row, ((before, _, after), *_) in enumerate(samples):
+            for side, word in enumerate((before, after)):
+                for morph in self._lexicon.analyse(word).morphs:
+                    beside[row, side, _KINDS[CATEGORIES[morph.units[0]]]] = 1
+        embedded = self._embed([sample.occurrence for sample in samples])
+        kinds = np.array([_KINDS[sample.category] for sample in samples])
+        return np.hstack([embedded, beside.reshape(len(samples), -1)]), kinds
+
+
+def _category(candidate: Candidate) -> str:
+    return CATEGORIES[candidate.known.units[0]]
+
+
+def is_plain_slip(candidate: Candidate) -> bool:
+    """Whether a candidate can only be its match misspelled, and not a longer, shorter or other word.
+
+    ஐயாயிரம் (5,000) is a numeral and resembles ஆயிரம் (1,000): only a person can say what it is worth.
+    """
+    found, known = (fold(to_sounds(spelling)) for spelling in (candidate.spelling, candidate.nearest))
+    has_same_edges = found[0] == known[0] and found[-1] == known[-1] and known not in found
+    edits = 2 if len(known) >= 9 else 1
+    return (
+        has_same_edges
+        and Levenshtein.distance(found, known) <= edits
+        and candidate.similarity - candidate.rival >= _MARGIN
+    )
+
+
+_score = jax.jit(_Network().apply)
+
+
+def _train(features: np.ndarray, kinds: np.ndarray, labels: np.ndarray) -> dict:
+    steps = _EPOCHS * len(labels) // _BATCH
+    network, optimizer = _Network(), optax.adamw(optax.linear_schedule(5e-3, 0.0, steps), weight_decay=0.1)
+
+    @jax.jit
+    def step(variables: dict, state: optax.OptState, batch: tuple, index: int) -> tuple:
+        def loss(variables: dict) -> jax.Array:
+            rngs = {"dropout": jax.random.key(index)}
+            logits = network.apply(variables, *batch[:2], train=True, rngs=rngs)
+            return optax.sigmoid_binary_cross_entropy(logits, batch[2]).mean()
+
+        updates, state = optimizer.update(jax.grad(loss)(variables), state, variables)
+        return optax.apply_updates(variables, updates), state
+
+    variables = jax.jit(network.init)(jax.random.key(0), features[:1], kinds[:1])
+    state = optimizer.init(variables)
+    for index, rows in enumerate(np.random.default_rng(0).integers(len(labels), size=(steps, _BATCH))):
+        variables, state = step(variables, state, (features[rows], kinds[rows], labels[rows]), index)
+    return variables

@@ -1,0 +1,94 @@
+"""Generated speech: the warm start's entries, and phrases for the classifier to learn from."""
+
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.languages.entries import Entry, builtin_entries
+from itn_jax.languages.lexicon import Lexicon
+from itn_jax.languages.ta.script import clean
+from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
+from itn_jax.semiotics import units
+from itn_jax.semiotics.entities import Kind
+from itn_jax.semiotics.units import CATEGORIES, Morph
+
+WARM_ENTRIES = 10_000
+# None, for, in, by, also, only.
+_SUFFIXES = ("", "", "", "", "க்கு", "இல்", "க்குள்", "உம்", "தான்")
+_GLOSSES = (
+    *(day.replace("-", " ") for day in units.DAYS),
+    *units.DAYPARTS,
+    *units.WEEKDAYS,
+    *units.MONTHS,
+    *(f"{modifier} {period}" for modifier in units.MODIFIERS for period in units.PERIODS),
+    *(f"{edge} of month" for edge in units.EDGES),
+)
+
+
+def phrases(rng: random.Random) -> Iterator[tuple[str, str]]:
+    """Yields, without end, an entity said in some register, and its value."""
+    speakers = [Verbalizer(register, rng) for register in REGISTERS]
+    while True:
+        number = rng.randrange(1, 10 ** rng.randint(1, 3)) * 10 ** rng.choice((0, 0, 0, 1, 2, 3, 3, 5))
+        choices: tuple[tuple[Kind, str], ...] = (
+            ("NUMBER", str(number)),
+            ("NUMBER", f"{number % 100}{rng.choice(('', '', '.5'))}"),
+            ("MONEY", f"{number} {rng.choice(('INR', 'INR', 'INR', 'USD', 'EUR', 'GBP'))}"),
+            (
+                "DATETIME",
+                f"{rng.randint(1, 12)}:{rng.choice(('00', '00', '15', '30', '45', '00 am', '00 pm'))}",
+            ),
+            ("DATETIME", f"--{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"),
+            ("TEMPORAL", rng.choice(_GLOSSES)),
+        )
+        kind, value = rng.choice(choices)
+        yield clean(rng.choice(speakers).say(kind, value, rng.choice(_SUFFIXES))), value
+
+
+def warm_entries(count: int = WARM_ENTRIES) -> list[Entry]:
+    """Returns generated words, whole and with their suffixes, as a dictionary of numerals would list them.
+
+    The built-in lexicon gives each word its units, in phrases that it reads as the value that was said.
+    """
+    recognizer = LexiconRecognizer("ta", builtin_entries("ta"))
+    entries: dict[str, Entry] = {}
+    for text, value in itertools.islice(phrases(random.Random(0)), 50 * count):
+        morphs = recognizer.scan(text)
+        if [match.value for match in recognizer.compose(text, morphs)] == [value]:
+            for entry in _words(text, morphs):
+                entries.setdefault(entry.spelling, entry)
+        if len(entries) >= count:
+            break
+    return list(entries.values())[:count]
+
+
+def _words(text: str, morphs: list[Morph]) -> Iterator[Entry]:
+    starts = [index for index, morph in enumerate(morphs) if not morph.fused]
+    for first, stop in itertools.pairwise([*starts, len(morphs)]):
+        word = morphs[first:stop]
+        meaning = tuple(unit for morph in word for unit in morph.units)
+        if (
+            not any(CATEGORIES[unit] in ("gap", "cue") for unit in meaning)
+            and meaning[0] not in units.SUFFIXES
+        ):
+            yield Entry(text[word[0].start : word[-1].end], meaning, word[0].english, word[-1].bound)
+
+
+def new_stems(base: Sequence[Entry], words: Sequence[Entry]) -> list[Entry]:
+    """Returns the few of `words` that `base` and the sound rules cannot spell from shorter ones."""
+    stems: list[Entry] = []
+    bare = (word for word in words if not any(unit in units.SUFFIXES for unit in word.units))
+
+    def size(entry: Entry) -> tuple[int, int]:
+        return len(entry.units), len(entry.spelling) if len(entry.units) == 1 else 0
+
+    for _, group in itertools.groupby(sorted(bare, key=size), size):
+        lexicon = Lexicon([*base, *stems])
+        stems += [
+            entry
+            for entry in group
+            if tuple(unit for morph in lexicon.analyse(entry.spelling).morphs for unit in morph.units)
+            != entry.units
+        ]
+    return stems

@@ -1,0 +1,125 @@
+"""A run of bootstrapping: its folder, its rounds, and the files that it leaves."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from itn_jax.data.bootstrap import generated, sheet
+from itn_jax.data.bootstrap.candidates import Candidate, find_candidates
+from itn_jax.data.bootstrap.classifier import Classifier
+from itn_jax.data.bootstrap.decisions import Decision, Decisions, Start
+from itn_jax.data.bootstrap.embeddings import Embed, ngram_vectors
+from itn_jax.data.bootstrap.pairs import write_pairs
+from itn_jax.data.bootstrap.questions import Question, ask_about
+from itn_jax.data.bootstrap.transcripts import Transcripts
+from itn_jax.data.examples import label, write_examples
+from itn_jax.errors import InputError
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.languages.entries import Entry, builtin_entries, seed_entries, write_entries
+
+DECISIONS, SHEET, LEXICON, PAIRS = "decisions.tsv", "review.tsv", "lexicon.tsv", "pairs.tsv"
+EXACT, BOOTSTRAPPED = "exact.jsonl", "bootstrapped.jsonl"
+
+
+class Run:
+    """Starts a run in `folder`, or takes up the one that is there, with the answers in its spreadsheet.
+
+    Args:
+      start: what is known at first; by default what the run began with, or else the built-in lexicon.
+      additions: the user's own entries, which are known as well.
+      embed: what the classifier sees of a word.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        start: Start | None = None,
+        additions: Iterable[Entry] = (),
+        embed: Embed = ngram_vectors,
+    ) -> None:
+        self.folder, self._embed = folder, embed
+        taken = [name for name in (LEXICON, PAIRS, SHEET, EXACT, BOOTSTRAPPED) if (folder / name).exists()]
+        if taken and not (folder / DECISIONS).exists():
+            raise InputError(
+                f"{folder}: it has no {DECISIONS}, and its {taken[0]} would be replaced; use another folder"
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        self.decisions = Decisions(folder / DECISIONS, start)
+        self._take_answers()
+        self._base = builtin_entries("ta") if self.decisions.start == "builtin" else seed_entries("ta")
+        self._warm = generated.warm_entries() if self.decisions.start == "warm" else []
+        self._additions = [*generated.new_stems(self._base, self._warm), *additions]
+        self._transcripts = Transcripts(())
+        self._classifier: Classifier | None = None
+        self._asked: set[str] = set()
+
+    def exact_recognizer(self) -> LexiconRecognizer:
+        """Returns what matches the starting entries as whole words, with no sound rule and no suffix."""
+        return LexiconRecognizer("ta", [*self._warm, *self._base, *self._additions], inflect=False)
+
+    def recognizer(self) -> LexiconRecognizer:
+        return LexiconRecognizer("ta", [*self._base, *self._grown()])
+
+    def search(self, sentences: Iterable[str]) -> None:
+        """Sets the transcripts in which the rounds look for spellings."""
+        self._transcripts = Transcripts(sentences)
+
+    def classify(self) -> int:
+        """Runs a round with the classifier, and returns how many spellings it accepted.
+
+        What it turns down is not recorded: a larger lexicon, or a person, may judge otherwise.
+        """
+        candidates = self._candidates()
+        accepted = [c for c in candidates if self._judge(candidates).accepts(c)]
+        self.decisions.record(Decision(c.entry, c.nearest, "classifier") for c in accepted)
+        return len(accepted)
+
+    def questions(self, limit: int) -> list[Question]:
+        """Returns a round's questions: likely and common spellings first, and none that was just skipped."""
+        candidates = [c for c in self._candidates() if c.spelling not in self._asked]
+        promise = {c: self._judge(candidates).evidence(c) + math.log(c.occurrences) / 2 for c in candidates}
+        candidates.sort(key=promise.__getitem__, reverse=True)
+        self._asked.update(c.spelling for c in candidates[:limit])
+        return [ask_about(candidate, self._transcripts) for candidate in candidates[:limit]]
+
+    def write_lexicon(self) -> None:
+        write_entries(self.folder / LEXICON, self._grown())
+        write_pairs(
+            self.folder / PAIRS, ((d.known, d.entry.spelling) for d in self.decisions.accepted() if d.known)
+        )
+
+    def write_labels(self, sentences: Sequence[str]) -> tuple[int, int]:
+        """Writes the sentences that have an entity, and returns how many by exact matching and in the end."""
+        return (
+            _write_labelled(self.folder / EXACT, sentences, self.exact_recognizer()),
+            _write_labelled(self.folder / BOOTSTRAPPED, sentences, self.recognizer()),
+        )
+
+    def _judge(self, candidates: Sequence[Candidate]) -> Classifier:
+        """Returns the classifier. It learns once, so that it does not go on to learn its own mistakes."""
+        if self._classifier is None:
+            self._classifier = Classifier(self._transcripts, self.recognizer(), candidates, self._embed)
+        return self._classifier
+
+    def _grown(self) -> list[Entry]:
+        return [*self._additions, *(decision.entry for decision in self.decisions.accepted())]
+
+    def _candidates(self) -> list[Candidate]:
+        found = find_candidates(self._transcripts.counts, [*self._base, *self._grown()])
+        return [candidate for candidate in found if candidate.spelling not in self.decisions]
+
+    def _take_answers(self) -> None:
+        path = self.folder / SHEET
+        if path.exists() and (answers := sheet.read_sheet(path)):
+            self.decisions.record(answers)
+            # The sheet may hold a person's notes, so it is set aside and not overwritten.
+            names = (path.with_suffix(f".{number}.tsv") for number in itertools.count(1))
+            path.rename(next(name for name in names if not name.exists()))
+
+
+def _write_labelled(path: Path, sentences: Iterable[str], recognizer: LexiconRecognizer) -> int:
+    counter = itertools.count()
+    examples = (example for text in sentences if (example := label(text, recognizer)).entities)
+    write_examples(path, (example for example, _ in zip(examples, counter, strict=False)))
+    return next(counter)

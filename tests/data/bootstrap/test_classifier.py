@@ -1,0 +1,58 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from itn_jax.data.bootstrap.candidates import find_candidates, is_read
+from itn_jax.data.bootstrap.classifier import Classifier
+from itn_jax.data.bootstrap.embeddings import ngram_vectors, xlmr_vectors
+from itn_jax.data.bootstrap.samples import make_samples
+from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.languages.entries import seed_entries
+
+pytest_plugins = ["tests.tiny_xlmr"]
+
+SEED = seed_entries("ta")
+# He, she, it; here, there, at home; is good, is hard, is known.
+FILLER = (("அவன்", "அவள்", "அது"), ("இங்கே", "அங்கே", "வீட்டில்"), ("நல்லது", "கஷ்டம்", "தெரியும்"))
+SENTENCES = [
+    *map(" ".join, itertools.product(*FILLER)),
+    *(
+        f"{place} இருப்பது {verdict}" for place, verdict in itertools.product(*FILLER[1:])
+    ),  # Being there is good.
+    *(f"{who} பன்னண்டு {unit}" for who in FILLER[0] for unit in ("ரூபாய்", "மணிக்கு")),  # 12 rupees, at 12.
+    "அது பதிமூன்று ரூபாய்",  # It is 13 rupees.
+]
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return LexiconRecognizer("ta", SEED)
+
+
+def test_company_tells_a_numeral_from_its_look_alike(recognizer):
+    transcripts = Transcripts(SENTENCES)
+    candidates = find_candidates(transcripts.counts, SEED)
+    classifier = Classifier(transcripts, recognizer, candidates, ngram_vectors)
+    verdicts = {c.spelling: classifier.accepts(c) for c in candidates}
+    # இருப்பது (being) resembles இருபது (twenty). Thirteen is right, but was seen only once.
+    assert (verdicts["பன்னண்டு"], verdicts["இருப்பது"], verdicts["பதிமூன்று"]) == (True, False, False)
+
+
+def test_samples_are_balanced_and_include_invalid_numerals(recognizer):
+    samples = make_samples(Transcripts(SENTENCES), recognizer, (), 1000)
+    assert sum(sample.is_valid for sample in samples) == 500
+    # An invalid numeral takes the very place of a valid one.
+    invalid = [
+        bad.occurrence.word
+        for good, bad in zip(samples[::2], samples[1::2], strict=True)
+        if good.occurrence[::2] == bad.occurrence[::2] and is_read(bad.occurrence.word, recognizer.lexicon)
+    ]
+    assert any(len(matches) > 1 for matches in recognizer.recognize(invalid))
+
+
+def test_xlmr_gives_a_vector_to_the_word_and_to_each_neighbour(tiny_xlmr):
+    vectors = xlmr_vectors(tiny_xlmr)([Occurrence("the", "next", "week"), Occurrence("", "next", "")])
+    lengths = np.linalg.norm(vectors.reshape(2, 3, -1), axis=-1)
+    np.testing.assert_allclose(lengths, [[1, 1, 1], [0, 1, 0]], atol=1e-5)

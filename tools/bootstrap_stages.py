@@ -1,0 +1,52 @@
+"""Precision and recall of automatic labels at each stage of bootstrapping, as a Markdown table.
+
+    python tools/bootstrap_stages.py $ITN_JAX_DATA/ta/labelled/dev.jsonl runs/cold runs/warm runs/human
+
+Each run's folder is only read. A gap is the recall that a stage lacks beside the full lexicon.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import typer
+
+from itn_jax.data.bootstrap.generated import warm_entries
+from itn_jax.evaluation.entities import Score, compare, score
+from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.languages.entries import builtin_entries, read_entries, seed_entries
+
+
+def stages(runs: list[Path]) -> Iterator[tuple[str, LexiconRecognizer]]:
+    seed = seed_entries("ta")
+    yield "exact matching, cold seed", LexiconRecognizer("ta", seed, inflect=False)
+    yield "cold seed with the sound rules", LexiconRecognizer("ta", seed)
+    yield "exact matching, warm seed", LexiconRecognizer("ta", [*warm_entries(), *seed], inflect=False)
+    for run in runs:
+        yield (
+            f"bootstrapped: {run.name}",
+            LexiconRecognizer("ta", [*seed, *read_entries(run / "lexicon.tsv")]),
+        )
+    yield "full lexicon", LexiconRecognizer("ta", builtin_entries("ta"))
+
+
+def measure(recognizer: LexiconRecognizer, sentences: list[Sentence]) -> Score:
+    found = recognizer.recognize([sentence.text for sentence in sentences])
+    labels = ([Label(*match[:4]) for match in matches] for matches in found)
+    return score(list(map(compare, sentences, labels)))
+
+
+def main(labelled: Path, runs: list[Path]) -> None:
+    sentences = read_labelled(labelled)
+    scores = [(name, measure(recognizer, sentences)) for name, recognizer in stages(runs)]
+    exact, rules, full = (scores[index][1].recall for index in (0, 1, -1))
+    print("| stage | P | R | F1 | gap closed, from exact matching | from the sound rules |")
+    print("|---|---|---|---|---|---|")
+    for name, result in scores:
+        gains = ((result.recall - floor, full - floor) for floor in (exact, rules))
+        closed = " | ".join(f"{gain / gap:.0%}" if gain > 0 and gap > 0 else "" for gain, gap in gains)
+        print(f"| {name} | {result.precision:.1f} | {result.recall:.1f} | {result.f1:.1f} | {closed} |")
+
+
+if __name__ == "__main__":
+    typer.run(main)
