@@ -1,15 +1,18 @@
 """From the name or folder of a model to its recognizer."""
 
+import functools
+
 from itn_jax.errors import InputError
-from itn_jax.itn.recognizer import Recognizer, lexicon_recognizer
+from itn_jax.itn.recognizer import Recognizer
+from itn_jax.itn.tagger.combined import CombinedRecognizer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
 from itn_jax.languages.entries import Entry
 from itn_jax.networks import model_folder
 
 
 def load_recognizer(model: str | None, additions: tuple[Entry, ...]) -> Recognizer:
-    if model in (None, "default"):
-        return lexicon_recognizer("ta", additions)
+    if model is None or model in ("default", "tagger"):
+        return _shipped(model != "tagger", additions)
     return network_recognizer(model_folder.load(model), additions)
 
 
@@ -17,3 +20,8 @@ def network_recognizer(stored: model_folder.StoredModel, additions: tuple[Entry,
     if stored.kind == "tagger":
         return TaggerRecognizer(stored, additions)
     raise InputError(f"{stored.path}: this is a {stored.kind} model, which does not normalize")
+
+
+@functools.lru_cache(maxsize=8)
+def _shipped(combined: bool, additions: tuple[Entry, ...]) -> Recognizer:
+    return (CombinedRecognizer if combined else TaggerRecognizer)(model_folder.load("tagger"), additions)

@@ -12,6 +12,13 @@ from itn_jax.semiotics.entities import Match
 from itn_jax.semiotics.grammar import compose
 from itn_jax.semiotics.units import CATEGORIES, Morph
 
+# Many lines hold nothing but these, of which no entity can be made.
+_NEVER_ENOUGH = frozenset(
+    (unit,)
+    for unit, category in CATEGORIES.items()
+    if category in ("cue", "joiner", "measure", "suffix", "modifier")
+) | {("a",)}
+
 
 class Recognizer(Protocol):
     def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
@@ -32,7 +39,9 @@ class LexiconRecognizer:
         return list(scan(text, self.lexicon, self.homographs))
 
     def compose(self, text: str, morphs: list[Morph]) -> list[Match]:
-        matches = compose(with_gaps(text, morphs), len(text)) if morphs else []
+        if all(morph.units in _NEVER_ENOUGH for morph in morphs):
+            return []
+        matches = compose(with_gaps(text, morphs), len(text))
         doubtful = _simple_word_starts(morphs)
         return [m for m in matches if m.start not in doubtful or not self._is_homograph(text, m)]
 
@@ -43,9 +52,13 @@ class LexiconRecognizer:
         return self.homographs.rejects(text, match.start, word.end(), alone=True)
 
 
-@functools.lru_cache(maxsize=8)
 def lexicon_recognizer(lang: str, additions: tuple[Entry, ...] = ()) -> LexiconRecognizer:
     """Returns the recognizer of the built-in lexicon and a user's additions, which is built once."""
+    return _build(lang, additions)
+
+
+@functools.lru_cache(maxsize=8)
+def _build(lang: str, additions: tuple[Entry, ...]) -> LexiconRecognizer:
     return LexiconRecognizer(lang, [*builtin_entries(lang), *additions])
 
 

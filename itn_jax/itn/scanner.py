@@ -14,6 +14,7 @@ WORD = re.compile(rf"(?<!\S)(?:[^\s@]*+@|https?://|www\.)\S+|\w{_LETTERS}*+(?:['
 _SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
 _COMMA = re.compile(r" ?,[ \u00a0]*")
 _WITHIN_A_PHRASE = re.compile(r" |\. ?|-")
+_DOT_IN_A_SENTENCE = re.compile(r"\.(?:,| [a-z])")
 _MAX_PHRASE_WORDS = 4
 
 
@@ -73,6 +74,9 @@ def _join_words(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[tupl
         end = word.end()
         if not joined.open:
             break
+    if found and "." in text[start : found[1]] and _DOT_IN_A_SENTENCE.match(text, found[1]):
+        *others, last = found[0]  # The second dot of "p.m. we left" goes with the first.
+        return (*others, last._replace(end=last.end + 1)), found[1] + 1
     return found
 
 

@@ -67,8 +67,13 @@ class Homographs:
             return "stop" in cues.kinds
         if cues.adjacent.fullmatch(words[0]) or any(map(cues.far.fullmatch, words[:_FAR_WORDS])):
             return True
-        units = {unit for morph in self._lexicon.analyse(words[0]).morphs for unit in morph.units}
-        kinds = units | {CATEGORIES[unit] for unit in units} | ({"number"} if "figure" in units else set())
+        morphs = self._lexicon.analyse(words[0]).morphs
+        units = {unit for morph in morphs for unit in morph.units}
+        kinds = units | {CATEGORIES[unit] for unit in units}
+        if "figure" in units:
+            kinds.add("number")
+        if morphs and morphs[0].english and not kinds.isdisjoint(("number", "numeric", "currency", "clock")):
+            kinds.add("english")
         return not cues.kinds.isdisjoint(kinds)
 
 

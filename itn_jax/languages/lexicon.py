@@ -19,6 +19,8 @@ from itn_jax.semiotics.units import CATEGORIES, DIGITS, SCALES, TENS, WORDS, Mor
 _MAX_WORD_LENGTH = 160  # The longest number, fused into one word, has about 130 characters.
 _CACHED_WORDS = 1 << 16
 _MAX_SUFFIXES = 5
+_INDEXED = 3  # The first sounds of a form, by which the lengths worth trying are looked up.
+_SHORT_LENGTHS = (2, 1)
 _HARD_CONSONANTS = "கசதப"  # These double where words meet: மாதத்தவணை, பத்துக்குப் பிறகு.
 _COUNTED = ("measure", "period", "currency", "clock")
 # Which stems may follow which inside a word, by category.
@@ -80,7 +82,7 @@ class Lexicon:
                 self._add(shape.sounds, form._replace(written=script.to_sounds(suffix.written)))
         lengths: dict[str, set[int]] = {}
         for key in self._forms:
-            lengths.setdefault(key[:2], {1}).add(len(key))
+            lengths.setdefault(key[:_INDEXED], set(_SHORT_LENGTHS)).add(len(key))
         self._lengths = {start: sorted(sizes, reverse=True) for start, sizes in lengths.items()}
         self._joinable = sorted(
             key
@@ -151,7 +153,7 @@ class Lexicon:
         if last and last.category == "number":
             stem_starts.add(at)
         for start in starts:
-            for length in self._lengths.get(key[start : start + 2], (1,)):
+            for length in self._lengths.get(key[start : start + _INDEXED], _SHORT_LENGTHS):
                 end = start + length
                 for form in self._forms.get(key[start:end], ()) if end <= len(key) else ():
                     if (end, form) in failed or not _may_follow(key, steps, form):
@@ -194,7 +196,12 @@ class Lexicon:
                 word[start:end] if word[start:end].isascii() and start < end else "".join(spoken[first:stop])
             )
             bound = form.bound and not is_inflected and form.category == "number"
-            morphs.append(Morph(form.units, start, end, form.written or text, form.english, bound, index > 0))
+            morph = Morph(form.units, start, end, form.written or text, form.english, bound, index > 0)
+            if form.units == ("today", "night"):  # Two entities, so two spans: to|night, டு|நைட்.
+                cut = ends[min(first + 2, stop)]
+                morphs.append(morph._replace(units=form.units[:1], end=cut))
+                morph = morph._replace(units=form.units[1:], start=cut, fused=True)
+            morphs.append(morph)
         return tuple(morph._replace(text=script.to_letters(morph.text)) for morph in morphs)
 
 
@@ -244,6 +251,8 @@ def _takes_any_word(key: str, steps: list[_Step]) -> bool:
     form, start, end = steps[-1]
     if len(key) - end < 4 or key[end] in script.VOWELS or form.english:
         return False
+    if form.units == ("th",):  # எட்டாங்கிளாஸ் (eighth class)
+        return len(steps) > 1 and key[end - 2 : end + 1] == "ஆஙக"
     if form.category == "period":
         return key[end] == key[end + 1] or key[end - 1] == "ம"
     if form.category == "number":

@@ -67,7 +67,8 @@ _MEMBERS = {
     "suffix": SUFFIXES,
     # "figure" is digits in the input, "garbled" a word that ends like a numeral and is none, "vague" is
     # several or few, and "code", "price" and "era" announce a digit string, an amount and a year.
-    "cue": ("figure", "garbled", "vague", "code", "price", "era"),
+    # "letter" is the Q of Q3.
+    "cue": ("letter", "figure", "garbled", "vague", "code", "price", "era"),
     "joiner": ("and", "or", "of", "the", "in", "at", "about", "from", "to", "past"),
     "gap": (WORDS, COMMA, STOP),
 }

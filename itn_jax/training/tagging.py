@@ -25,7 +25,7 @@ def example_features(example: Example, encoder: Encoder) -> Features | None:
     """Returns a sentence's inputs and targets, unpadded, or None if they would not fit into a row."""
     letters = split_letters(example.text)
     features = encoder.features(letters)
-    if not letters or any(len(features[name]) > length for name, length in encoder.lengths.items()):
+    if not letters or not _fit([features], encoder):
         return None
     ends = [entity.end for entity in example.entities]
     return features | letter_targets(example.text, example.morphs, ends, unit_labels())
@@ -34,15 +34,19 @@ def example_features(example: Example, encoder: Encoder) -> Features | None:
 def pack_rows(sentences: Iterable[Features], encoder: Encoder) -> Iterator[Features]:
     """Yields padded rows: as many sentences in each as fit or, if the encoder does not pack, one."""
     row: list[Features] = []
-    size = 0
     for features in sentences:
-        if row and (not encoder.packs or size + len(features["tags"]) > encoder.lengths["letters"]):
+        if row and not (encoder.packs and _fit([*row, features], encoder)):
             yield _pad(row, encoder.lengths)
-            row, size = [], 0
+            row = []
         row.append(features)
-        size += len(features["tags"])
     if row:
         yield _pad(row, encoder.lengths)
+
+
+def _fit(row: list[Features], encoder: Encoder) -> bool:
+    return all(
+        sum(len(features[name]) for features in row) <= length for name, length in encoder.lengths.items()
+    )
 
 
 def _pad(row: list[Features], lengths: Mapping[str, int]) -> Features:

@@ -12,6 +12,7 @@ from itn_jax.itn.tagger.scoring import Scores
 from itn_jax.languages.ta.script import VOWELS, clean, letter_sounds
 from itn_jax.semiotics.units import Morph
 
+ALMOST_CERTAIN = 1 - 1e-6
 _MORPH = re.compile("U|B(?:I+L?|L)")
 _VALID = re.compile(f"(?:O|{_MORPH.pattern})*+")
 # A stretch that can be mended by itself: between two Os, any tags may stand.
@@ -62,7 +63,7 @@ def decode(
         english, bound, lends = (scores.marks[first:stop].sum(axis=0) > 0).tolist()
         text = "".join(letters[first:stop])
         fused = index > 0 and spans[index - 1][1] == first
-        confidence = votes[label] / (stop - first)
+        confidence = min(votes[label] / (stop - first), ALMOST_CERTAIN)
         spelling = text if text.isascii() else lent + clean(text)
         units = tuple(labels[label].split())
         yield Morph(units, offsets[first], offsets[stop], spelling, english, bound, fused, confidence)

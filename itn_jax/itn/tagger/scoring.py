@@ -8,6 +8,7 @@ import numpy as np
 
 from itn_jax.errors import InputError
 from itn_jax.itn.tagger.encoders import stored_encoder
+from itn_jax.itn.tagger.labels import split_letters
 from itn_jax.networks.model_folder import StoredModel
 
 _LETTERS_AT_ONCE = 1024  # Their vectors stay in the processor's cache.
@@ -38,6 +39,11 @@ class Scorer:
             raise
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
+
+    def score_lines(self, lines: Sequence[str]) -> Iterator[tuple[str, list[str], Scores]]:
+        """Yields each line with its letters and their scores."""
+        letters = list(map(split_letters, lines))
+        return zip(lines, letters, self.score(letters), strict=True)
 
     def score(self, lines: Sequence[Sequence[str]]) -> list[Scores]:
         """Scores lines of letters. Windows are joined before any decoding, so none can cut an entity."""

@@ -3,7 +3,8 @@
 import bisect
 from collections.abc import Iterable
 
-from itn_jax.itn.scanner import WORD
+from itn_jax.itn.scanner import WORD, scan
+from itn_jax.languages.lexicon import Lexicon
 from itn_jax.semiotics.units import CATEGORIES, WORDS, Morph
 
 Word = list[Morph]
@@ -52,17 +53,30 @@ def whole_words(text: str, morphs: list[Morph]) -> list[Word]:
     return words
 
 
+def users_words(text: str, additions: Lexicon | None) -> list[Word]:
+    """Returns the words that a user's lexicon lists. They are certain, whatever the network thinks."""
+    words = (
+        group_words(morph._replace(confidence=1.0) for morph in scan(text, additions)) if additions else []
+    )
+    return [word for word in words if CATEGORIES[word[0].units[0]] not in ("suffix", "cue", "measure")]
+
+
 def is_context(word: Word) -> bool:
     """Whether a word can only help to read its neighbours."""
     return all(CATEGORIES[morph.units[0]] in _CONTEXT or morph.units == ("first",) for morph in word)
 
 
+def touches(words: list[Word], start: int, end: int) -> bool:
+    """Whether any of `words`, which are in order, overlaps a span."""
+    nearest = bisect.bisect_right(words, start, key=lambda word: word[-1].end)
+    return nearest < len(words) and words[nearest][0].start < end
+
+
+def uncovered(top: list[Word], bottom: list[Word]) -> list[Word]:
+    """Returns the words of `bottom` that none of `top` touches."""
+    return [word for word in bottom if not touches(top, word[0].start, word[-1].end)] if top else bottom
+
+
 def overlay(top: list[Word], bottom: list[Word]) -> list[Word]:
-    """Returns the words of `top` and those of `bottom` that they do not touch, in order."""
-    ends = [word[-1].end for word in top]
-    showing = []
-    for word in bottom:
-        nearest = bisect.bisect_right(ends, word[0].start)
-        if nearest == len(top) or top[nearest][0].start >= word[-1].end:
-            showing.append(word)
-    return sorted(top + showing, key=lambda word: word[0].start)
+    """Returns the words of `top` and those of `bottom` that they leave uncovered, in order."""
+    return sorted(top + uncovered(top, bottom), key=lambda word: word[0].start)

@@ -6,7 +6,7 @@ from itn_jax.semiotics.entities import Match
 from itn_jax.semiotics.grammar.amounts import read_amount, read_currency_first
 from itn_jax.semiotics.grammar.clock import read_clock
 from itn_jax.semiotics.grammar.dates import read_date, read_year
-from itn_jax.semiotics.grammar.digits import read_digit_string
+from itn_jax.semiotics.grammar.digits import read_digit_string, read_label
 from itn_jax.semiotics.grammar.sequence import MARGIN, Reading, Sequence
 from itn_jax.semiotics.grammar.temporal import read_temporal
 from itn_jax.semiotics.units import Morph
@@ -15,7 +15,8 @@ _Rule = Callable[[Sequence, int], Reading | None]
 
 # By the category of the first unit. The first rule that reads something wins.
 _RULES: dict[str, tuple[_Rule, ...]] = {
-    "number": (read_date, read_clock, read_digit_string, read_year, read_amount),
+    "number": (read_label, read_date, read_clock, read_digit_string, read_year, read_amount),
+    "cue": (read_label,),
     "numeric": (read_date, read_digit_string, read_amount),
     "currency": (read_currency_first,),
     "clock": (read_clock,),

@@ -5,9 +5,14 @@ from typing import NamedTuple
 
 from itn_jax.semiotics.entities import Piece
 from itn_jax.semiotics.grammar.cardinals import Number, format_value, read_below_hundred, read_cardinal
-from itn_jax.semiotics.grammar.digits import MAX_AMOUNT_DIGITS, read_digits, read_short_hundreds
+from itn_jax.semiotics.grammar.digits import (
+    MAX_AMOUNT_DIGITS,
+    read_digits,
+    read_second_half,
+    read_short_hundreds,
+)
 from itn_jax.semiotics.grammar.sequence import Reading, Sequence
-from itn_jax.semiotics.units import COINS, CURRENCIES, FRACTIONS, SCALES, STOP, WORDS
+from itn_jax.semiotics.units import BELOW_HUNDRED, COINS, CURRENCIES, FRACTIONS, SCALES, STOP, WORDS
 
 _KEPT_SCALES = frozenset(("lakh", "million", "crore", "billion"))
 _RANGE_WORDS = ("to", "or", "and")
@@ -23,6 +28,8 @@ class _Amount(NamedTuple):
 
 def read_amount(line: Sequence, i: int) -> Reading | None:
     """Reads a number and, if a currency follows, makes it money."""
+    if stop := _unclear_price(line, i):
+        return Reading(stop, None)
     amount = _read_signed(line, i)
     if amount is None:
         return _read_lone_fraction(line, i)
@@ -36,7 +43,10 @@ def read_amount(line: Sequence, i: int) -> Reading | None:
         value = Fraction(amount.value, 100)
         coins = _Amount(value, amount.stop, format_value(value))
         return _money(line, i, coins, COINS[unit][0], amount.stop + 1)
-    if unit == "parts" and (fraction := _read_common_fraction(line, i, amount)):
+    is_ordinal_part = (
+        amount.figure == "1" and line.units[amount.stop + 1] == "th" and line.shares_morph(amount.stop + 1)
+    )
+    if (unit == "parts" or is_ordinal_part) and (fraction := _read_common_fraction(line, i, amount)):
         return fraction
     if unit == "percent":
         piece = _piece(line, i, amount.stop + 1, amount)
@@ -81,8 +91,10 @@ def _read_signed(line: Sequence, i: int) -> _Amount | None:
 
 
 def _read_unsigned(line: Sequence, i: int) -> _Amount | None:
-    if line.units[i] == "a" and line.categories[i + 1] == "currency" and not line.morphs[i].english:
-        return _Amount(1, i + 1, "1")
+    if line.units[i] == "a" and line.categories[i + 1] == "currency":
+        # "a dollar" is an amount only with cents: "a dollar amount" and "a rupee account" have none.
+        one = _Amount(1, i + 1, "1")
+        return one if not line.morphs[i].english or _read_coins(line, i + 2, one, line.units[i + 1]) else None
     number = _read_spelled(line, i) or read_cardinal(line, i)
     if number is None:
         return None
@@ -157,13 +169,25 @@ def _read_lone_fraction(line: Sequence, i: int) -> Reading | None:
 
 
 def _read_common_fraction(line: Sequence, i: int, numerator: _Amount) -> Reading | None:
-    """Reads "two thirds": the morph "thirds" is parts 3."""
-    denominator = read_cardinal(line, numerator.stop + 1)
-    if denominator is None or not 0 < numerator.value < denominator.value or not numerator.figure.isdigit():
+    """Reads "one third" and "two thirds": the morph "thirds" is parts 3. "one second" is no half."""
+    denominator = read_cardinal(line, line.skip(numerator.stop, "parts"))
+    if (
+        denominator is None
+        or not 0 < numerator.value < denominator.value > 2
+        or not numerator.figure.isdigit()
+    ):
         return None
     value = format_value(round(Fraction(numerator.value, denominator.value), 6))
     piece = line.piece(i, denominator.stop, f"{numerator.figure}/{denominator.value}")
-    return line.reading(i, denominator.stop, "NUMBER", value, piece._replace(style="count"))
+    return line.reading(i, denominator.stop, "NUMBER", value, piece._replace(style="count", ordinal=""))
+
+
+def _unclear_price(line: Sequence, i: int) -> int:
+    """Returns the end of "nineteen ninety nine dollars", which may be $19.99 or $1,999, or else 0."""
+    first = BELOW_HUNDRED.get(line.units[i], 0) if line.morphs[i].english else 0
+    second = read_second_half(line, i + 1) if first >= 10 and line.morphs[i + 1].english else None
+    is_price = second and second.value % 5 and line.units[second.stop] in CURRENCIES
+    return second.stop + 1 if second and is_price else 0
 
 
 def _opens_range(line: Sequence, i: int) -> bool:
@@ -171,4 +195,5 @@ def _opens_range(line: Sequence, i: int) -> bool:
     if line.units[i] not in _RANGE_WORDS or (other := read_cardinal(line, i + 1)) is None:
         return False
     in_digits = line.units[other.stop] == "percent" or line.categories[other.stop] == "currency"
+    in_digits = in_digits or line.units[other.stop - 1] in _KEPT_SCALES
     return in_digits or bool(other.decimals) or (other.value >= 10 and line.units[i] != "and")

@@ -44,7 +44,7 @@ def read_below_hundred(line: Sequence, i: int) -> Number | None:
     if unit not in BELOW_HUNDRED:
         return None
     if unit in TENS:
-        if DIGITS.get(following) and not (line.units[i + 2] == "1C" and line.shares_morph(i + 2)):
+        if DIGITS.get(following) and not _stands_apart(line, i + 1):
             return Number(TENS[unit] + DIGITS[following], i + 2)
         if following == "a" and (line.morphs[i].bound or line.morphs[i + 1].fused):
             return Number(TENS[unit] + 1, i + 2)
@@ -100,6 +100,20 @@ def read_cardinal(line: Sequence, i: int, lead: Number | None = None) -> Number 
     return Number(sum(term.value for term in terms), stop, decimals) if terms else None
 
 
+def _stands_apart(line: Sequence, i: int) -> bool:
+    """Whether the digit at `i` is no part of the tens before it."""
+    if line.units[i + 1] == "1C":
+        return line.shares_morph(i + 1)  # இருபது ஐநூறு is "twenty, five hundred".
+    if line.units[i + 1] != "th" or not line.shares_morph(i + 1):
+        return False
+    if line.units[i + 2] == "1/4":  # "twenty twenty, third quarter"
+        return True
+    # "a thirty second wait", and so செகண்ட் in Tamil unless it is a date's.
+    is_date = "month" in (line.categories[i - 2], line.categories[i + 2]) or line.units[i + 2] == "date"
+    is_latin = line.morphs[i].text.isascii() and line.morphs[i - 1].english
+    return line.units[i] == "2" and not is_date and (line.units[i - 2] == "a" or not is_latin)
+
+
 def _read_count(line: Sequence, i: int) -> Number | None:
     if line.units[i] == "a" and (line.units[i + 1] == "1C" or line.units[i + 1] in SCALES):
         return Number(1, i + 1)
@@ -113,9 +127,12 @@ def _read_last_one(line: Sequence, i: int) -> Number | None:
 
 def _read_group(line: Sequence, i: int, whole: Number | None) -> Number | None:
     """Reads what a scale word can multiply: up to hundreds, with decimals or a fraction."""
-    if line.units[i] in FRACTIONS:
-        stop = line.skip(i + 1, "a")
-        return _with_decimals(0, FRACTIONS[line.units[i]], stop) if line.units[stop] in SCALES else None
+    fraction = line.skip(i, "a") if line.morphs[i].english else i
+    if line.units[fraction] in FRACTIONS:
+        stop = line.skip(line.skip(fraction + 1, "of"), "a")
+        return (
+            _with_decimals(0, FRACTIONS[line.units[fraction]], stop) if line.units[stop] in SCALES else None
+        )
     whole = whole or read_hundreds(line, i) or _read_last_one(line, i)
     if whole is None and line.units[i] in ("0", "oh", "point"):
         return _read_decimals(line, Number(0, line.skip(i, "0", "oh")))

@@ -72,17 +72,30 @@ def _is_implied(line: Sequence, i: int, time: _Time) -> bool:
     if _opens_range(line, time.stop):
         return True
     if line.units[before] == "at":
-        return bool(time.minute) or after in (STOP, COMMA) or line.categories[time.stop] in ("day", "weekday")
+        if line.categories[line.before(before)] == "daypart":  # "tonight at one we leave"
+            return True
+        if time.minute and line.categories[time.stop] in ("joiner", "modifier", "suffix"):
+            return True
+        # Not the address "at one forty one Main Street".
+        return (
+            time.minute in (15, 30, 45)
+            or after in (STOP, COMMA)
+            or line.categories[time.stop] in ("day", "weekday")
+        )
     near_a_day = not {line.categories[before], line.categories[time.stop]}.isdisjoint(("day", "weekday"))
     if line.morphs[i].english:  # "two fifty" is more often a price.
         return time.minute in (15, 30, 45) and (
             near_a_day or after == "+dative" or line.units[before] == "about"
         )
+    if time.minute in (30, 45) and line.categories[before] != "number":
+        return True
     return after == "+dative" and time.minute > min(20, 2 * time.hour)  # பத்து இருபது is "ten or twenty".
 
 
 def _precedes_daypart(line: Sequence, i: int) -> bool:
-    """Whether "in the morning", "at night" or "this evening" follows."""
+    """Whether "in the morning", "at night" or "this evening" follows, or "noon" after twelve."""
+    if line.units[i - 1] == "12" and line.units[i] in ("noon", "midnight"):
+        return True
     daypart = line.skip(line.skip(i, "in", "at", "this"), "the")
     return daypart > i and line.categories[daypart] == "daypart"
 

@@ -9,7 +9,7 @@ from itn_jax.semiotics.grammar.amounts import is_partial
 from itn_jax.semiotics.grammar.cardinals import Number, read_below_hundred, read_cardinal
 from itn_jax.semiotics.grammar.digits import read_paired_year
 from itn_jax.semiotics.grammar.sequence import Reading, Sequence
-from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, TENS
+from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, TENS, WORDS
 
 # Of two equally long readings the earlier wins, so "may twenty twenty" has a year and no day.
 _ORDERS = ("MY", "YM", "MDY", "DMY", "YMD", "MYD", "MD", "DM")
@@ -118,7 +118,7 @@ def _is_date(line: Sequence, parts: dict[str, _Part]) -> bool:
         return True
     # ஜூன் ரெண்டு வாரம் is "two weeks in June", but nobody counts 27 weeks there.
     is_count = line.counts(day.stop) and (day.value <= 12 or line.categories[day.stop] != "period")
-    return not is_count and (day.marked or not month.marked)
+    return not is_count and (day.marked or not month.marked or line.units[day.stop] != WORDS)
 
 
 def _date(line: Sequence, i: int, parts: dict[str, _Part]) -> Reading:
@@ -139,6 +139,8 @@ def _is_likely_year(line: Sequence, i: int, year: _Part) -> bool:
     before, after = line.units[line.before(i)], line.units[year.stop]
     if after in ("th", "+dative") and year.value % 50 == 0:
         return False
+    if before == "year" and line.units[i - 2] == "the" and year.value == 2000:
+        return True
     if before == "era" or (before == "year" and not line.morphs[i].english and year.value % 50):
         return True
     if (
@@ -164,7 +166,7 @@ def _is_paired_year(line: Sequence, year: _Part) -> bool:
 
 def _read_decade(line: Sequence, i: int) -> Reading | None:
     """Reads "nineteen eighties" and "the eighties": the morph "eighties" is 80 decade."""
-    century = line.units[i] if line.units[i] in ("17", "18", "19", "20") else ""
+    century = line.units[i] if line.units[i] in ("17", "18", "19", "20") and line.units[i + 1] in TENS else ""
     tens = i + bool(century)
     if line.units[tens] not in TENS or line.units[tens + 1] != "decade":
         return None

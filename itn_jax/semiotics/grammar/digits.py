@@ -43,6 +43,19 @@ def begins_amount(line: Sequence, i: int) -> bool:
     return is_decimal or line.categories[i] == "currency" or line.units[i] == "percent"
 
 
+def read_label(line: Sequence, i: int) -> Reading | None:
+    """Reads a quarter or a half of the year: "q three" is Q3, and "three q" is 3Q."""
+    letter, digit = (i, i + 1) if line.units[i] == "letter" else (i + 1, i)
+    if (
+        line.units[letter] != "letter"
+        or line.units[digit] not in ("1", "2", "3", "4")
+        or line.units[i + 2] == "th"
+    ):
+        return None
+    label = "".join(line.morphs[at].text.upper() if at == letter else line.units[at] for at in (i, i + 1))
+    return line.reading(i, i + 2, "NUMBER", line.units[digit], line.piece(i, i + 2, label))
+
+
 def read_second_half(line: Sequence, i: int) -> Number | None:
     """Reads the last two digits of "nineteen eighty four", "nineteen oh five" or "five forty"."""
     if read_digit(line, i) == 0 and (digit := read_digit(line, i + 1)):
@@ -80,11 +93,7 @@ def read_short_hundreds(line: Sequence, i: int) -> Number | None:
         or line.units[half.stop] == "minute"
     ):
         return None
-    if (
-        half.value <= 20
-        and half.value % 5 == 0
-        and (line.counts(half.stop) or line.units[half.stop] in SCALES)
-    ):
+    if half.value in (10, 12, 15, 20) and (line.counts(half.stop) or line.units[half.stop] in SCALES):
         return None
     return Number(hundreds * 100 + half.value, half.stop)
 
@@ -93,7 +102,9 @@ def _chunks(line: Sequence, i: int) -> Iterator[Digits]:
     while True:
         repeats = REPEATS.get(line.units[i], 1)
         at = i + (repeats > 1)
-        if (digit := read_digit(line, at)) is not None:
+        if (digit := read_digit(line, at)) and line.units[i + 1 : i + 3] == ["1C", "0"]:
+            chunk = Digits(f"{digit}00", i + 2)  # A postal code: six hundred zero four two.
+        elif digit is not None:
             chunk = Digits(str(digit) * repeats, at + 1)
         elif repeats == 1 and (number := read_below_hundred(line, i)):
             chunk = Digits(str(number.value), number.stop, spelled=False)

@@ -1,0 +1,93 @@
+"""The default recognizer: the lexicon reads the words that it knows, and the tagger the rest.
+
+The lexicon is never wrong about the value of a word that it knows, and knows no misheard word. The tagger
+reads those from their letters and their neighbours. It also gives every entity its confidence.
+"""
+
+import bisect
+import itertools
+from collections.abc import Sequence
+
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.tagger.calibration import Calibration
+from itn_jax.itn.tagger.decoding import ALMOST_CERTAIN, decode, letter_offsets, letter_probabilities
+from itn_jax.itn.tagger.scoring import Scorer, Scores
+from itn_jax.itn.tagger.words import (
+    Word,
+    group_words,
+    is_context,
+    overlay,
+    touches,
+    uncovered,
+    users_words,
+    whole_words,
+)
+from itn_jax.languages.entries import Entry
+from itn_jax.languages.lexicon import Lexicon
+from itn_jax.networks.model_folder import StoredModel
+from itn_jax.semiotics.entities import Match
+from itn_jax.semiotics.units import CATEGORIES, WORDS, Morph
+
+# How sure the network must be of a word that the lexicon does not know. Chosen on the dev sets.
+_TO_PROPOSE = 0.6
+_TO_STAND_ALONE = 0.9  # For an entity of no other words.
+_TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its neighbours spoken.
+
+
+class CombinedRecognizer:
+    def __init__(self, stored: StoredModel, additions: tuple[Entry, ...] = ()) -> None:
+        self._scorer = Scorer(stored)
+        self._labels = {tuple(label.split()): index for index, label in enumerate(self._scorer.labels)}
+        self._calibration = Calibration.of(stored)
+        self._rules = lexicon_recognizer("ta", additions)
+        self._additions = Lexicon(additions) if additions else None
+
+    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
+        curves = {False: self._calibration.known, True: self._calibration.proposed}
+        return [[curves[is_proposed](match) for match, is_proposed in found] for found in self.find(lines)]
+
+    def find(self, lines: Sequence[str]) -> list[list[tuple[Match, bool]]]:
+        """Returns each entity before calibration, with whether the network proposed a word of it."""
+        return list(itertools.starmap(self._find, self._scorer.score_lines(lines)))
+
+    def _find(self, text: str, letters: list[str], scores: Scores) -> list[tuple[Match, bool]]:
+        offsets = letter_offsets(letters)
+        known = group_words(self._rules.scan(text))
+        firm = [[self._rate(m, offsets, scores) for m in word] for word in known if _is_firm(word)]
+        firm = overlay(users_words(text, self._additions), firm)
+        tagged = whole_words(text, list(decode(letters, offsets, scores, self._scorer.labels)))
+        proposals = [word for word in map(_believe, uncovered(firm, tagged)) if word]
+        words = overlay(overlay(firm, proposals), known)
+
+        found = []
+        for match in self._rules.compose(text, list(itertools.chain.from_iterable(words))):
+            is_proposed, is_known = (touches(some, match.start, match.end) for some in (proposals, firm))
+            if is_known or not is_proposed or (match.confidence or 0) >= _TO_STAND_ALONE:
+                found.append((match, is_proposed))
+        return found
+
+    def _rate(self, morph: Morph, offsets: list[int], scores: Scores) -> Morph:
+        """Gives a morph of the lexicon's the probability that the network has for it."""
+        first, stop = bisect.bisect_left(offsets, morph.start), bisect.bisect_left(offsets, morph.end)
+        label = self._labels.get(morph.units)
+        if first == stop or label is None or CATEGORIES[morph.units[0]] == "suffix":
+            return morph
+        agreement = sum(p for found, p in letter_probabilities(scores, first, stop) if found == label)
+        return morph._replace(confidence=min(agreement / (stop - first), ALMOST_CERTAIN))
+
+
+def _is_firm(word: Word) -> bool:
+    """Whether the lexicon has read the word as more than a cue, and to its end if it is a numeral."""
+    if word[-1].units == (WORDS,):
+        return CATEGORIES[word[0].units[0]] != "number"
+    return not is_context(word) or CATEGORIES[word[0].units[0]] == "period"
+
+
+def _believe(word: Word) -> Word | None:
+    stems = [morph for morph in word if CATEGORIES[morph.units[0]] not in ("suffix", "gap")]
+    confidence = min((morph.confidence or 0 for morph in stems), default=0)
+    if confidence >= _TO_PROPOSE:
+        return word
+    if confidence >= _TO_GARBLE and any(CATEGORIES[morph.units[0]] == "number" for morph in stems):
+        return [Morph(("garbled",), word[0].start, word[-1].end)]
+    return None

@@ -1,0 +1,104 @@
+import collections
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import itn_jax
+from itn_jax.data.augment import carriers
+from itn_jax.data.augment.recipe import augment
+from itn_jax.data.augment.spelling import SubstitutionMatrix
+from itn_jax.data.examples import read_examples, write_examples
+from itn_jax.languages.tables import read_table
+
+STORED = Path(__file__).parent.parent / "stored" / "itn" / "examples-1.jsonl"
+
+
+@pytest.fixture(scope="module")
+def generated():
+    return list(augment([], None, count=400))
+
+
+def test_sentences_differ_and_depend_only_on_the_seed(generated):
+    assert len({example.text for example in generated}) == 400
+    assert list(augment([], None, count=400)) == generated
+    assert list(augment([], None, count=20, seed=1)) != list(augment([], None, count=20))
+
+
+def test_money_latin_script_and_misspellings_are_common(generated):
+    kinds = collections.Counter(entity.kind for example in generated for entity in example.entities)
+    latin = [e for example in generated for e in example.entities if re.search("[a-z]", e.spoken)]
+    lexicon = itn_jax.Normalizer("ta", model="lexicon")
+    unknown = [
+        x for x in generated if [e.value for e in lexicon(x.text).entities] != [e.value for e in x.entities]
+    ]
+    assert min(kinds["MONEY"], len(latin)) > 0.08 * kinds.total()
+    assert 40 < len(unknown) < 280
+
+
+def test_morphs_lie_inside_their_entities(generated):
+    for example in generated:
+        for entity in example.entities:
+            assert example.text[entity.start : entity.end] == entity.spoken
+            assert any(morph.start == entity.start for morph in example.morphs)
+
+
+def test_every_carrier_can_be_filled():
+    for _, pattern in read_table("ta/carriers.tsv", 2):
+        assert pattern.count("(") == pattern.count(")")
+        assert not re.search(r"\{[A-Z]|[\[\]]", carriers.fill(pattern, random.Random(0)).text)
+
+
+def test_written_sentences_lose_their_digits_and_glosses():
+    draft = carriers.speak_written("பே [Pay] மூலம் ரூ.100 <BNK> அனுப்பு", random.Random(0))  # Send ₹100 by Pay.
+    assert not re.search(r"[\d\[<]", draft.text)
+    assert [entity.value for entity in itn_jax.normalize(draft.text).entities] == list(draft.values)
+
+
+def test_the_matrix_carries_a_change_over_to_other_words():
+    matrix = SubstitutionMatrix(
+        [("இருபது", "இருவது"), ("காலை", "வைகறை")]
+    )  # Twenty twice; two words for morning.
+    assert {matrix.vary("அறுபது", random.Random(seed)) for seed in range(9)} == {"அறுவது"}  # Sixty.
+    assert matrix.vary("காலை", random.Random(0)) == "காலை"
+
+
+def test_dev_sentences_and_near_copies_are_left_out(tmp_path, cli):
+    dev = "நாளைக்கு காலையில் எட்டு மணிக்கு என்னை மறக்காமல் எழுப்பி விடுங்கள்"  # Wake me at eight tomorrow morning.
+    kept = "ஐநூறு ரூபாய் கொடுத்தேன்"  # I gave ₹500.
+    for folder, name, text in (
+        ("labelled", "dev.jsonl", json.dumps({"text": dev, "entities": []})),
+        ("pool", "a.txt", f"{dev}.\n{kept}"),
+    ):
+        (tmp_path / "ta" / folder).mkdir(parents=True)
+        (tmp_path / "ta" / folder / name).write_text(text, "utf-8")
+    assert cli("augment", "--data-dir", tmp_path, "--count", 60, "-o", tmp_path / "out.jsonl").returncode == 0
+    texts = [example.text for example in read_examples(tmp_path / "out.jsonl")]
+    assert kept in texts and not any("மறக்காமல்" in text for text in texts)
+
+
+def test_examples_survive_writing(generated, tmp_path):
+    write_examples(tmp_path / "a.jsonl", generated)
+    assert list(read_examples(tmp_path / "a.jsonl")) == generated
+
+
+def test_stored_examples_open():
+    (example,) = read_examples(STORED)
+    assert [(entity.value, entity.written) for entity in example.entities] == [("500 INR", "₹500க்கு")]
+    assert [morph.units for morph in example.morphs] == [("5", "1C"), ("INR",), ("+dative",)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"text": "a"}', "line 1: not a file of examples"),
+        ('{"format": "itn-jax examples", "version": 2}', "line 1: examples format 2 is newer"),
+        ('{"format": "itn-jax examples", "version": 1}\n{"text": "a"}', "line 2: not a labelled sentence"),
+    ],
+)
+def test_a_bad_file_of_examples_is_named(tmp_path, content, message):
+    (tmp_path / "a.jsonl").write_text(content)
+    with pytest.raises(itn_jax.InputError, match=message):
+        list(read_examples(tmp_path / "a.jsonl"))

@@ -1,0 +1,101 @@
+"""The shipped tagger, by itself and beside the lexicon."""
+
+import json
+
+import jax
+import numpy as np
+import pytest
+
+import itn_jax
+from itn_jax.data.augment.recipe import augment
+from itn_jax.data.examples import write_examples
+from itn_jax.itn.tagger.encoders import CompactEncoder
+from itn_jax.itn.tagger.labels import split_letters
+from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.itn.tagger.scoring import Scorer
+from itn_jax.networks import model_folder
+from itn_jax.training.tagging import example_features, pack_rows
+
+MISHEARD = [
+    ("ரெண்டாயிறத்தி ஐநூறு ரூபாய் கட்டுங்க", "₹2,500 கட்டுங்க"),  # Pay ₹2,500.
+    ("முப்பத்தி அஞ்ஷு பேர் வந்தாங்க", "35 பேர் வந்தாங்க"),  # 35 people came.
+    ("பில் எழுநூத்தி அம்பது ரூபய்க்கு வந்துச்சு", "பில் ₹750க்கு வந்துச்சு"),  # The bill came to ₹750.
+]
+
+
+@pytest.fixture(scope="module")
+def examples():
+    return list(augment([], None, count=64))
+
+
+@pytest.mark.parametrize("model", ["default", "tagger"])
+@pytest.mark.parametrize(("spoken", "written"), MISHEARD)
+def test_misheard_words_are_read(spoken, written, model):
+    assert itn_jax.normalize(spoken, model="lexicon").written != written
+    assert itn_jax.normalize(spoken, model=model).written == written
+
+
+def test_doubtful_entities_can_be_left_spoken():
+    spoken = MISHEARD[0][0]
+    (entity,) = itn_jax.normalize(spoken).entities
+    assert 0.5 < entity.confidence < 1
+    assert itn_jax.normalize(spoken, min_confidence=entity.confidence + 0.001).written == spoken
+
+
+@pytest.mark.parametrize("model", ["default", "tagger"])
+def test_results_do_not_depend_on_the_batch(examples, model):
+    normalizer, lines = itn_jax.Normalizer("ta", model=model), ["", *(example.text for example in examples)]
+    assert (
+        list(normalizer.batch(lines))
+        == list(map(normalizer, lines))
+        == list(normalizer.batch(lines[::-1]))[::-1]
+    )
+
+
+def test_a_long_line_scores_as_if_it_were_one_window(examples):
+    letters = split_letters(" ".join(example.text for example in examples))
+    scorer = Scorer(model_folder.load("tagger"))
+    assert len(letters) > 2 * scorer._size
+    (windowed,) = scorer.score([letters])
+    scorer._size = len(letters)
+    np.testing.assert_allclose(windowed.tags, scorer.score([letters])[0].tags, atol=1e-5)
+
+
+def test_numpy_serves_what_flax_trains(examples):
+    encoder = CompactEncoder(width=16, buckets=64)
+    row = next(pack_rows([example_features(example, encoder) for example in examples[:3]], encoder))
+    batch = {name: array[None] for name, array in row.items()}
+    params = TaggerModel(encoder).init(jax.random.key(0), batch)["encoder"]
+    trained = encoder.module().apply({"params": params}, batch, training=False)[0]
+    served = encoder.serve(jax.tree.map(np.asarray, params))([split_letters(e.text) for e in examples[:3]])
+    np.testing.assert_allclose(served, trained[: len(served)], atol=1e-4)
+
+
+def test_a_tagger_trains_exports_and_serves(examples, cli, tmp_path):
+    write_examples(tmp_path / "train.jsonl", examples[:16])
+    settings = [
+        "STEPS=300",
+        "WIDTH=48",
+        "ROWS=1",
+        "LEARNING_RATE=1e-2",
+        "DEV_FILES=[]",
+        "CompactEncoder.buckets=512",
+    ]
+    options = [word for setting in settings for word in ("--set", setting)]
+    done = cli(
+        "train", "tagger/compact.gin", "--file", tmp_path / "train.jsonl", "-o", tmp_path / "run", *options
+    )
+    assert done.returncode == 0, done.stderr
+    assert cli("export", tmp_path / "run", "-o", tmp_path / "model").returncode == 0
+    report = cli(
+        "evaluate", tmp_path / "train.jsonl", "--lang", "ta", "--model", tmp_path / "model", "--json"
+    )
+    assert json.loads(report.stdout)["models"][0]["all"]["f1"] > 90
+
+
+def test_streaming_with_the_default_model_matches_whole_lines(data_dir):
+    normalizer = itn_jax.Normalizer("ta")
+    lines = (data_dir / "ta/labelled/calls_dev.jsonl").read_text("utf-8").splitlines()
+    texts, stream = [json.loads(line)["text"] for line in lines], normalizer.stream()
+    equal = [stream.feed(text) + stream.finish() == normalizer(text).written for text in texts]
+    assert sum(equal) >= 0.99 * len(equal)

@@ -1,0 +1,72 @@
+"""Writes a labelled file again with one recogniser-like spelling slip in each entity.
+
+    python tools/slips.py dev.jsonl --seed 0 > dev_slipped.jsonl
+    itn-jax evaluate dev_slipped.jsonl --against lexicon
+
+The slips are edits of the written letters, by the table below. They are not drawn from the substitution
+matrix that `augment` learns, nor made by its code; but both imitate mishearing, so some are of a kind.
+"""
+
+import argparse
+import json
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+# What is heard, and what may be written for it.
+_SLIPS = [
+    *(("ண", "ன"), ("ன", "ண"), ("ந", "ன"), ("ல", "ள"), ("ள", "ல"), ("ழ", "ல"), ("ர", "ற"), ("ற", "ர")),
+    *(("த", "ட"), ("ட", "த"), ("ச", "ஷ"), ("ப", "வ"), ("வ", "ப"), ("ம", "ப"), ("க", "வ"), ("ய", "வ")),
+    *(("ா", ""), ("ி", "ீ"), ("ீ", "ி"), ("ு", "ூ"), ("ூ", "ு"), ("ெ", "ே"), ("ே", "ெ"), ("ொ", "ோ"), ("ோ", "ொ")),
+    *(
+        ("ை", "ய்"),
+        ("ை", "ே"),
+        ("ு", "ி"),
+        ("ி", "ு"),
+        ("்", ""),
+        ("^இ", "எ"),
+        ("^எ", "யெ"),
+        ("^ஒ", "வொ"),
+        ("^ஆ", "அ"),
+    ),
+    (r"(.)்\1", r"\1"),  # A long consonant is cut short.
+    (r"(?<=[^்\s])([கசடதப])(?!்)", r"\1்\1"),  # And the reverse.
+    (r"(?<=[a-z])[aeiou]", ""),
+    (r"(?<=[a-z])([b-df-hj-np-tv-z])", r"\1\1"),
+]
+
+
+def slip(spoken: str, rng: random.Random) -> str:
+    places = [(found, new) for old, new in _SLIPS for found in re.finditer(old, spoken)]
+    if not places:
+        return spoken
+    found, new = rng.choice(places)
+    return spoken[: found.start()] + found.expand(new) + spoken[found.end() :]
+
+
+def slipped(records: list[dict[str, Any]], seed: int) -> Iterator[dict[str, Any]]:
+    rng = random.Random(seed)
+    for record in records:
+        text, position, entities = "", 0, []
+        for entity in sorted(record["entities"], key=lambda entity: entity["start"]):
+            text += record["text"][position : entity["start"]]
+            spoken = slip(record["text"][entity["start"] : entity["end"]], rng)
+            entities.append(entity | {"start": len(text), "end": len(text) + len(spoken), "spoken": spoken})
+            text, position = text + spoken, entity["end"]
+        yield record | {"text": text + record["text"][position:], "entities": entities}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("labelled", type=Path)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    records = list(map(json.loads, arguments.labelled.read_text("utf-8").splitlines()))
+    for record in slipped(records, arguments.seed):
+        print(json.dumps(record, ensure_ascii=False))
+
+
+if __name__ == "__main__":
+    main()
