@@ -1,0 +1,17 @@
+"""Importing this registers the SeqIO tasks and mixtures. docs/t5x.md lists them.
+
+Nothing is read until a task is used. The corpus folder is the one that ITN_JAX_DATA names then.
+"""
+
+try:
+    from . import itn, truecasing
+    from .pipeline import for_files
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"the SeqIO tasks need {error.name}; run pip install 'itn-jax[seqio]'", name=error.name
+    ) from None
+
+__all__ = ["for_files"]
+
+itn.register()
+truecasing.register()

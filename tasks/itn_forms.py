@@ -1,0 +1,180 @@
+"""The target forms of the three ITN models, their postprocessors, and the paper's metrics.
+
+Every form's `inputs` are bytes. The tagger's and the editor's tags have one item for each letter.
+"""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import seqio
+import tensorflow as tf
+import tensorflow_text
+
+from itn_jax.data import targets as forms
+from itn_jax.data.examples import Example
+from itn_jax.evaluation.labelled import Label, Sentence
+from itn_jax.evaluation.report import build_report
+from itn_jax.itn.render import TAMIL_STYLE, render
+from itn_jax.itn.tagger.labels import MARKS, TAGS, letter_targets, split_letters, unit_labels
+from itn_jax.itn.tagger.recognizer import read_scores
+from itn_jax.itn.tagger.scoring import Scores
+
+from . import itn_records
+from .pipeline import BYTES, Features, Form, Record, as_bytes
+
+# A tagger predicts these columns for each letter, row after row: the fields of `Scores`.
+SCORE_COLUMNS = (len(TAGS), 1, 1, len(MARKS))
+_MOST_INSERTED = 255
+_SPAN = "NUMBER", "span"  # The class and value of every entity, where only its place is scored.
+
+
+def _converter(
+    make: Callable[[Example], Mapping[str, Any]], ids: Sequence[str] = ()
+) -> Callable[[tf.Tensor], Features]:
+    """Runs `make` inside tf.data. It gives the arrays in `ids`, or else `inputs` and `targets` as text."""
+    names = ["text", "labels", *(ids or ("inputs", "targets"))]
+
+    def run(record: bytes) -> list[Any]:
+        example, labels = itn_records.split(record.decode())
+        made = {"text": example.text, "labels": labels, **make(example)}
+        return [np.asarray(made[name], np.int32) if name in ids else made[name].encode() for name in names]
+
+    def convert(record: tf.Tensor) -> Features:
+        values = tf.numpy_function(run, [record], [tf.int32 if name in ids else tf.string for name in names])
+        made = {
+            name: tf.ensure_shape(value, [None] if name in ids else [])
+            for name, value in zip(names, values, strict=True)
+        }
+        if ids:
+            return made | as_bytes("inputs", made["text"])
+        # A byte model would take the two spellings of ொ, as one sign or as two, for different words.
+        for name in "inputs", "targets":
+            made |= as_bytes(name, tensorflow_text.normalize_utf8(made[name], "NFC"))
+        return made
+
+    return convert
+
+
+def _tagger(example: Example) -> dict[str, np.ndarray]:
+    ends = [entity.end for entity in example.entities]
+    letters = letter_targets(example.text, example.morphs, ends, unit_labels())
+    return letters | {"targets": letters["units"]}
+
+
+def _editor_tags(example: Example) -> dict[str, list[int]]:
+    return {"targets": [edit.id for edit in forms.edit_tags(example.text, example.entities)]}
+
+
+def _editor_insertion(example: Example) -> dict[str, str]:
+    edits = forms.edit_tags(example.text, example.entities)
+    return _seq2seq(example) | {"inputs": forms.masked(example.text, edits)}
+
+
+def _seq2seq(example: Example) -> dict[str, str]:
+    return {"inputs": example.text, "targets": forms.annotate(example.text, example.entities)}
+
+
+def _record(text: str, labels: Iterable[Label]) -> Record:
+    fields = "start", "end", "class", "value", "optional"
+    return {"text": text, "entities": [dict(zip(fields, label, strict=True)) for label in labels]}
+
+
+def _gold(example: Mapping[str, Any]) -> tuple[str, list[Label]]:
+    return example["text"].decode(), itn_records.read_labels(example["labels"])
+
+
+def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
+    text, labels = _gold(example)
+    if is_target:
+        return _record(text, labels)
+    letters = split_letters(text)
+    rows = np.reshape(output, (-1, sum(SCORE_COLUMNS)))[: len(letters)].astype(np.float32)
+    tags, units, probabilities, marks = np.split(rows, np.cumsum(SCORE_COLUMNS)[:-1], axis=1)
+    scores = Scores(tags, units[:, 0].astype(int), probabilities[:, 0], marks)
+    return render(text, read_scores(text, letters, scores, unit_labels()), TAMIL_STYLE).to_dict()
+
+
+def _read_edits(output: Sequence[int], example: Mapping[str, Any], is_target: bool = False) -> Record:
+    text, labels = _gold(example)
+    if is_target:
+        return _record(text, (Label(label.start, label.end, *_SPAN, label.optional) for label in labels))
+    edits = [forms.Edit.from_id(int(number)) for number in output[: len(split_letters(text))]]
+    return _record(text, (Label(*span, *_SPAN) for span in forms.deleted_spans(text, edits)))
+
+
+def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = False) -> Record:
+    """Offsets are into the composed text, which is what the model read."""
+    text, labels = _gold(example)
+
+    def composed(end: int) -> str:
+        return unicodedata.normalize("NFC", text[:end])
+
+    whole = composed(len(text))
+    if is_target:
+        moved = (it._replace(start=len(composed(it.start)), end=len(composed(it.end))) for it in labels)
+        return _record(whole, moved)
+    return _record(whole, forms.read_annotated(whole, output))
+
+
+def entity_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> dict[str, float]:
+    """Precision, recall, F1 (also by class), I-WER and N-WER, as `itn-jax evaluate` gives them."""
+
+    def labels(record: Record) -> tuple[Label, ...]:
+        return tuple(
+            Label(e["start"], e["end"], e["class"], e["value"], e.get("optional", False))
+            for e in record["entities"]
+        )
+
+    sentences = [Sentence(record["text"], labels(record)) for record in targets]
+    (report,) = build_report(sentences, [("", list(map(labels, predictions)))], errors=False)["models"]
+    return (
+        {name: report["all"][name] for name in ("precision", "recall", "f1")}
+        | {name: report[name] for name in ("i_wer", "n_wer")}
+        | {f"f1/{kind}": figures["f1"] for kind, figures in report["classes"].items()}
+    )
+
+
+def span_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> dict[str, float]:
+    """How well the editor's first step finds where the entities are. It knows no class or value."""
+    metrics = entity_metrics(targets, predictions)
+    return {f"span_{name}": metrics[name] for name in ("precision", "recall", "f1")}
+
+
+def _ids(size: int) -> seqio.Feature:
+    return seqio.Feature(seqio.PassThroughVocabulary(size), add_eos=False)
+
+
+_TEXT = seqio.Feature(BYTES)
+FORMS = {
+    "tagger": Form(
+        {
+            "inputs": _TEXT,
+            "targets": _ids(len(unit_labels())),
+            "tags": _ids(len(TAGS)),
+            "marks": _ids(2 ** len(MARKS)),
+        },
+        _converter(_tagger, ids=("targets", "tags", "marks")),
+        _read_tagger,
+        entity_metrics,
+        itn_records.of_text,
+        numbering=(*unit_labels(), *TAGS, *MARKS),
+    ),
+    "editor_tags": Form(
+        {"inputs": _TEXT, "targets": _ids(forms.Edit(True, _MOST_INSERTED).id + 1)},
+        _converter(_editor_tags, ids=("targets",)),
+        _read_edits,
+        span_metrics,
+        itn_records.of_text,
+    ),
+} | {
+    name: Form(
+        {"inputs": _TEXT, "targets": _TEXT},
+        _converter(make),
+        _read_markup,
+        entity_metrics,
+        itn_records.of_text,
+    )
+    for name, make in (("editor_insertion", _editor_insertion), ("seq2seq", _seq2seq))
+}

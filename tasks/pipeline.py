@@ -1,0 +1,94 @@
+"""The steps that all tasks share: source, target form, cache, and a check of lengths."""
+
+import dataclasses
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import seqio
+import tensorflow as tf
+
+from itn_jax.errors import InputError
+from itn_jax.files import read_lines
+
+from .sources import TEST, Source, Split
+
+FORMAT = 1  # Of cached examples. Raise it whenever a form's features change.
+BYTES = seqio.ByteVocabulary()  # byT5's.
+Features = dict[str, tf.Tensor]
+Record = dict[str, Any]  # A line's result, as `--output jsonl` writes it.
+
+
+@dataclasses.dataclass(frozen=True)
+class Form:
+    """What one kind of model learns from a record, and how its predictions are scored."""
+
+    features: Mapping[str, seqio.Feature]
+    convert: Callable[[tf.Tensor], Features]
+    postprocess: Callable[..., Record]
+    metric: Callable[[Sequence[Record], Sequence[Record]], Mapping[str, float]]
+    record_of_text: Callable[[str], str]  # For a line without labels.
+    numbering: Sequence[str] = ()  # What the targets' ids stand for.
+
+
+_FORMS: dict[str, Form] = {}
+
+
+def add_task(name: str, source: Source, form: Form) -> None:
+    stamp = zlib.crc32("\n".join([str(FORMAT), *form.numbering]).encode())
+
+    @seqio.map_over_dataset
+    def convert(example: Features) -> Features:
+        marks = {"held_out": tf.cast(example["held_out"], tf.int32), "stamp": tf.constant(stamp, tf.int64)}
+        return form.convert(example["record"]) | marks
+
+    @seqio.map_over_dataset
+    def check_stamp(example: Features) -> Features:
+        message = (
+            f"the cache of {name} was made by another version of itn-jax; cache it again, with --overwrite"
+        )
+        tf.debugging.Assert(example["stamp"] == stamp, [message])
+        return {key: value for key, value in example.items() if key != "stamp"}
+
+    _FORMS[name] = form
+    seqio.TaskRegistry.add(
+        name,
+        source=source,
+        output_features=form.features,
+        preprocessors=[convert, seqio.CacheDatasetPlaceholder(), check_stamp, _never_cut],
+        postprocess_fn=form.postprocess,
+        metric_fns=[form.metric],
+    )
+
+
+def for_files(like: str, files: Sequence[str]) -> str:
+    """Registers a task like the one named, whose test split is each line of `files`, and returns its name."""
+    if like not in _FORMS:
+        raise InputError(f"{like}: not a task of itn-jax, such as itn.tagger.demo or truecase.demo")
+    for path in files:
+        if not Path(path).is_file():
+            raise InputError(f"{path}: no such file")
+    name, form = f"{like}.files", _FORMS[like]
+    split = Split(lambda: files, lambda path: (form.record_of_text(line.text) for line in read_lines(path)))
+    seqio.TaskRegistry.remove(name)
+    add_task(name, Source({TEST: split}), form)
+    return name
+
+
+def as_bytes(name: str, text: tf.Tensor) -> Features:
+    """Returns a feature of `BYTES`, with its end token."""
+    return {name: tf.concat([BYTES.encode_tf(text), [BYTES.eos_id]], axis=0), f"{name}_pretokenized": text}
+
+
+def _never_cut(dataset: tf.data.Dataset, sequence_length: Mapping[str, int] | None = None) -> tf.data.Dataset:
+    """Leaves out the training examples that SeqIO would trim, and refuses such held-out ones."""
+    limits = {name: limit for name, limit in (sequence_length or {}).items() if limit is not None}
+
+    def fits(example: Features) -> tf.Tensor:
+        whole = tf.reduce_all([tf.shape(example[name])[0] <= limit for name, limit in limits.items()])
+        message = f"a held-out line does not fit the lengths {limits}; raise them, or give none"
+        tf.debugging.Assert(whole | (example["held_out"] == 0), [message, example["inputs_pretokenized"]])
+        return whole
+
+    return dataset.filter(fits) if limits else dataset
