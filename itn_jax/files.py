@@ -75,7 +75,8 @@ def _whole_lines(stream: BinaryIO) -> Iterator[str]:
     """Yields text up to the last line end that has arrived, or a line that has grown too long."""
     # Bad bytes become lone surrogates here and are refused later, where their line is known.
     decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    parts, length = [], 0
+    parts: list[str] = []
+    length = 0
     while chunk := stream.read1(_CHUNK_BYTES):  # type: ignore[attr-defined]
         text = decoder.decode(chunk)
         cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # A last CR may be half of a CRLF.

@@ -58,7 +58,8 @@ def _seconds(function: One, line: str) -> float:
     return time.perf_counter() - started
 
 
-def measure(system: str, lang: str, text: Path) -> dict[str, float]:
+def measure(system: str, lang: str, text: Path) -> tuple[float, float]:
+    """Returns the sentences a second in batches, and the median seconds for one."""
     lines = text.read_text("utf-8").splitlines()
     one, many = _load(system, lang)
     one(lines[0])
@@ -68,7 +69,7 @@ def measure(system: str, lang: str, text: Path) -> dict[str, float]:
         done += 1
         if time.perf_counter() - started > SECONDS:
             break
-    return {"speed": done / (time.perf_counter() - started), "latency": latency}
+    return done / (time.perf_counter() - started), latency
 
 
 def run(command: list[str], stdin: Path | None = None) -> tuple[str, float, float]:
@@ -93,17 +94,16 @@ def compare(lang: str, text: Path, peers: str | None) -> None:
     for system in OURS[lang] + (PEERS[lang] if peers else ()):
         python = sys.executable if system in OURS[lang] else str(peers)
         output, _, megabytes = run([python, __file__, lang, str(text), "--system", system])
-        figures, start = json.loads(output), ""
-        if system in OURS[lang]:
-            with tempfile.TemporaryDirectory() as folder:
-                line = Path(folder, "line.txt")
-                line.write_text(text.read_text("utf-8").partition("\n")[0], "utf-8")
-                start = (
-                    f"{statistics.median(run(_normalize('--model', system), line)[1] for _ in range(5)):.2f}"
-                )
-        print(
-            f"| {system} | {figures['speed']:,.0f} | {1000 * figures['latency']:.2f} | {megabytes:.0f} | {start} |"
-        )
+        speed, latency = json.loads(output)
+        start = f"{_first_answer(system, text):.2f}" if system in OURS[lang] else ""
+        print(f"| {system} | {speed:,.0f} | {1000 * latency:.2f} | {megabytes:.0f} | {start} |", flush=True)
+
+
+def _first_answer(model: str, text: Path) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        line = Path(folder, "line.txt")
+        line.write_text(text.read_text("utf-8").partition("\n")[0], "utf-8")
+        return statistics.median(run(_normalize("--model", model), line)[1] for _ in range(5))
 
 
 def scale(tamil: Path, english: Path) -> None:
@@ -113,9 +113,8 @@ def scale(tamil: Path, english: Path) -> None:
         return itertools.islice(itertools.cycle(items), count)
 
     lines, words = tamil.read_text("utf-8").splitlines(), english.read_text("utf-8").split()
-    jobs = [
-        (f"{n:,} Tamil lines", ("--model", "lexicon"), (f"{x}\n" for x in repeat(lines, n))) for n in (10**6,)
-    ]
+    jobs: list[tuple[str, tuple[str, ...], Iterable[str]]] = []
+    jobs.append(("1,000,000 Tamil lines", ("--model", "lexicon"), (f"{x}\n" for x in repeat(lines, 10**6))))
     for hours in (10, 100):
         timed = (
             f"call A {n * 0.4:.2f} 0.30 {w}\n" for n, w in enumerate(repeat(words, hours * WORDS_AN_HOUR))

@@ -106,7 +106,7 @@ class Transcript:
 
     def _word(self, merged: Merged) -> Record:
         pieces = self._pieces[merged.first : merged.last + 1]
-        word = pieces[0] | {"word": _between_spaces(pieces[0].get("word", " "), merged.text)}
+        word: Record = pieces[0] | {"word": _between_spaces(pieces[0].get("word", " "), merged.text)}
         if pieces[-1].get("end") is not None:
             word["end"] = pieces[-1]["end"]
         if merged.share != (0, 1) and word.get("start") is not None and word.get("end") is not None:

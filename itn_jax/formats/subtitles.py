@@ -117,7 +117,8 @@ def _write(lines: list[Line], places: list[_Place], texts: list[str]) -> str:
         changed.setdefault(place.line, []).append((place, text))
     rows = []
     for line in lines:
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for place, text in changed.get(line.number, ()):
             pieces += line.text[position : place.start], text
             position = place.end

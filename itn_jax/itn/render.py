@@ -69,7 +69,8 @@ def render(text: str, matches: Sequence[Match], style: Style, now: datetime.date
         return Result(text, text)
     groups = number_groups(text, matches)
     resolved = _resolve_groups(matches, groups, now) if now else {}
-    parts, edits, spans = [], [], []
+    parts: list[str] = []
+    edits, spans = [], []
     position = shift = 0
     for match in matches:
         written_start = match.start + shift

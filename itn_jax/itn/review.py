@@ -55,7 +55,8 @@ def entity_marks(entities: Iterable[Entity]) -> list[Mark]:
 
 def marked_text(text: str, marks: Iterable[Mark]) -> str:
     """Returns `text` with its marks, which are in order. One that overlaps the last is cut short."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for mark in marks:
         start, end = max(mark.start, position), max(mark.end, position)
         attributes = (

@@ -9,11 +9,13 @@ from itn_jax.languages.ta.script import INVISIBLE, MARKS, VOWELS
 from itn_jax.semiotics.units import CATEGORIES, COMMA, STOP, WORDS, Morph
 
 _LETTERS = rf"[\w{MARKS}{INVISIBLE}]"
-# An address is one word, and so has no units: two@example.com.
-WORD = re.compile(rf"(?<!\S)(?:[^\s@]*+@|https?://|www\.)\S+|\w{_LETTERS}*+(?:['’][A-Za-z]++)?")
+# An address is one word, and so has no units: two@example.com. So is a terminal's colour code.
+WORD = re.compile(
+    rf"(?<!\S)(?:[^\s@]*+@|https?://|www\.)\S+|\x1b\[[0-9;]*+m|\w{_LETTERS}*+(?:['’][A-Za-z]++)?"
+)
 _SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
 _COMMA = re.compile(r" ?,[ \u00a0]*")
-_WITHIN_A_PHRASE = re.compile(r" |\. ?|-")
+_WITHIN_A_PHRASE = re.compile(r"[ \u00a0]{1,3}|\. ?|-")
 _DOT_IN_A_SENTENCE = re.compile(r"\.(?:,| [a-z])")
 _MAX_PHRASE_WORDS = 4
 
@@ -57,19 +59,17 @@ def _gap(text: str, start: int, end: int) -> str:
 
 def _join_words(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[tuple[Morph, ...], int] | None:
     """Reads a phrase ("day after tomorrow") or a numeral that a space cuts (முப்பத் தஞ்சு, thirty-five)."""
-    found = None
+    found, first_end = None, end - start
     for _ in range(_MAX_PHRASE_WORDS - 1):
         space = _WITHIN_A_PHRASE.match(text, end)
         word = space and WORD.match(text, space.end())
         if not word:
             break
         joined = lexicon.analyse(text[start : word.end()])
-        across = [m for m in joined.morphs if m.start < end - start and word.start() - start < m.end]
-        if (
-            across
-            and joined.morphs[-1].units != (WORDS,)
-            and (joined.phrase or _is_cut(across[0], word[0], lexicon))
-        ):
+        # One morph must reach from the first word into the last.
+        across = [m for m in joined.morphs if m.start < first_end and word.start() - start < m.end]
+        is_whole = across and joined.morphs[-1].units != (WORDS,)
+        if is_whole and (joined.phrase or _is_cut(across[0], word[0], lexicon)):
             found = joined.morphs, word.end()
         end = word.end()
         if not joined.open:

@@ -69,7 +69,8 @@ class Stream:
 
 def _written_between(result: Result, start: int, end: int) -> str:
     """An edit that reaches back into text already given out is not made: its words stay as spoken."""
-    pieces, position = [], start
+    pieces: list[str] = []
+    position = start
     for edit in result.edits:
         if start <= edit.start and edit.end <= end:
             pieces += (

@@ -68,7 +68,7 @@ def parse_units(cell: str) -> tuple[str, ...]:
     if cell.strip() == "-":
         return (WORDS,)
     units: list[str] = []
-    for name in cell.split():
+    for name in re.sub(r"(?<=\d)\.0+\b", "", cell).split():  # A spreadsheet may save 35 as 35.0.
         if name in CATEGORIES and CATEGORIES[name] != "gap":
             units.append(name)
         elif re.fullmatch(r"[1-9][0-9]{0,12}|[1-9][0-9]{0,2}(,[0-9]{2,3}){0,4},[0-9]{3}", name):
@@ -99,7 +99,10 @@ def _parse_row(text: str) -> list[Entry]:
         return []
     if len(cells) < 2:
         raise InputError("expected spellings, a tab, and their units")
-    spellings, marks = [" ".join(clean(s).split()) for s in split_cell(cells[0])], " ".join(cells[2:]).split()
+    spellings, marks = (
+        [" ".join(clean(s).split()) for s in split_cell(cells[0])],
+        " ".join(cells[2:]).lower().split(),
+    )
     if unknown := set(marks) - set(_MARKS):
         raise InputError(f"{min(unknown)!r} is not a mark; the marks are {', '.join(_MARKS)}")
     if not spellings or not all(0 < len(spelling) <= MAX_SPELLING_LENGTH for spelling in spellings):

@@ -120,7 +120,7 @@ class Lexicon:
 
     def _analyse(self, word: str) -> Analysis:
         letters = script.LETTER.findall(word)
-        sounds = ["" if letter[0] in " .-" else script.letter_sounds(letter) for letter in letters]
+        sounds = ["" if letter[0] in " \u00a0.-" else script.letter_sounds(letter) for letter in letters]
         key = "".join(sounds).replace("’", "'").translate(self._folding)
         stem_starts: set[int] = {0}
         steps = self._split(key, 0, [], stem_starts, set()) if key else None

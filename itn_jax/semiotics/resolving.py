@@ -7,7 +7,7 @@ anchor, or no unbroken run of days left, there is no value: "on Friday" may be p
 
 import calendar
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from itn_jax.semiotics.entities import date_parts
 from itn_jax.semiotics.units import DAYPARTS, DAYS, MONTHS, WEEKDAYS
@@ -65,29 +65,30 @@ def _minutes(clock: str | None, daypart: str | None) -> int | None:
 
 def _days(values: list[str], today: dt.date) -> _Days | None:
     anchors: list[_Days] = []
-    filters: list[Callable[[dt.date], bool]] = []
+    filters: list[tuple[str, int]] = []  # Such as ("weekday", 4).
     edge = ""
     for value in values:
-        if not value[0].isalpha():
-            year, month, day = date_parts(value)
-            anchors += [_year(year)] if year else []
-            filters.append(lambda date, m=month, d=day: m in (0, date.month) and d in (0, date.day))  # type: ignore[misc]
-            continue
         if " of " in value:
             edge, value = value.split(" of ")
             if edge == "middle" or value.endswith(("week", "weekend")):  # No one day is meant.
                 return None
         if value in WEEKDAYS:
-            filters.append(lambda date, name=value: WEEKDAYS[date.weekday()] == name)  # type: ignore[misc]
+            filters.append(("weekday", WEEKDAYS.index(value)))
         elif value in MONTHS:
-            filters.append(lambda date, name=value: MONTHS[date.month - 1] == name)  # type: ignore[misc]
-        else:
+            filters.append(("month", MONTHS.index(value) + 1))
+        elif value[0].isalpha():
             anchors.append(_anchor(value, today))
+        else:
+            year, month, day = date_parts(value)
+            anchors += [_year(year)] if year else []
+            filters += [(name, number) for name, number in (("month", month), ("day", day)) if number]
     if not anchors:
         return None
     first, last = max(start for start, _ in anchors), min(end for _, end in anchors)
     candidates = (first + dt.timedelta(n) for n in range((last - first).days + 1))
-    days = [date for date in candidates if all(passes(date) for passes in filters)]
+    days = [
+        d for d in candidates if {("weekday", d.weekday()), ("month", d.month), ("day", d.day)} >= {*filters}
+    ]
     if not days or (days[-1] - days[0]).days >= len(days):
         return None
     return {"start": (days[0], days[0]), "end": (days[-1], days[-1])}.get(edge, (days[0], days[-1]))

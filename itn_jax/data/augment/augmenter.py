@@ -3,11 +3,12 @@
 import collections
 import random
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity
 from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix
 from itn_jax.data.examples import Example, label
+from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.scanner import WORD
 from itn_jax.semiotics.units import CATEGORIES, Morph
@@ -35,7 +36,7 @@ class Augmenter:
         self._other_words = collections.Counter(word for text in plain for word in WORD.findall(text))
         self._calls = Calls(list(self._asides([*plain, *english])))
 
-    def examples(self, count: int, seed: int, held_out: Container[str] = ()) -> list[Example]:
+    def examples(self, count: int, seed: int, held_out: HeldOut) -> list[Example]:
         """Returns `count` different sentences, shuffled: the real ones, up to half, and the rest generated.
 
         No generated sentence is in `held_out`; the real ones are the caller's to filter.

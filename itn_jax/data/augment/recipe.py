@@ -35,8 +35,8 @@ def augment(
         cells[:2] for path in _files_if_any(data_dir, "ta/parallel", "tsv") for cells in read_parallel(path)
     ]
     pool = files or (corpus_files(data_dir, "ta/pool") if data_dir else ())
-    texts = itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs))
-    texts = (text for text in dict.fromkeys(texts) if 0 < len(text) <= _MAX_LENGTH and text not in held_out)
+    spoken = itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs))
+    texts = (text for text in dict.fromkeys(spoken) if 0 < len(text) <= _MAX_LENGTH and text not in held_out)
     real = {text: label(text, recognizer) for text in texts}
     written = [text for path in _files_if_any(data_dir, "ta/written", "txt") for text in read_sentences(path)]
     for example in (

@@ -30,7 +30,7 @@ class TaggerRecognizer:
     def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
         scored = self._scorer.score_lines(lines)
         found = (read_scores(*line, self._scorer.labels, self._additions) for line in scored)
-        return [list(map(self._calibrate, matches)) for matches in found]
+        return [[self._calibrate(match) for match in matches] for matches in found]
 
 
 def read_scores(

@@ -1,0 +1,28 @@
+"""The examples of the manual give what they show."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PIPES = re.findall(
+    r'^\$ echo "(.*)" \| (?:\S*/)?itn-jax (.*)\n(.*)$', (ROOT / "README.md").read_text("utf-8"), re.M
+)
+
+
+def test_the_readme_has_examples():
+    assert len(PIPES) >= 3
+
+
+@pytest.mark.parametrize(("spoken", "arguments", "shown"), PIPES, ids=range(len(PIPES)))
+def test_commands(cli, spoken, arguments, shown):
+    assert cli(*shlex.split(arguments), stdin=spoken).stdout == shown
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+def test_python(page):
+    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+    assert attempted and not failed
