@@ -1,0 +1,98 @@
+"""What T5X writes and reads: runs that are also model folders, and results. Paths may be in a bucket."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jax
+import seqio
+import tensorflow as tf
+from etils import epath
+from t5x import gin_utils
+
+from itn_jax.casing.model import TruecaserModel
+from itn_jax.casing.network import Config
+from itn_jax.errors import InputError
+from itn_jax.itn.editor.network import EditorModel
+from itn_jax.itn.seq2seq.model import Seq2seqModel
+from itn_jax.itn.tagger.encoders import stored_encoder
+from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.networks import checkpoints, model_folder
+from itn_jax.training import loop
+from itn_jax.training.protocols import Model
+
+
+def describe(model_dir: str, summary_writer: Any, step: int, *, model: Model) -> None:
+    """T5X's `summarize_config_fn`. It also writes what `--model` and `export` need beside a checkpoint."""
+    loop.check_run_dir(Path(model_dir), model)
+    gin_utils.summarize_gin_config(model_dir, summary_writer, step)
+    if jax.process_index() == 0:
+        with tempfile.TemporaryDirectory() as drafts:
+            files = model.encoder.files() if isinstance(model, TaggerModel | EditorModel) else {}
+            model_folder.describe(Path(drafts), model.kind, model.describe(), files)
+            for name in [*files, model_folder.DESCRIPTION]:
+                epath.Path(drafts, name).copy(epath.Path(model_dir, name), overwrite=True)
+
+
+def checkpoint(path: str) -> str:
+    """Returns `path` if it is a checkpoint, and else the newest one in that run."""
+    run, named = _run(path), epath.Path(path)
+    return str((named if checkpoints.is_checkpoint(named) else checkpoints.newest(run)).resolve())
+
+
+def trained_model(path: str) -> Model:
+    """Returns the model of a run or a checkpoint, so that no gin file need describe it again."""
+    run = _run(path)
+    description = model_folder.read_description(run)
+    kind, config = description["kind"], description["config"]
+    if kind == TruecaserModel.kind:
+        return TruecaserModel(Config.from_json(config))
+    if kind == Seq2seqModel.kind:
+        return Seq2seqModel.from_json(config)
+    files = {name: (run / name).read_bytes() for name in description["files"]}
+    stored = model_folder.StoredModel(run, kind, config, files, params=None)
+    if kind == EditorModel.kind:
+        return EditorModel.from_stored(stored)
+    model = TaggerModel(stored_encoder(stored))
+    if model.describe()["labels"] != config["labels"]:
+        raise InputError(f"{run}: the tasks now have other labels than this run; use `itn-jax evaluate`")
+    return model
+
+
+def lengths(path: str) -> dict[str, int] | None:
+    """Returns TASK_FEATURE_LENGTHS for inference, where no target can size a seq2seq output."""
+    return model.lengths if isinstance(model := trained_model(path), Seq2seqModel) else None
+
+
+def _run(path: str) -> Any:
+    named = epath.Path(path)
+    run = named.parent if checkpoints.is_checkpoint(named) else named
+    if not all((run / name).exists() for name in (model_folder.DESCRIPTION, "model-info.txt")):
+        raise InputError(f"{path}: not a run of t5x.train, or a checkpoint in one")
+    return run
+
+
+def task_of(name: str, files: Sequence[str]) -> str:
+    """Returns the task to infer on: the one named or, given `files`, one like it on their lines."""
+    from itn_jax.tasks import for_files
+
+    return for_files(name, files) if files else name
+
+
+def write_results(
+    path: str,
+    inferences: Any,
+    task_ds: tf.data.Dataset,
+    mode: str,
+    vocabulary: seqio.Vocabulary,
+    *,
+    task: str,
+) -> None:
+    """T5X's `write_fn`: the postprocessor's object for each line, as `--output jsonl` writes it."""
+    postprocess = seqio.get_subtasks(seqio.get_mixture_or_task(task))[0].postprocess_fn
+    with epath.Path(path).open("wb") as file:
+        for output, example in zip(inferences[0], task_ds.as_numpy_iterator(), strict=True):
+            record = postprocess(vocabulary.decode(output), example=example, is_target=False)
+            file.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")

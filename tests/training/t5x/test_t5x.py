@@ -1,0 +1,195 @@
+"""Unmodified T5X, run as its users run it. These skip where it is not installed."""
+
+import csv
+import dataclasses
+import importlib.util
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import jax
+import numpy as np
+import pytest
+
+from itn_jax import Normalizer, Truecaser
+from itn_jax.itn.seq2seq.decoder import Decoder
+from itn_jax.itn.seq2seq.model import END, Seq2seqModel, byte_ids
+from itn_jax.networks import checkpoints, model_folder
+from itn_jax.networks.t5 import hub as t5_hub
+from itn_jax.training.configuration import gin_folder
+from itn_jax.training.export import export
+
+pytest_plugins = ["tests.tiny_xlmr", "tests.tiny_t5"]
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not importlib.util.find_spec("t5x"), reason="needs T5X")]
+
+# So that nothing looks for a cloud.
+LOCAL = {"JAX_PLATFORMS": "cpu", "NO_GCE_CHECK": "true", "TPU_SKIP_MDS_QUERY": "1", "ITN_JAX_DATA": ""}
+
+
+def python(*arguments, devices=1):
+    environment = os.environ | LOCAL | {"JAX_NUM_CPU_DEVICES": str(devices)}
+    done = subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, done.stderr[-5000:]
+    return done
+
+
+def t5x(command, *gin_files, devices=1, **macros):
+    flags = [f"--gin_search_paths={gin_folder()}", *(f"--gin_file={name}" for name in gin_files)]
+    flags += [f"--gin.{name}={str(x) if isinstance(x, Path) else x!r}" for name, x in macros.items()]
+    return python("-m", f"t5x.{command}", *flags, devices=devices).stderr
+
+
+def records(folder, pattern):
+    (path,) = folder.glob(pattern)
+    return list(map(json.loads, path.read_text("utf-8").splitlines()))
+
+
+@pytest.fixture(scope="module")
+def smoke(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("smoke")
+
+    def run(kind):
+        if not (folder / kind).exists():
+            t5x("train", f"smoke/{kind}.gin", MODEL_DIR=folder / kind)
+        return folder / kind
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("kind", "task", "serve", "line", "written"),
+    [
+        # Pay five hundred rupees.
+        (
+            "tagger",
+            "itn.tagger.demo",
+            lambda m, x: Normalizer(model=m)(x).written,
+            "ஐநூறு ரூபாய் கட்டு",
+            "₹500 கட்டு",
+        ),
+        (
+            "truecaser",
+            "truecase.demo",
+            lambda m, x: Truecaser(model=m)(x),
+            "we sent the parcel to nasa in june.",
+            "We sent the parcel to NASA in June.",
+        ),
+    ],
+    ids=["tagger", "truecaser"],
+)
+def test_a_smoke_run_learns_and_infers_as_it_is_served(smoke, tmp_path, kind, task, serve, line, written):
+    run = smoke(kind)
+    assert records(run, "inference_eval/*-metrics.jsonl")[-1]["f1"] > 70
+    export(run, tmp_path / "exported")
+    assert serve(run, line) == serve(tmp_path / "exported", line) == written
+
+    (lines := tmp_path / "lines.txt").write_text(f"{line}\n\n", "utf-8")
+    macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": task, "FILES": [str(lines)]}
+    t5x("infer", "t5x/infer.gin", INFER_OUTPUT_DIR=tmp_path, **macros)
+    assert [record["written"] for record in records(tmp_path, "*.jsonl-00000-of-00001")] == [written, ""]
+
+
+@pytest.mark.parametrize("kind", ["editor", "seq2seq"])
+def test_a_smoke_run_of_a_block_writer_is_evaluated_inferred_and_served(smoke, tmp_path, kind):
+    run, macros = smoke(kind), {"CHECKPOINT_PATH": smoke(kind), "MIXTURE_OR_TASK_NAME": f"itn.{kind}.demo"}
+    few = {"seqio.Evaluator.num_examples": 8, "BATCH_SIZE": 8} if kind == "seq2seq" else {}
+    t5x("eval", "t5x/eval.gin", EVAL_OUTPUT_DIR=tmp_path, **macros, **few)
+    (evaluated,) = records(tmp_path, "inference_eval/*-metrics.jsonl")
+    assert evaluated == records(run, "inference_eval/*-metrics.jsonl")[-1]
+
+    (lines := tmp_path / "lines.txt").write_text("நாளைக்கு வாங்க\n", "utf-8")  # Come tomorrow.
+    t5x("infer", "t5x/infer.gin", INFER_OUTPUT_DIR=tmp_path, FILES=[str(lines)], **macros)
+    (inferred,) = records(tmp_path, "*.jsonl-00000-of-00001")
+    served = Normalizer(model=run)(inferred["text"])
+    assert served.text == "நாளைக்கு வாங்க"
+    if kind == "editor":
+        assert (
+            [e["value"] for e in inferred["entities"]] == [e.value for e in served.entities] == ["tomorrow"]
+        )
+
+
+def test_the_served_t5_has_the_logits_of_t5x_on_a_trained_checkpoint(smoke):
+    from itn_jax.training.t5x.adapter import adapt
+
+    stored = model_folder.load(smoke("seq2seq"))
+    model, variables = Seq2seqModel.from_json(stored.config), {"params": stored.params}
+    inputs, targets = np.array([[*byte_ids("அது ஐந்து " * 6), END]]), np.array([byte_ids("அது {ஐந்து} " * 6)])
+    previous = np.pad(targets[:, :-1], ((0, 0), (1, 0)))
+    expected = adapt(model).module.apply(variables, inputs, previous, targets, enable_dropout=False)
+    decoder = Decoder(model, stored.params)
+    found = [prefix.following for prefix in decoder.read(decoder.start(inputs[0]), targets[0, :-1].tolist())]
+    np.testing.assert_allclose(found, jax.nn.log_softmax(expected[0]), atol=1e-3)
+
+
+def test_byt5_starts_from_its_weights_on_two_devices(tiny_t5, tmp_path):
+    macros = {"BYT5": tiny_t5, "MIXTURE_OR_TASK_NAME": "itn.seq2seq.demo", "TRAIN_STEPS": 2, "BATCH_SIZE": 2}
+    macros |= {"EVAL_BATCH_SIZE": 2, "seqio.Evaluator.num_examples": 2}
+    log = t5x(
+        "train", "t5x/seq2seq/byt5.gin", "t5x/hardware/tpu.gin", devices=2, MODEL_DIR=tmp_path, **macros
+    )
+    assert "'data': 2" in log
+    first, last = (model_folder.load(tmp_path / f"checkpoint_{n}").params for n in (0, 2))
+    jax.tree.map(
+        np.testing.assert_array_equal, first, t5_hub.read_params(tiny_t5, t5_hub.read_config(tiny_t5))
+    )
+    assert 0 < np.abs(last["token_embedder"]["embedding"] - first["token_embedder"]["embedding"]).max() < 1e-2
+
+
+def test_the_stock_gin_files_fine_tune_a_converted_checkpoint(tiny_t5, tmp_path):
+    python("-m", "itn_jax.training.t5x.convert", tiny_t5, "-o", tmp_path / "byt5")
+    config = t5_hub.read_config(tiny_t5)
+    macros = {f"network.T5Config.{name}": size for name, size in dataclasses.asdict(config).items()}
+    macros |= {f"train.{name}_eval_dataset_cfg": None for name in ("train", "infer")}
+    macros |= {"MIXTURE_OR_TASK_MODULE": "itn_jax.tasks", "MIXTURE_OR_TASK_NAME": "itn.seq2seq.demo"}
+    macros |= {"TASK_FEATURE_LENGTHS": {"inputs": 128, "targets": 192}, "USE_CACHED_TASKS": False}
+    files = "t5x/examples/t5/byt5/small.gin", "t5x/configs/runs/finetune.gin"
+    start = tmp_path / "byt5/checkpoint_0"
+    t5x(
+        "train",
+        *files,
+        MODEL_DIR=tmp_path / "run",
+        INITIAL_CHECKPOINT_PATH=start,
+        TRAIN_STEPS=2,
+        BATCH_SIZE=2,
+        **macros,
+    )
+    before = t5_hub.read_params(tiny_t5, config)["token_embedder"]["embedding"]
+    after = checkpoints.read_params(tmp_path / "run/checkpoint_2")["token_embedder"]["embedding"]
+    assert 0 < np.abs(after - before).max() < 0.05
+
+
+def test_the_table_has_every_checkpoint(smoke):
+    run = smoke("tagger")
+    table = python(Path(__file__).parents[3] / "tools/evaluate_run.py", run, "--hardware=cpu").stdout
+    first, last = csv.DictReader(table.splitlines(), delimiter="\t")
+    in_training = records(run, "inference_eval/*-metrics.jsonl")[-1]
+    assert (first["task"], first["step"], last["step"]) == ("itn.tagger.demo", "0", str(in_training["step"]))
+    assert float(first["f1"]) < 10 and float(last["f1"]) == in_training["f1"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "submesh", "mesh"),
+    [("editor", (1, 1, 1, 1), "'data': 2"), ("tagger", (1, 1, 1, 2), "'model': 2")],
+)
+def test_xlmr_starts_from_its_weights_on_two_devices(tiny_xlmr, tmp_path, kind, submesh, mesh):
+    from itn_jax.networks.xlmr import hub
+
+    macros = {
+        "XLMR": tiny_xlmr,
+        "MIXTURE_OR_TASK_NAME": f"itn.{kind}.demo",
+        "TRAIN_STEPS": 2,
+        "BATCH_SIZE": 2,
+    }
+    files = f"t5x/{kind}/xlmr.gin", "t5x/hardware/tpu.gin"
+    log = t5x("train", *files, devices=2, MODEL_DIR=tmp_path, SUBMESH=submesh, LENGTH=64, **macros)
+    assert mesh in log
+    pretrained = hub.read_params(tiny_xlmr, hub.read_config(tiny_xlmr))
+    trees = (model_folder.load(tmp_path / f"checkpoint_{n}").params for n in (0, 2))
+    first, last = (tree.get("insertion", tree)["encoder"]["xlmr"] for tree in trees)
+    jax.tree.map(np.testing.assert_array_equal, first, pretrained)
+    assert 0 < np.abs(last["subwords"] - first["subwords"]).max() < 1e-3
+    assert Normalizer(model=tmp_path)("அது").text == "அது"  # That.
