@@ -12,11 +12,14 @@ import seqio
 import tensorflow as tf
 import tensorflow_text
 
-from itn_jax.data import targets as forms
 from itn_jax.data.examples import Example
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.evaluation.report import build_report
+from itn_jax.itn.blocks.annotation import Block
+from itn_jax.itn.blocks.recognizer import read_blocks
+from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, SYMBOLS, edit_targets, read_edits
 from itn_jax.itn.render import TAMIL_STYLE, render
+from itn_jax.itn.seq2seq.markup import aligned_blocks, annotate
 from itn_jax.itn.tagger.labels import MARKS, TAGS, letter_targets, split_letters, unit_labels
 from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
@@ -26,8 +29,7 @@ from .pipeline import BYTES, Features, Form, Record, as_bytes
 
 # A tagger predicts these columns for each letter, row after row: the fields of `Scores`.
 SCORE_COLUMNS = (len(TAGS), 1, 1, len(MARKS))
-_MOST_INSERTED = 255
-_SPAN = "NUMBER", "span"  # The class and value of every entity, where only its place is scored.
+_EDITOR_IDS = "spare", "values", "written"
 
 
 def _converter(
@@ -63,17 +65,13 @@ def _tagger(example: Example) -> dict[str, np.ndarray]:
     return letters | {"targets": letters["units"]}
 
 
-def _editor_tags(example: Example) -> dict[str, list[int]]:
-    return {"targets": [edit.id for edit in forms.edit_tags(example.text, example.entities)]}
-
-
-def _editor_insertion(example: Example) -> dict[str, str]:
-    edits = forms.edit_tags(example.text, example.entities)
-    return _seq2seq(example) | {"inputs": forms.masked(example.text, edits)}
+def _editor(example: Example) -> dict[str, np.ndarray]:
+    edits = edit_targets(example.text, example.entities)
+    return edits | {"targets": edits["tags"]}
 
 
 def _seq2seq(example: Example) -> dict[str, str]:
-    return {"inputs": example.text, "targets": forms.annotate(example.text, example.entities)}
+    return {"inputs": example.text, "targets": annotate(example.text, example.entities)}
 
 
 def _record(text: str, labels: Iterable[Label]) -> Record:
@@ -96,12 +94,15 @@ def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target:
     return render(text, read_scores(text, letters, scores, unit_labels()), TAMIL_STYLE).to_dict()
 
 
-def _read_edits(output: Sequence[int], example: Mapping[str, Any], is_target: bool = False) -> Record:
+def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
     text, labels = _gold(example)
     if is_target:
-        return _record(text, (Label(label.start, label.end, *_SPAN, label.optional) for label in labels))
-    edits = [forms.Edit.from_id(int(number)) for number in output[: len(split_letters(text))]]
-    return _record(text, (Label(*span, *_SPAN) for span in forms.deleted_spans(text, edits)))
+        return _record(text, labels)
+    return _read_blocks(text, list(read_edits(text, np.reshape(output, (-1, COLUMNS)))))
+
+
+def _read_blocks(text: str, blocks: Sequence[Block]) -> Record:
+    return render(text, read_blocks(text, blocks), TAMIL_STYLE).to_dict()
 
 
 def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = False) -> Record:
@@ -115,7 +116,7 @@ def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = Fals
     if is_target:
         moved = (it._replace(start=len(composed(it.start)), end=len(composed(it.end))) for it in labels)
         return _record(whole, moved)
-    return _record(whole, forms.read_annotated(whole, output))
+    return _read_blocks(whole, aligned_blocks(whole, output))
 
 
 def entity_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> dict[str, float]:
@@ -134,12 +135,6 @@ def entity_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> 
         | {name: report[name] for name in ("i_wer", "n_wer")}
         | {f"f1/{kind}": figures["f1"] for kind, figures in report["classes"].items()}
     )
-
-
-def span_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> dict[str, float]:
-    """How well the editor's first step finds where the entities are. It knows no class or value."""
-    metrics = entity_metrics(targets, predictions)
-    return {f"span_{name}": metrics[name] for name in ("precision", "recall", "f1")}
 
 
 def _ids(size: int) -> seqio.Feature:
@@ -161,20 +156,23 @@ FORMS = {
         itn_records.of_text,
         numbering=(*unit_labels(), *TAGS, *MARKS),
     ),
-    "editor_tags": Form(
-        {"inputs": _TEXT, "targets": _ids(forms.Edit(True, _MOST_INSERTED).id + 1)},
-        _converter(_editor_tags, ids=("targets",)),
-        _read_edits,
-        span_metrics,
+    "editor": Form(
+        {
+            "inputs": _TEXT,
+            "targets": _ids(2 * MOST_MASKS + 2),
+            **dict.fromkeys(_EDITOR_IDS, _ids(len(SYMBOLS))),
+        },
+        _converter(_editor, ids=("targets", *_EDITOR_IDS)),
+        _read_editor,
+        entity_metrics,
         itn_records.of_text,
+        numbering=SYMBOLS,
     ),
-} | {
-    name: Form(
+    "seq2seq": Form(
         {"inputs": _TEXT, "targets": _TEXT},
-        _converter(make),
+        _converter(_seq2seq),
         _read_markup,
         entity_metrics,
         itn_records.of_text,
-    )
-    for name, make in (("editor_insertion", _editor_insertion), ("seq2seq", _seq2seq))
+    ),
 }

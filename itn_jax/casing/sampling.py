@@ -10,6 +10,7 @@ from itn_jax.casing.features import WINDOW, ranges
 from itn_jax.casing.tokens import Shape
 
 _BEFORE_CLAUSE = frozenset(["that", "when", "because", "although", "though", "while", "but", "where", ";"])
+_VERY_COMMON = 3e-4  # The share of all tokens that only a few hundred English words reach.
 _LONGEST_OPENING = 8  # A comma this early usually comes before the subject: "In May 1990, Miller left".
 
 
@@ -43,7 +44,8 @@ class Sampler:
         self._firsts = corpus.first_words()
         keys = corpus.vocabulary.keys
         self._before_clause = np.fromiter((key in _BEFORE_CLAUSE for key in keys), bool)
-        self._comma = np.fromiter((key == "," for key in keys), bool)
+        self._comma, self._stop = (np.fromiter((key == mark for key in keys), bool) for mark in ",.")
+        self._letter = np.fromiter((len(key) == 1 for key in keys), bool)
 
         # [forms]: how often each form's word has a capital away from the start of a sentence.
         seen = np.bincount(corpus.form_ids, minlength=len(keys))
@@ -51,6 +53,7 @@ class Sampler:
         word_ids = np.unique(corpus.vocabulary.hashes, return_inverse=True)[1]
         capitals, total = np.bincount(word_ids, seen * (corpus.shapes > 0)), np.bincount(word_ids, seen)
         self._capital_share = ((capitals + 0.4) / (total + 0.5))[word_ids]
+        self._very_common = (total > _VERY_COMMON * len(corpus.form_ids))[word_ids]
 
     def sample(self, sentences: np.ndarray, rng: np.random.Generator) -> Sample:
         corpus, noise = self._corpus, self._noise
@@ -62,11 +65,15 @@ class Sampler:
         other, known = corpus.shapes[form_ids] > 0, corpus.vocabulary.caseable[form_ids]
 
         first = (places == self._firsts[sentences][owners]) & self._infer_first[sentences][owners]
-        first &= corpus.shapes[form_ids] == Shape.TITLE
-        share = self._capital_share[form_ids[first]]
+        first &= (corpus.shapes[form_ids] == Shape.TITLE) & ~(
+            self._letter[form_ids] & np.roll(self._stop[form_ids], -1)  # An initial keeps its capital.
+        )
+        share, before_capital = self._capital_share[form_ids[first]], np.roll(other, -1)[first]
+        # "Come What May" may be a title, whatever "come" is elsewhere; "In May" is not.
+        surely_lower = (share < 0.03) & (self._very_common[form_ids[first]] | ~before_capital)
+        known[first] = surely_lower | (share > 0.95)
         # A doubtful label is not learned, but the next step of the decoder is still fed one.
-        other[first] = share > np.where(np.roll(other, -1)[first], 0.1, 0.5)
-        known[first] = (share < 0.03) | (share > 0.95)
+        other[first] = share > np.where(before_capital, 0.1, 0.5)
 
         def chosen(chance: float) -> np.ndarray:
             return rng.random(len(sentences)) < chance

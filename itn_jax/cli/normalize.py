@@ -1,5 +1,6 @@
 """`itn-jax normalize`: spoken form to written form."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -51,3 +52,7 @@ def command(
         truecase=truecase and itn_jax.Truecaser(words=words),
     )
     transcribe(files, destination, normalizer.batch, file_format, field, output)
+    if rejected := normalizer.rejected_blocks:
+        print(
+            f"itn-jax: blocks left spoken because they did not fit the input: {rejected:,}", file=sys.stderr
+        )

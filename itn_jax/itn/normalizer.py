@@ -69,7 +69,8 @@ class Normalizer:
         self._additions = additions = tuple(read_entries(lexicon)) if lexicon is not None else ()
         name = None if model is None else os.fspath(model)
         self._recognizer = functools.cache(lambda lang: _recognizer(lang, name, additions))
-        if model not in (None, "default", "lexicon"):
+        self._has_own_model = model not in (None, "default", "lexicon")
+        if self._has_own_model:
             self._recognizer("ta")  # A model that cannot be used is reported now, and not at some later line.
 
     def __call__(self, text: str) -> Result:
@@ -83,6 +84,11 @@ class Normalizer:
         remaining = iter(lines)
         chunks = iter(lambda: list(itertools.islice(remaining, _BATCH_LINES)), [])
         return itertools.chain.from_iterable(map(self._normalize, chunks))
+
+    @property
+    def rejected_blocks(self) -> int:
+        """How many of an editor's or a seq2seq model's blocks did not hold, and so stayed spoken."""
+        return getattr(self._recognizer("ta"), "rejected", 0) if self._has_own_model else 0
 
     def stream(self) -> Stream:
         """Returns a `Stream`, which takes words as a recogniser emits them. One thread uses it at a time."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.languages.ta.script import INVISIBLE, MARKS, VOWELS
-from itn_jax.semiotics.units import CATEGORIES, COMMA, STOP, WORDS, Morph
+from itn_jax.semiotics.units import CATEGORIES, COMMA, STOP, SUFFIXES, WORDS, Morph
 
 _LETTERS = rf"[\w{MARKS}{INVISIBLE}]"
 # An address is one word, and so has no units: two@example.com. So is a terminal's colour code.
@@ -66,9 +66,9 @@ def _join_words(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[tupl
         if not word:
             break
         joined = lexicon.analyse(text[start : word.end()])
-        # One morph must reach from the first word into the last.
+        # One stem must reach from the first word into the last.
         across = [m for m in joined.morphs if m.start < first_end and word.start() - start < m.end]
-        is_whole = across and joined.morphs[-1].units != (WORDS,)
+        is_whole = across and across[0].units[0] not in SUFFIXES and joined.morphs[-1].units != (WORDS,)
         if is_whole and (joined.phrase or _is_cut(across[0], word[0], lexicon)):
             found = joined.morphs, word.end()
         end = word.end()

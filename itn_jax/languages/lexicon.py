@@ -12,6 +12,8 @@ import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.ta import morphology, script
 from itn_jax.semiotics.units import CATEGORIES, DIGITS, SCALES, TENS, WORDS, Morph
@@ -94,6 +96,22 @@ class Lexicon:
     def analyse(self, word: str) -> Analysis:
         """Splits a word, or a few with the spaces between them. Offsets are into `word`."""
         return self._cached(word) if len(word) <= _MAX_WORD_LENGTH else Analysis()
+
+    def distance(self, spelling: str, units: tuple[str, ...]) -> int:
+        """Returns how many sounds of `spelling` must change to make a known shape of the stem of `units`."""
+        key = script.to_sounds(spelling.replace(" ", "")).translate(self._folding)
+        # A stem's last vowel may belong to what follows it.
+        keys = {key, key.rstrip(script.VOWELS)}
+        shapes = self._shapes.get(units, ())
+        return min((Levenshtein.distance(key, shape) for key in keys for shape in shapes), default=len(key))
+
+    @functools.cached_property
+    def _shapes(self) -> dict[tuple[str, ...], set[str]]:
+        shapes: dict[tuple[str, ...], set[str]] = {}
+        for key, forms in self._forms.items():
+            for form in forms:
+                shapes.setdefault(form.units, set()).add(key)
+        return shapes
 
     def _add_stems(self, entries: list[Entry]) -> None:
         # A listed spelling goes before any derived one, and a later entry before an earlier.

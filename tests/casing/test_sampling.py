@@ -3,7 +3,7 @@ import numpy as np
 from itn_jax.casing.corpus import read_corpus
 from itn_jax.casing.sampling import Noise, Sampler
 
-BACKGROUND = 20 * ["We met the bill of Bill in Paris."]
+BACKGROUND = 20 * ["We met a man, the bill of Bill in Paris."]
 
 
 def sample(line, noise=None, *, infer_first=True):
@@ -21,6 +21,8 @@ def test_a_first_word_gets_its_intrinsic_case_where_the_corpus_leaves_no_doubt()
     assert sample('"The end') == '["] the end'
     assert sample("Paris fell") == "^paris fell"
     assert sample("Bill left") in ("[bill] left", "[^bill] left")
+    assert sample("A. Smith left") == "^a [.] ^smith left"
+    assert sample("In Paris") == "in ^paris"
     assert sample("THE end") == "^the end"
 
 

@@ -17,7 +17,7 @@ from itn_jax.errors import InputError  # noqa: E402
 from itn_jax.itn.recognizer import lexicon_recognizer  # noqa: E402
 from itn_jax.itn.tagger.labels import MARKS, TAGS  # noqa: E402
 
-FORMS = ["tagger", "editor_tags", "editor_insertion", "seq2seq"]
+FORMS = ["tagger", "editor", "seq2seq"]
 FIVE = "அது ஐந்து"  # That is five.
 # "Give nine hundred rupees", with each ொ as two signs.
 DECOMPOSED = unicodedata.normalize("NFD", "கொடு தொள்ளாயிரம் ரூபாய்")
@@ -62,7 +62,15 @@ def perfect(form, example):
         return np.column_stack(
             [np.eye(len(TAGS))[example["tags"]], example["targets"], ones, bits - 0.5]
         ).ravel()
-    return example["targets"] if form == "editor_tags" else texts([example], "targets")[0]
+    if form == "editor":
+        masks, deleted = np.divmod(example["targets"], 2)
+        counts = deleted + masks + example["spare"]
+        letters = np.repeat(np.arange(len(counts)), counts)
+        blocks, is_mask = (1 + np.cumsum(masks > 0) - (masks > 0))[letters], np.diff(letters, prepend=-1) == 0
+        return np.column_stack(
+            [blocks, letters, is_mask, example["values"], example["written"], blocks > 0]
+        ).ravel()
+    return texts([example], "targets")[0]
 
 
 def scores(name, found, outputs):
@@ -76,20 +84,22 @@ def scores(name, found, outputs):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_targets_score_full_marks_and_those_of_other_lines_do_not(form):
-    name, f1 = f"itn.{form}.demo", "span_f1" if form == "editor_tags" else "f1"
+    name = f"itn.{form}.demo"
     found = examples(name, "validation")
     outputs = [perfect(form, example) for example in found]
     # A tagger's units pass through the grammar again, without the lexicon's knowledge of misspellings.
-    assert scores(name, found, outputs)[f1] >= (95 if form == "tagger" else 100)
-    longest = max(outputs, key=len)
-    assert scores(name, found, [longest] * len(found))[f1] < 50
+    # A block is refused if a misspelling has made its suffix another one.
+    assert scores(name, found, outputs)["f1"] >= 95
+    longest = max(found, key=lambda example: len(example["targets"]))
+    others = [longest | {"labels": example["labels"]} for example in found]
+    assert scores(name, others, [perfect(form, longest)] * len(found))["f1"] < 50
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_held_out_labels_are_scored_in_either_unicode_form(corpus, form):
     found = examples(f"itn.{form}.cold_exact", "validation")
     metrics = scores(f"itn.{form}.cold_exact", found, [perfect(form, example) for example in found])
-    assert metrics.get("f1", metrics.get("span_f1")) == 100
+    assert metrics["f1"] == 100
 
 
 def test_byte_models_read_composed_text(corpus):
@@ -129,7 +139,7 @@ def test_no_example_is_ever_cut(corpus):
 
 def test_without_a_corpus_every_task_but_the_demos_says_what_it_needs():
     names = [name for name in seqio.TaskRegistry.names() if name.rpartition(".")[2] not in ("demo", "files")]
-    assert len(names) == 35
+    assert len(names) == 27
     for task in map(seqio.TaskRegistry.get, names):
         for split in task.splits:
             with pytest.raises(
@@ -195,7 +205,7 @@ def script(name, *flags):
 @pytest.mark.slow
 def test_seqio_lists_the_tasks():
     listed = script("inspect_tasks_main", "--noinspect_task_examples")
-    assert "Task: itn.editor_tags.human_exact" in listed and "Mixture: truecase.positional" in listed
+    assert "Task: itn.editor.human_exact" in listed and "Mixture: truecase.positional" in listed
 
 
 def test_a_cache_made_by_two_workers_holds_the_same_examples(corpus, monkeypatch):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.languages.entries import Entry, builtin_entries
 from itn_jax.languages.lexicon import Lexicon
+from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.script import clean
 from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
 from itn_jax.semiotics import units
@@ -14,8 +15,6 @@ from itn_jax.semiotics.entities import Kind
 from itn_jax.semiotics.units import CATEGORIES, Morph
 
 WARM_ENTRIES = 10_000
-# None, for, in, by, also, only.
-_SUFFIXES = ("", "", "", "", "க்கு", "இல்", "க்குள்", "உம்", "தான்")
 _GLOSSES = (
     *(day.replace("-", " ") for day in units.DAYS),
     *units.DAYPARTS,
@@ -26,9 +25,10 @@ _GLOSSES = (
 )
 
 
-def phrases(rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Yields, without end, an entity said in some register, and its value."""
+def phrases(rng: random.Random, inflected: float = 0.4) -> Iterator[tuple[str, str]]:
+    """Yields, without end, an entity said in some register, and its value. A share of them have a suffix."""
     speakers = [Verbalizer(register, rng) for register in REGISTERS]
+    suffixes = [s.written or s.spelling for s in morphology.suffixes() if s.slot <= 2 or s.unit == "+link"]
     while True:
         number = rng.randrange(1, 10 ** rng.randint(1, 3)) * 10 ** rng.choice((0, 0, 0, 1, 2, 3, 3, 5))
         choices: tuple[tuple[Kind, str], ...] = (
@@ -43,7 +43,8 @@ def phrases(rng: random.Random) -> Iterator[tuple[str, str]]:
             ("TEMPORAL", rng.choice(_GLOSSES)),
         )
         kind, value = rng.choice(choices)
-        yield clean(rng.choice(speakers).say(kind, value, rng.choice(_SUFFIXES))), value
+        suffix = rng.choice(suffixes) if rng.random() < inflected else ""
+        yield clean(rng.choice(speakers).say(kind, value, suffix)), value
 
 
 def warm_entries(count: int = WARM_ENTRIES) -> list[Entry]:
@@ -53,7 +54,9 @@ def warm_entries(count: int = WARM_ENTRIES) -> list[Entry]:
     """
     recognizer = LexiconRecognizer("ta", builtin_entries("ta"))
     entries: dict[str, Entry] = {}
-    for text, value in itertools.islice(phrases(random.Random(0)), 50 * count):
+    for text, value in itertools.islice(phrases(random.Random(0), 0.9), 50 * count):
+        if all(word in entries for word in text.split()):
+            continue
         morphs = recognizer.scan(text)
         if [match.value for match in recognizer.compose(text, morphs)] == [value]:
             for entry in _words(text, morphs):
@@ -68,11 +71,11 @@ def _words(text: str, morphs: list[Morph]) -> Iterator[Entry]:
     for first, stop in itertools.pairwise([*starts, len(morphs)]):
         word = morphs[first:stop]
         meaning = tuple(unit for morph in word for unit in morph.units)
-        if (
-            not any(CATEGORIES[unit] in ("gap", "cue") for unit in meaning)
-            and meaning[0] not in units.SUFFIXES
-        ):
-            yield Entry(text[word[0].start : word[-1].end], meaning, word[0].english, word[-1].bound)
+        spelling = text[word[0].start : word[-1].end]
+        # A phrase such as "day after tomorrow" is one entry, but "four o'clock" is two words.
+        is_whole = meaning[0] not in units.SUFFIXES and (" " not in spelling or len(word) == 1)
+        if is_whole and not any(CATEGORIES[unit] in ("gap", "cue", "measure") for unit in meaning):
+            yield Entry(spelling, meaning, word[0].english, word[-1].bound)
 
 
 def new_stems(base: Sequence[Entry], words: Sequence[Entry]) -> list[Entry]:

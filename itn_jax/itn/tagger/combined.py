@@ -29,7 +29,8 @@ from itn_jax.semiotics.entities import Match
 from itn_jax.semiotics.units import CATEGORIES, WORDS, Morph
 
 # How sure the network must be of a word that the lexicon does not know. Chosen on the dev sets.
-_TO_PROPOSE = 0.6
+_TO_PROPOSE = 0.6  # If it is one sound from a known spelling of what the network takes it for.
+_TO_PROPOSE_FAR = 0.9
 _TO_STAND_ALONE = 0.9  # For an entity of no other words.
 _TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its neighbours spoken.
 
@@ -56,7 +57,7 @@ class CombinedRecognizer:
         firm = [[self._rate(m, offsets, scores) for m in word] for word in known if _is_firm(word)]
         firm = overlay(users_words(text, self._additions), firm)
         tagged = whole_words(text, list(decode(letters, offsets, scores, self._scorer.labels)))
-        proposals = [word for word in map(_believe, uncovered(firm, tagged)) if word]
+        proposals = [word for word in map(self._believe, uncovered(firm, tagged)) if word]
         words = overlay(overlay(firm, proposals), known)
 
         found = []
@@ -65,6 +66,17 @@ class CombinedRecognizer:
             if is_known or not is_proposed or (match.confidence or 0) >= _TO_STAND_ALONE:
                 found.append((match, is_proposed))
         return found
+
+    def _believe(self, word: Word) -> Word | None:
+        stems = [morph for morph in word if CATEGORIES[morph.units[0]] not in ("suffix", "gap")]
+        confidence = min((morph.confidence or 0 for morph in stems), default=0)
+        if confidence < _TO_GARBLE:
+            return None
+        slips = max(self._rules.lexicon.distance(morph.text, morph.units) for morph in stems)
+        if confidence >= (_TO_PROPOSE if slips <= 1 else _TO_PROPOSE_FAR):
+            return word
+        is_numeral = any(CATEGORIES[morph.units[0]] == "number" for morph in stems)
+        return [Morph(("garbled",), word[0].start, word[-1].end)] if is_numeral else None
 
     def _rate(self, morph: Morph, offsets: list[int], scores: Scores) -> Morph:
         """Gives a morph of the lexicon's the probability that the network has for it."""
@@ -81,13 +93,3 @@ def _is_firm(word: Word) -> bool:
     if word[-1].units == (WORDS,):
         return CATEGORIES[word[0].units[0]] != "number"
     return not is_context(word) or CATEGORIES[word[0].units[0]] == "period"
-
-
-def _believe(word: Word) -> Word | None:
-    stems = [morph for morph in word if CATEGORIES[morph.units[0]] not in ("suffix", "gap")]
-    confidence = min((morph.confidence or 0 for morph in stems), default=0)
-    if confidence >= _TO_PROPOSE:
-        return word
-    if confidence >= _TO_GARBLE and any(CATEGORIES[morph.units[0]] == "number" for morph in stems):
-        return [Morph(("garbled",), word[0].start, word[-1].end)]
-    return None

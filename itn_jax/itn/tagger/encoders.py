@@ -5,7 +5,7 @@ import functools
 import importlib
 import string
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -28,10 +28,6 @@ _ENCODERS = {
 
 class Encoder(Protocol):
     """Gives each letter of a line a vector."""
-
-    @property
-    def packs(self) -> bool:
-        """Whether lines may share a training row, told apart by the feature `segments`."""
 
     @property
     def lengths(self) -> Mapping[str, int]:
@@ -89,7 +85,6 @@ class CompactEncoder:
     buckets: int = 16384
     ngram_dropout: float = 0.2
     length: int = 512
-    packs: ClassVar[bool] = True
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> "CompactEncoder":

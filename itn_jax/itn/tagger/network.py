@@ -61,6 +61,10 @@ class TaggerModel:
     def network(self) -> TaggerNetwork:
         return TaggerNetwork(self.encoder.module(), len(unit_labels()))
 
+    @property
+    def lengths(self) -> Mapping[str, int]:
+        return self.encoder.lengths
+
     def describe(self) -> dict[str, Any]:
         return {"encoder": self.encoder.describe(), "labels": list(unit_labels())}
 

@@ -70,7 +70,6 @@ class XlmrEncoder:
     width: int = 256
     length: int = 150  # The subwords in a training row.
     frozen_layers: int = 0
-    packs: ClassVar[bool] = True
     window: ClassVar[tuple[int, int]] = 128, 40
 
     @classmethod

@@ -2,21 +2,19 @@
 
 import dataclasses
 import json
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import safetensors
 
 from itn_jax.errors import InputError
+from itn_jax.networks.hub_files import MISSING_EXTRA, Source, locate
 from itn_jax.networks.xlmr.network import XlmrConfig
 
 if TYPE_CHECKING:
     import tokenizers
 
 BASE = "FacebookAI/xlm-roberta-base"
-_MISSING_EXTRA = "XLM-R needs {}; run pip install 'itn-jax[hub]'"
 _SIZES = {
     "vocabulary": "vocab_size",
     "width": "hidden_size",
@@ -36,25 +34,6 @@ _LAYER = {
     "mlp_out": "output.dense",
     "mlp_norm": "output.LayerNorm",
 }
-
-Source = str | os.PathLike[str]  # A name on the hub, or a folder.
-
-
-def locate(source: Source, name: str) -> Path:
-    """Returns a file of the model. One from the hub is downloaded the first time."""
-    if Path(source).is_dir():
-        if not Path(source, name).is_file():
-            raise InputError(f"{source}: the folder has no {name}")
-        return Path(source, name)
-    try:
-        import huggingface_hub
-    except ModuleNotFoundError as error:
-        raise InputError(_MISSING_EXTRA.format(error.name)) from None
-    try:
-        return Path(huggingface_hub.hf_hub_download(str(source), name))
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"{source}: not a folder, and the hub gave no {name} ({cause})") from None
 
 
 def read_config(source: Source, layers: int | None = None) -> XlmrConfig:
@@ -115,7 +94,7 @@ def parse_tokenizer(data: bytes, origin: str) -> "tokenizers.Tokenizer":
     try:
         import tokenizers
     except ModuleNotFoundError as error:
-        raise InputError(_MISSING_EXTRA.format(error.name)) from None
+        raise InputError(MISSING_EXTRA.format(error.name)) from None
     try:
         tokenizer = tokenizers.Tokenizer.from_buffer(data)
     except ValueError as error:

@@ -14,7 +14,8 @@ from itn_jax.itn.tagger.labels import split_letters
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.scoring import Scorer
 from itn_jax.networks import model_folder
-from itn_jax.training.tagging import example_features, pack_rows
+from itn_jax.training.itn_sources import example_features
+from itn_jax.training.rows import pack_rows
 
 MISHEARD = [
     ("ரெண்டாயிறத்தி ஐநூறு ரூபாய் கட்டுங்க", "₹2,500 கட்டுங்க"),  # Pay ₹2,500.
@@ -63,7 +64,8 @@ def test_a_long_line_scores_as_if_it_were_one_window(examples):
 
 def test_numpy_serves_what_flax_trains(examples):
     encoder = CompactEncoder(width=16, buckets=64)
-    row = next(pack_rows([example_features(example, encoder) for example in examples[:3]], encoder))
+    features = [example_features(example, TaggerModel(encoder)) for example in examples[:3]]
+    row = next(pack_rows(features, encoder.lengths))
     batch = {name: array[None] for name, array in row.items()}
     params = TaggerModel(encoder).init(jax.random.key(0), batch)["encoder"]
     trained = encoder.module().apply({"params": params}, batch, training=False)[0]

@@ -9,10 +9,12 @@ from itn_jax.cli import main
 from itn_jax.data.examples import label, write_examples
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.tagger.labels import split_letters
+from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.xlmr_encoder import pretrained
 from itn_jax.networks import model_folder
 from itn_jax.networks.xlmr import hub
-from itn_jax.training import tagging
+from itn_jax.training.itn_sources import example_features
+from itn_jax.training.rows import pack_rows
 
 pytest_plugins = ["tests.tiny_xlmr"]
 
@@ -32,7 +34,7 @@ def test_each_letter_belongs_to_the_subword_in_which_it_starts(tiny_xlmr):
 def test_serving_gives_the_vectors_of_a_packed_training_row(tiny_xlmr):
     encoder = pretrained(tiny_xlmr, length=32)
     examples = [label(text, lexicon_recognizer("ta", ())) for text in TEXTS]
-    (row,) = tagging.pack_rows((tagging.example_features(e, encoder) for e in examples), encoder)
+    (row,) = pack_rows((example_features(e, TaggerModel(encoder)) for e in examples), encoder.lengths)
     batch, module = {name: array[None] for name, array in row.items()}, encoder.module()
     trained, variables = jax.jit(lambda: module.init_with_output(jax.random.key(0), batch, training=False))()
     serve = encoder.serve(variables["params"])

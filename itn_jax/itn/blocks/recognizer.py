@@ -1,0 +1,100 @@
+"""A network that writes blocks, as a recognizer."""
+
+import bisect
+import itertools
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from itn_jax.itn.blocks.annotation import Block, read_block
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.scanner import WORD
+from itn_jax.itn.tagger.words import touches, users_words
+from itn_jax.languages.entries import Entry
+from itn_jax.languages.lexicon import Lexicon
+from itn_jax.semiotics.entities import Match
+
+_MARGIN = 2  # Words. A block this near the end of a window may go on beyond it.
+_NEVER_SPOKEN = re.compile(r"[\d@/_]")
+
+
+class Writer(Protocol):
+    @property
+    def window(self) -> int:
+        """The most text to give it at once, in bytes."""
+
+    def write(self, text: str) -> list[Block]:
+        """Returns the blocks of `text`, in order and without overlap."""
+
+
+class BlockRecognizer:
+    """`rejected` counts the blocks that were left spoken because they did not hold."""
+
+    def __init__(self, writer: Writer, additions: tuple[Entry, ...] = ()) -> None:
+        self._writer, self._additions = writer, additions
+        self._lexicon = Lexicon(additions) if additions else None
+        self._lock = threading.Lock()
+        self.rejected = 0
+
+    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
+        return list(map(self._recognize, lines))
+
+    def _recognize(self, text: str) -> list[Match]:
+        blocks = list(self._blocks(text))
+        matches = read_blocks(text, blocks)
+        with self._lock:
+            self.rejected += len(blocks) - len(matches)
+        if not (theirs := users_words(text, self._lexicon)):
+            return matches
+        # Where a user's lexicon has a word, the rules read the whole entity around it.
+        (by_rule,) = lexicon_recognizer("ta", self._additions).recognize([text])
+        taken = [m._replace(confidence=1.0) for m in by_rule if touches(theirs, m.start, m.end)]
+        others = (m for m in matches if not _overlaps(taken, m))
+        return sorted([*taken, *others], key=lambda match: match.start)
+
+    def _blocks(self, text: str) -> Iterator[Block]:
+        """Reads a line window by window. Each starts where the last one was surely outside a block."""
+        words = list(re.finditer(r"\S+", text))
+        starts = [word.start() for word in words]
+        bounds = [*starts, len(text)]
+        sizes = [0, *itertools.accumulate(len(text[a:b].encode()) for a, b in itertools.pairwise(bounds))]
+        first, overlong = 0, False
+        while first < len(words):
+            stop = bisect.bisect_right(sizes, sizes[first] + self._writer.window) - 1
+            if stop == first:  # No entity is one word that long.
+                first += 1
+                continue
+            at = starts[first]
+            found = self._writer.write(text[at : words[stop - 1].end()])
+            blocks = [block._replace(start=at + block.start, end=at + block.end) for block in found]
+            if overlong and blocks and blocks[0].start == at:
+                blocks[0] = blocks[0]._replace(annotation="")
+            following = stop if stop == len(words) else max(stop - _MARGIN, first + 1)
+            cut = next((b for b in blocks if b.start < bounds[following] < b.end), None)
+            if cut and cut.start > at:
+                following = max(bisect.bisect_right(starts, cut.start) - 1, first + 1)
+            elif cut:
+                following = bisect.bisect_left(starts, cut.end)
+            # A block that fills its window may be part of a number: it and its sequel stay spoken.
+            overlong = bool(cut) and following == stop
+            yield from (
+                b._replace(annotation="") if overlong else b for b in blocks if b.start < bounds[following]
+            )
+            first = following
+
+
+def read_blocks(text: str, blocks: Sequence[Block]) -> list[Match]:
+    """Returns the entities of those blocks that hold. Only a temporal expression may end inside a word."""
+    starts, ends = ({word.span()[side] for word in WORD.finditer(text)} for side in (0, 1))
+
+    def is_placed(match: Match) -> bool:
+        is_whole = match.start in starts and (match.end in ends or match.kind == "TEMPORAL")
+        return is_whole and not _NEVER_SPOKEN.search(text, match.start, match.end)
+
+    return [match for block in blocks if (match := read_block(text, block)) and is_placed(match)]
+
+
+def _overlaps(matches: list[Match], other: Match) -> bool:
+    nearest = bisect.bisect_right(matches, other.start, key=lambda match: match.end)
+    return nearest < len(matches) and matches[nearest].start < other.end

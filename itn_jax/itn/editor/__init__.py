@@ -1,0 +1,1 @@
+"""The FELIX editor (Singhal et al., section 2.2)."""

@@ -1,0 +1,156 @@
+"""The editor's two networks, and their losses. See edits.py for what they predict."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import optax
+from flax import linen as nn
+
+from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, SYMBOLS
+from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
+from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.t5 import network as t5
+
+Batch = Mapping[str, Any]
+_PLACES = 64
+
+
+class Edited(NamedTuple):
+    """Each entity's deleted letters and then its masks, end to end. Each field is [rows, length]."""
+
+    blocks: jax.Array  # Numbered from 1, and 0 on padding.
+    letters: jax.Array  # The letter that a place is, or that its mask follows.
+    masks: jax.Array  # Numbered from 1 in each block, and 0 on a letter.
+
+
+def edited_sequence(deleted: jax.Array, masks: jax.Array, length: int) -> Edited:
+    """Lays out the tags of one row. Only a deleted letter has masks, and they end its block."""
+    ends, places = jnp.cumsum(deleted + masks), jnp.arange(length)
+    letters = jnp.minimum(jnp.searchsorted(ends, places, side="right"), len(ends) - 1)
+    blocks = 1 + jnp.cumsum(masks > 0) - (masks > 0)
+    is_real = places < ends[-1]
+    return Edited(blocks[letters] * is_real, letters, (places - (ends - masks - deleted)[letters]) * is_real)
+
+
+class Tagging(nn.Module):
+    encoder: nn.Module
+
+    @nn.compact
+    def __call__(self, batch: Batch, training: bool) -> tuple[jax.Array, jax.Array]:
+        """Returns each letter's logit of being deleted, and its logits of K."""
+        vectors = self.encoder(batch, training=training).astype(jnp.float32)
+        return nn.Dense(1, name="deleted")(vectors)[..., 0], nn.Dense(MOST_MASKS + 1, name="masks")(vectors)
+
+
+class Insertion(nn.Module):
+    """Reads the line with an encoder of its own, then each block's letters and masks with a transformer."""
+
+    encoder: nn.Module
+    config: t5.T5Config
+
+    @nn.compact
+    def __call__(self, batch: Batch, edited: Edited, training: bool) -> tuple[jax.Array, jax.Array]:
+        width = self.config.emb_dim
+        vectors = self.encoder(batch, training=training).astype(jnp.float32)
+        vectors = nn.Dense(width, name="projection")(nn.LayerNorm(name="norm")(vectors))
+        x = jnp.take_along_axis(vectors, edited.letters[..., None], axis=1)
+        places = nn.Embed(_PLACES, width, embedding_init=nn.initializers.normal(1), name="places")
+        x += places(jnp.minimum(edited.masks, _PLACES - 1))
+        x = t5.Encoder(self.config, name="transformer")(x, edited.blocks, training)
+        return nn.Dense(len(SYMBOLS), name="values")(x), nn.Dense(len(SYMBOLS), name="written")(x)
+
+
+class EditorNetwork(nn.Module):
+    """The two share no parameter, and insertion learns from the true tags: they train independently."""
+
+    encoder: Encoder
+    config: t5.T5Config
+
+    def setup(self) -> None:
+        def module() -> nn.Module:
+            return self.encoder.module().clone(parent=None)
+
+        self.tagging, self.insertion = Tagging(module()), Insertion(module(), self.config)
+
+    def __call__(self, batch: Batch, *, training: bool = False) -> jax.Array:
+        """Returns the summed losses."""
+        entropy, is_letter = optax.softmax_cross_entropy_with_integer_labels, batch["segments"] > 0
+        masks, deleted = jnp.divmod(batch["tags"], 2)
+        deleted_logits, mask_logits = self.tagging(batch, training)
+        # K is often one off, which spare masks forgive; whether there are any masks matters more.
+        ends = jax.nn.logsumexp(mask_logits[..., 1:], axis=-1) - mask_logits[..., 0]
+        tagging = optax.sigmoid_binary_cross_entropy(deleted_logits, deleted) * is_letter
+        tagging += (
+            optax.sigmoid_binary_cross_entropy(ends, masks > 0) + entropy(mask_logits, masks) / 2
+        ) * deleted
+
+        edited = jax.vmap(edited_sequence, (0, 0, None))(
+            deleted, masks + batch["spare"], batch["values"].shape[1]
+        )
+        values, written = self.insertion(batch, edited, training)
+        insertion = (entropy(values, batch["values"]) + entropy(written, batch["written"])) * (
+            edited.masks > 0
+        )
+        return tagging.sum() + insertion.sum()
+
+    def predict(self, batch: Batch) -> jax.Array:
+        """Returns [rows, places, COLUMNS]: block, letter, whether a mask, two symbols, probability."""
+        deleted_logits, mask_logits = self.tagging(batch, False)
+        deleted = (deleted_logits > 0) & (batch["segments"] > 0)
+        goes_on = jnp.pad(deleted[:, 1:], ((0, 0), (0, 1))) & (jax.nn.softmax(mask_logits)[..., 0] > 0.5)
+        masks = (1 + mask_logits[..., 1:].argmax(axis=-1) + SPARE_MASKS) * (deleted & ~goes_on)
+        length = 2 * deleted.shape[1] + MOST_MASKS
+        edited = jax.vmap(edited_sequence, (0, 0, None))(deleted.astype(jnp.int32), masks, length)
+        values, written = map(jax.nn.softmax, self.insertion(batch, edited, False))
+        of_tags = jnp.take_along_axis(jax.nn.sigmoid(deleted_logits), edited.letters, axis=1)
+        is_mask = edited.masks > 0
+        probabilities = jnp.where(is_mask, values.max(axis=-1) * written.max(axis=-1), of_tags)
+        columns = edited.blocks, edited.letters, is_mask, values.argmax(-1), written.argmax(-1), probabilities
+        return jnp.stack(columns, axis=-1, dtype=jnp.float32)
+
+
+@dataclasses.dataclass(frozen=True)
+class EditorModel:
+    """The editor as both launchers train it. `width` and `layers` size the insertion's transformer.
+
+    A batch has the encoder's features, `segments`, and the targets of edits.py.
+    """
+
+    encoder: Encoder
+    width: int = 128
+    layers: int = 2
+    kind: ClassVar[str] = "editor"
+
+    @classmethod
+    def from_stored(cls, stored: StoredModel) -> "EditorModel":
+        return cls(stored_encoder(stored), stored.config["width"], stored.config["layers"])
+
+    @property
+    def network(self) -> EditorNetwork:
+        sizes = {"emb_dim": self.width, "head_dim": self.width // 4, "mlp_dim": 2 * self.width}
+        config = t5.T5Config(num_heads=4, num_encoder_layers=self.layers, dropout_rate=0, **sizes)
+        return EditorNetwork(self.encoder, config)
+
+    @property
+    def lengths(self) -> dict[str, int]:
+        return {
+            **self.encoder.lengths,
+            **dict.fromkeys(("values", "written"), self.encoder.lengths["letters"]),
+        }
+
+    def describe(self) -> dict[str, Any]:
+        return {"encoder": self.encoder.describe(), "width": self.width, "layers": self.layers}
+
+    def init(self, rng: jax.Array, batch: Batch) -> Any:
+        params = jax.jit(self.network.init)(rng, {name: array[:1] for name, array in batch.items()})["params"]
+        return {
+            name: half | {"encoder": self.encoder.starting_params(half["encoder"])}
+            for name, half in params.items()
+        }
+
+    def loss(self, params: Any, batch: Batch, rng: jax.Array) -> tuple[jax.Array, jax.Array]:
+        loss: Any = self.network.apply({"params": params}, batch, training=True, rngs={"dropout": rng})
+        return loss, jnp.sum(batch["segments"] > 0, dtype=jnp.float32)

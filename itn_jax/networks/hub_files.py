@@ -1,0 +1,26 @@
+"""The files of a pretrained model: on the Hugging Face hub, or in a folder."""
+
+import os
+from pathlib import Path
+
+from itn_jax.errors import InputError
+
+MISSING_EXTRA = "a pretrained model needs {}; run pip install 'itn-jax[hub]'"
+Source = str | os.PathLike[str]  # A name on the hub, or a folder.
+
+
+def locate(source: Source, name: str) -> Path:
+    """Returns a file of the model. One from the hub is downloaded the first time."""
+    if Path(source).is_dir():
+        if not Path(source, name).is_file():
+            raise InputError(f"{source}: the folder has no {name}")
+        return Path(source, name)
+    try:
+        import huggingface_hub
+    except ModuleNotFoundError as error:
+        raise InputError(MISSING_EXTRA.format(error.name)) from None
+    try:
+        return Path(huggingface_hub.hf_hub_download(str(source), name))
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{source}: not a folder, and the hub gave no {name} ({cause})") from None

@@ -1,0 +1,136 @@
+"""The ITN models' training batches and dev scores, for `itn-jax train`."""
+
+import dataclasses
+import functools
+import itertools
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from itn_jax.data.examples import Example, read_examples
+from itn_jax.errors import InputError
+from itn_jax.evaluation.entities import compare, score
+from itn_jax.evaluation.labelled import Label, read_labelled
+from itn_jax.itn.editor.edits import edit_targets
+from itn_jax.itn.editor.network import EditorModel
+from itn_jax.itn.models import network_recognizer
+from itn_jax.itn.seq2seq.model import Seq2seqModel
+from itn_jax.itn.tagger.labels import letter_targets, split_letters, unit_labels
+from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.networks.model_folder import StoredModel
+from itn_jax.training.rows import Features, fits, pack_rows
+
+ItnModel = TaggerModel | EditorModel | Seq2seqModel
+
+
+def example_features(example: Example, model: ItnModel) -> Features | None:
+    """Returns a sentence's inputs and targets, unpadded, or None if it is empty."""
+    text, entities, morphs = example
+    if isinstance(model, Seq2seqModel):
+        return model.features(text, entities)
+    if isinstance(model, EditorModel):
+        targets = edit_targets(text, entities)
+    else:
+        targets = letter_targets(text, morphs, [entity.end for entity in entities], unit_labels())
+    return model.encoder.features(split_letters(text)) | targets if text else None
+
+
+def halves(example: Example) -> list[Example]:
+    """Cuts a sentence at the space nearest its middle that is outside its entities, or returns nothing."""
+    text, entities, morphs = example
+    spaces = [space.start() for space in re.finditer(r"(?<=\S) (?=\S)", text)]
+    free = [at for at in spaces if not any(entity.start <= at < entity.end for entity in entities)]
+    if not free:
+        return []
+    # A word beside an entity often decides how it is read.
+    cut = min(
+        free, key=lambda at: (any(at in (e.start - 1, e.end) for e in entities), abs(2 * at - len(text)))
+    )
+    return [
+        Example(
+            text[start:end],
+            tuple(
+                dataclasses.replace(e, start=e.start - start, end=e.end - start)
+                for e in entities
+                if start <= e.start < end
+            ),
+            tuple(
+                m._replace(start=m.start - start, end=m.end - start)
+                for m in morphs
+                if start <= m.start <= end
+            ),
+        )
+        for start, end in ((0, cut), (cut + 1, len(text)))
+    ]
+
+
+@dataclasses.dataclass(frozen=True)
+class ItnSource:
+    """Batches of `rows` rows from files of examples, in a new order each epoch. No target is ever truncated.
+
+    Args:
+      limit: keeps only that many sentences from the start of each file.
+      split_long: a sentence too long for a row is cut between entities, and not left out.
+    """
+
+    examples: Sequence[str | os.PathLike[str]]
+    model: ItnModel
+    rows: int
+    seed: int = 0
+    limit: int | None = None
+    split_long: bool = False
+
+    def batch(self, step: int, devices: int) -> Features:
+        size = -(-self.rows // devices) * devices
+        epochs, places = np.divmod(np.arange(step * size, (step + 1) * size), len(self._rows))
+        rows = [
+            self._rows[_order(self.seed, e, len(self._rows))[p]] for e, p in zip(epochs, places, strict=True)
+        ]
+        return {name: np.stack([row[name] for row in rows]) for name in rows[0]}
+
+    def files(self) -> Mapping[str, bytes]:
+        return {} if isinstance(self.model, Seq2seqModel) else self.model.encoder.files()
+
+    @functools.cached_property
+    def _rows(self) -> list[Features]:
+        if not self.examples:
+            raise InputError("no examples to train on; name a file that `itn-jax augment` wrote with --file")
+        examples = (e for path in self.examples for e in itertools.islice(read_examples(path), self.limit))
+        rows = list(
+            pack_rows(itertools.chain.from_iterable(map(self._features, examples)), self.model.lengths)
+        )
+        if not rows:
+            raise InputError(f"{', '.join(map(str, self.examples))}: there is no sentence to train on")
+        return rows
+
+    def _features(self, example: Example) -> Iterator[Features]:
+        features = example_features(example, self.model)
+        if features and fits(features, self.model.lengths):
+            yield features
+        elif self.split_long:
+            yield from itertools.chain.from_iterable(map(self._features, halves(example)))
+
+
+@functools.lru_cache(maxsize=2)
+def _order(seed: int, epoch: int, size: int) -> np.ndarray:
+    return np.random.default_rng([seed, epoch]).permutation(size)
+
+
+class EntityScorer:
+    """Entity F1 on each of `dev_files`, which are labelled files. Without a corpus folder there are none."""
+
+    def __init__(self, dev_files: Sequence[str], data_dir: str | None = None) -> None:
+        paths = [Path(data_dir or "", name) for name in dev_files]
+        self._sets = {path.stem: read_labelled(path) for path in paths if path.is_file()}
+
+    def __call__(self, stored: StoredModel) -> dict[str, float]:
+        recognizer = network_recognizer(stored)
+        scores = {}
+        for name, sentences in self._sets.items():
+            found = recognizer.recognize([sentence.text for sentence in sentences])
+            labels = ([Label(*match[:4]) for match in matches] for matches in found)
+            scores[f"{name}_f1"] = score(list(map(compare, sentences, labels))).f1
+        return scores

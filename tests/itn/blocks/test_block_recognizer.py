@@ -1,0 +1,61 @@
+"""The recognizer around a network, with the rules standing in for the network."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from itn_jax import Normalizer
+from itn_jax.itn.blocks.annotation import Block, annotation_of
+from itn_jax.itn.blocks.recognizer import BlockRecognizer
+from itn_jax.languages.entries import Entry
+
+RULES = Normalizer("ta", model="lexicon")
+
+
+class RuleWriter:
+    def __init__(self, window):
+        self.window = window
+
+    def write(self, text):
+        assert len(text.encode()) <= self.window
+        return [Block(e.start, e.end, annotation_of(e), 0.5) for e in RULES(text).entities]
+
+
+class FixedWriter:
+    window = 99
+
+    def __init__(self, *blocks):
+        self.write = lambda _: list(blocks)
+
+
+def found(recognizer, text):
+    return [match[:4] for match in recognizer.recognize([text])[0]]
+
+
+@given(
+    st.lists(st.sampled_from(["pay", "we", "x" * 70, "twenty five rupees now", "two hundred and six men"]))
+)
+def test_windows_cut_no_entity(phrases):
+    text = " ".join(phrases)
+    assert found(BlockRecognizer(RuleWriter(60)), text) == [
+        (e.start, e.end, e.kind, e.value) for e in RULES(text).entities
+    ]
+
+
+def test_a_number_longer_than_a_window_stays_spoken_whole():
+    recognizer = BlockRecognizer(RuleWriter(30))
+    assert found(recognizer, "call " + "nine eight seven " * 5 + "and pay us forty") == [
+        (101, 106, "NUMBER", "40")
+    ]
+    assert recognizer.rejected
+
+
+def test_blocks_that_do_not_hold_are_counted():
+    blocks = Block(0, 3, "NUMBER|1|1"), Block(4, 7, "NUMBER|2|3"), Block(8, 11, "NUMBER|10|10")
+    recognizer = BlockRecognizer(FixedWriter(*blocks))
+    assert found(recognizer, "one two tent") == [(0, 3, "NUMBER", "1")]
+    assert recognizer.rejected == 2
+
+
+def test_a_users_word_wins_over_the_network():
+    recognizer = BlockRecognizer(FixedWriter(Block(0, 3, "NUMBER|2|2")), (Entry("grand", ("1K",), True),))
+    assert found(recognizer, "two grand") == [(0, 9, "NUMBER", "2000")]
