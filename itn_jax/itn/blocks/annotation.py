@@ -112,7 +112,7 @@ def _date_pieces(text: str, match: Match, written: str) -> tuple[Piece, ...]:
     spoken = [clean(word[0]) for word in words]
     # A network may misspell a word that it only had to copy.
     mended = [_nearest(word, spoken) for word in written.split()]
-    for attempt in written.split(), mended:
+    for attempt in mended, written.split():
         pieces = list(_replacements(words, spoken, attempt))
         if all(pieces):
             return tuple(filter(None, pieces))
@@ -136,7 +136,9 @@ def _replacements(
 
 
 def _nearest(word: str, spoken: list[str]) -> str:
-    found = process.extractOne(clean(word), spoken, scorer=fuzz.ratio, score_cutoff=60)
+    # A longer word may have a numeral fused to it.
+    alike = [other for other in spoken if abs(len(other) - len(word)) <= 1]
+    found = process.extractOne(clean(word), alike, scorer=fuzz.ratio, score_cutoff=60)
     return found[0] if found and not word.startswith((*string.digits, "AM", "PM")) else word
 
 

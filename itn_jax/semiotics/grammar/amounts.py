@@ -76,6 +76,8 @@ def read_currency_first(line: Sequence, i: int) -> Reading | None:
 def is_partial(line: Sequence, start: int, stop: int) -> bool:
     """Whether the number is a part of one that cannot be read whole: "several hundred", "thirty-?"."""
     before, after = line.units[start - 1], line.units[stop]
+    if ("garbled", "point") in ((line.units[start - 2], before), (line.units[stop + 1], after)):
+        return True
     if "garbled" in (before, after) or (line.morphs[stop - 1].bound and after == WORDS):
         return True
     return before in ("vague", "figure") and (
