@@ -6,15 +6,13 @@ The transcripts are distinct. Up to a third are the corpus's own. The rest are t
 put in, and one in ten of these has a slip, so that the vocabulary keeps growing as that of real text does.
 """
 
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import typer
+from measuring import run
 
 from itn_jax.data import corpora
 from itn_jax.data.bootstrap.generated import phrases
@@ -42,15 +40,7 @@ def main(data_dir: Path, counts: list[int]) -> None:
             text = Path(folder, "transcripts.txt")
             text.write_text("\n".join(transcripts(real, count)), encoding="utf-8")
             options = "--start", "cold", "--rounds", "1", "--data-dir", str(data_dir), "-o", f"{folder}/run"
-            started = time.monotonic()
-            child = subprocess.Popen(
-                [sys.executable, "-m", "itn_jax", "bootstrap", str(text), *options], stdout=subprocess.DEVNULL
-            )
-            _, status, usage = os.wait4(child.pid, 0)
-            if status:
-                raise typer.Exit(1)
-            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-            cpu, wall = usage.ru_utime + usage.ru_stime, time.monotonic() - started
+            _, wall, cpu, megabytes = run(sys.executable, "-m", "itn_jax", "bootstrap", text, *options)
             print(f"| {count:,} | {cpu:.0f} | {wall:.0f} | {megabytes:,.0f} |", flush=True)
 
 

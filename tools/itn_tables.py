@@ -14,11 +14,11 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from tables import table
 
 from itn_jax import Normalizer, files
 from itn_jax.evaluation.labelled import Label, labels_of, read_labelled
@@ -111,11 +111,6 @@ class Study:
         return report["models"][0], "" if p is None else "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def _table(title: str, header: str, rows: Sequence[str]) -> str:
-    rule = " | ".join(["---"] * (header.count("|") + 1))
-    return f"### {title}\n\n" + "".join(f"| {row} |\n" for row in (header, rule, *rows))
-
-
 def tables_3_and_4(study: Study) -> list[str]:
     found = [study.predictions(model, "augmented", is_main=True) for model in MODELS]
     results = [study.compare(*some) for some in ([found[0]], *([other, found[0]] for other in found[1:]))]
@@ -145,8 +140,8 @@ def tables_3_and_4(study: Study) -> list[str]:
     ]
     columns = "P | R | F1 | I-WER | N-WER"
     return [
-        _table("Table 3: overall", f"Model | {columns} | Against the tagger | Paper's {columns}", overall),
-        _table("Table 4: F1 by class (the paper's)", " | ".join(["Class", *MODELS]), classes),
+        table("Table 3: overall", f"Model | {columns} | Against the tagger | Paper's {columns}", overall),
+        table("Table 4: F1 by class (the paper's)", " | ".join(["Class", *MODELS]), classes),
     ]
 
 
@@ -160,7 +155,7 @@ def by_data(study: Study, title: str, *names: str) -> str:
 
     rows = [row(None, names[0]), *itertools.starmap(row, itertools.pairwise(names))]
     title += ": F1 (the paper's), and a test against the row above"
-    return _table(title, " | ".join(["Data", "Sentences", *MODELS]), rows)
+    return table(title, " | ".join(["Data", "Sentences", *MODELS]), rows)
 
 
 def main(

@@ -10,13 +10,14 @@ import dataclasses
 import itertools
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import jax
 import typer
 from matplotlib.figure import Figure
+from tables import table
 
 from itn_jax import files
 from itn_jax.casing import loading
@@ -167,11 +168,6 @@ class Study:
         return self.table_3_row(model, model.size, PREFIXES["short"])
 
 
-def _table(title: str, header: str, rows: Sequence[str]) -> str:
-    rule = " | ".join(["---"] * (header.count("|") + 1))
-    return f"### {title}\n\n" + "".join(f"| {row} |\n" for row in (header, rule, *rows))
-
-
 def _prf(result: dict[str, Any]) -> str:
     return " | ".join(f"{result[name]:.2f}" for name in ("precision", "recall", "f1"))
 
@@ -184,7 +180,7 @@ def table_2(study: Study) -> str:
         return f"{cell.upper()} | {_prf(result)} | {PAPER_TEACHERS[cell]}"
 
     header = "Cell | P | R | F1 | Paper's P | R | F1"
-    return _table("Table 2: teachers on `simplification_test`", header, list(map(row, PAPER_TEACHERS)))
+    return table("Table 2: teachers on `simplification_test`", header, list(map(row, PAPER_TEACHERS)))
 
 
 def table_3(study: Study) -> str:
@@ -205,7 +201,7 @@ def table_3(study: Study) -> str:
     student = row("hierarchical student", PAPER_STUDENT, lambda: study.network_row(study.student("short")))
     rows = [*itertools.starmap(ngram, NGRAMS), *itertools.starmap(characters, CHARACTER_RNNS), student]
     header = "System | P | R | F1 | Words/s | Size | Paper's P | R | F1 | Speed | Size"
-    return _table("Table 3: students and baselines on `intrinsic_test`, at batch 1", header, rows)
+    return table("Table 3: students and baselines on `intrinsic_test`, at batch 1", header, rows)
 
 
 def table_4(study: Study) -> str:
@@ -221,7 +217,7 @@ def table_4(study: Study) -> str:
         ]
 
     header = "Distillation prefix | Inference prefix | Accuracy | Paper's"
-    return _table(
+    return table(
         "Table 4: first words of `intrinsic_test`", header, [row for name in PREFIXES for row in rows(name)]
     )
 
@@ -245,7 +241,7 @@ def figure_2(study: Study) -> str:
     axes.legend()
     figure.savefig(study.folder / "figure.svg", metadata={"Date": None})
     rows = [f"{sentences:,} | {_prf(result)}" for sentences, result in results.items()]
-    return _table("Figure 2: the GRU teacher on `simplification_dev`", "Sentences | P | R | F1", rows)
+    return table("Figure 2: the GRU teacher on `simplification_dev`", "Sentences | P | R | F1", rows)
 
 
 def main(
@@ -268,7 +264,7 @@ def main(
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
     seconds = sum(json.loads(path.read_text("utf-8"))["cpu_seconds"] for path in folder.glob("*.json"))
-    report += f"\nMade in {seconds / 60:.0f} CPU minutes, with {json.dumps(budget)}.\n"
+    report += f"\n\nMade in {seconds / 60:.0f} CPU minutes, with {json.dumps(budget)}.\n"
     (folder / "tables.md").write_text(report, "utf-8")
     print(report)
 

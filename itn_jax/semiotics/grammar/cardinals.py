@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from itn_jax.semiotics.grammar.sequence import Sequence
-from itn_jax.semiotics.units import BELOW_HUNDRED, DIGITS, FRACTIONS, SCALES, STOP, TENS
+from itn_jax.semiotics.units import BELOW_HUNDRED, DIGITS, FRACTIONS, REPEATS, SCALES, STOP, TENS
 
 _MAX_DECIMALS = 100
 _CRORE_AND = ["crore", "+link"]
@@ -36,6 +36,13 @@ def format_value(value: int | Fraction) -> str:
 
 def read_digit(line: Sequence, i: int) -> int | None:
     return 0 if line.units[i] == "oh" else DIGITS.get(line.units[i])
+
+
+def starts_digits(line: Sequence, i: int) -> bool:
+    """Whether digits are read out from `i` on, and so are no part of the "eight hundred" before them."""
+    return not line.morphs[i - 1].bound and all(
+        read_digit(line, at) is not None or line.units[at] in REPEATS for at in range(i, i + 3)
+    )
 
 
 def read_below_hundred(line: Sequence, i: int) -> Number | None:
@@ -66,6 +73,8 @@ def read_hundreds(line: Sequence, i: int) -> Number | None:
         rest = Number(TENS[line.units[start]], start + 1) if rest.stop == start + 2 else None
     morph = line.morphs[hundreds.stop - 1]
     if not rest or (not (morph.bound or morph.english) and rest.value < 10 and _counts_other(line, rest)):
+        return hundreds
+    if starts_digits(line, hundreds.stop):
         return hundreds
     return Number(hundreds.value + rest.value, rest.stop)
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from itn_jax.semiotics.grammar.cardinals import Number, read_below_hundred, read_fraction
 from itn_jax.semiotics.grammar.digits import read_second_half
 from itn_jax.semiotics.grammar.sequence import Reading, Sequence
-from itn_jax.semiotics.units import COMMA, SCALES, STOP
+from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, SCALES, STOP
 
 _MERIDIEMS = ("am", "pm")
+_QUARTERS = (15, 30, 45)
 _NOT_AFTER_A_TIME = frozenset(("1C", "point", "th", "date", "parts", *SCALES))
 _RANGE_WORDS = ("to", "first", "from")  # முதல் is both "first" and "from".
 
@@ -69,7 +70,7 @@ def _is_implied(line: Sequence, i: int, time: _Time) -> bool:
         return bool(time.minute) or after in ("+dative", "+locative", STOP, *_RANGE_WORDS)
     if time.by_fraction:
         return after == "+dative"
-    if _opens_range(line, time.stop):
+    if _opens_range(line, i, time) or _closes_range(line, i, time):
         return True
     if line.units[before] == "at":
         if line.categories[line.before(before)] == "daypart":  # "tonight at one we leave"
@@ -78,13 +79,13 @@ def _is_implied(line: Sequence, i: int, time: _Time) -> bool:
             return True
         # Not the address "at one forty one Main Street".
         return (
-            time.minute in (15, 30, 45)
+            time.minute in _QUARTERS
             or after in (STOP, COMMA)
             or line.categories[time.stop] in ("day", "weekday")
         )
     near_a_day = not {line.categories[before], line.categories[time.stop]}.isdisjoint(("day", "weekday"))
     if line.morphs[i].english:  # "two fifty" is more often a price.
-        return time.minute in (15, 30, 45) and (
+        return time.minute in _QUARTERS and (
             near_a_day or after == "+dative" or line.units[before] == "about"
         )
     if time.minute in (30, 45) and line.categories[before] != "number":
@@ -100,11 +101,21 @@ def _precedes_daypart(line: Sequence, i: int) -> bool:
     return daypart > i and line.categories[daypart] == "daypart"
 
 
-def _opens_range(line: Sequence, i: int) -> bool:
-    """Whether "to five pm" follows."""
-    word = line.skip(i, "+locative")
-    end = _read_time(line, word + 1) if line.units[word] in _RANGE_WORDS else None
-    return end is not None and _is_marked(line, end)
+def _opens_range(line: Sequence, i: int, time: _Time) -> bool:
+    """Whether "to five pm" follows, or a bare "to five" follows "eight thirty", which no 830 would have."""
+    word = line.skip(time.stop, "+locative")
+    is_choice = line.units[word] == "or" or (line.units[word], line.units[i - 1]) == ("and", "about")
+    end = _read_time(line, word + 1) if is_choice or line.units[word] in _RANGE_WORDS else None
+    if end is None or _is_marked(line, end):
+        return end is not None
+    is_bare = end.hour <= 12 and not end.minute and not line.counts(end.stop)
+    return is_bare and time.minute in _QUARTERS and line.units[end.stop] not in _NOT_AFTER_A_TIME
+
+
+def _closes_range(line: Sequence, i: int, time: _Time) -> bool:
+    """Whether this is the "five thirty" of "nine to five thirty"."""
+    is_hour = BELOW_HUNDRED.get(line.units[i - 2], 13) <= 12 and line.categories[i - 3] != "number"
+    return line.units[i - 1] == "to" and is_hour and time.minute in _QUARTERS
 
 
 def _read_clock_word_first(line: Sequence, i: int) -> Reading | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from itn_jax.semiotics.entities import Piece
 from itn_jax.semiotics.grammar.amounts import is_partial
-from itn_jax.semiotics.grammar.cardinals import Number, read_below_hundred, read_cardinal
+from itn_jax.semiotics.grammar.cardinals import Number, read_below_hundred, read_cardinal, read_digit
 from itn_jax.semiotics.grammar.digits import read_paired_year
 from itn_jax.semiotics.grammar.sequence import Reading, Sequence
 from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, TENS, WORDS
@@ -32,7 +32,7 @@ def read_date(line: Sequence, i: int) -> Reading | None:
     for day in _read_days(line, i):
         if line.units[day.stop - 1] == "date":
             return _date(line, i, {"D": day})
-    return None
+    return _read_numeric_date(line, i)
 
 
 def read_year(line: Sequence, i: int) -> Reading | None:
@@ -43,6 +43,29 @@ def read_year(line: Sequence, i: int) -> Reading | None:
         if year.marked or _is_likely_year(line, i, year):
             return _date(line, i, {"Y": year})
     return None
+
+
+def _read_numeric_date(line: Sequence, i: int) -> Reading | None:
+    """Reads பன்னெண்டு ஆறு ரெண்டாயிரத்தி பத்து (12 6 2010). In English the order is not known."""
+    day = (
+        None if line.morphs[i].text.isascii() or line.categories[i - 1] == "number" else _read_field(line, i)
+    )
+    month = day and _read_field(line, day.stop)
+    if not (day and month and month.value <= 12) or line.morphs[month.stop].fused:
+        return None
+    for year in _read_years(line, month.stop):
+        is_day = year.value % 100 and day.value <= calendar.monthrange(year.value, month.value)[1]
+        if year.value > 1900 and is_day and line.categories[year.stop] not in ("number", "numeric"):
+            return _date(line, i, {"D": day, "M": month, "Y": year})
+    return None
+
+
+def _read_field(line: Sequence, i: int) -> _Part | None:
+    zero = "0" * (read_digit(line, i) == 0)
+    number = read_below_hundred(line, i + len(zero))
+    if number is None or (zero and number.value > 9):
+        return None
+    return _Part(int(number.value), number.stop, line.piece(i, number.stop, f"{zero}{number.value}"))
 
 
 def _read_parts(line: Sequence, i: int, order: str) -> Iterator[dict[str, _Part]]:
@@ -70,9 +93,15 @@ def _read_days(line: Sequence, i: int) -> Iterator[_Part]:
     # In மே முப்பது இரண்டாயிரத்து (May thirty, two thousand…) the two belongs to the year.
     is_split = longest.stop == i + 2 and line.units[i + 2] == "1K" and not line.morphs[i].bound
     day = Number(BELOW_HUNDRED[line.units[i]], i + 1) if is_split else longest
-    if day.value <= 31 and line.units[day.stop] not in _NOT_AFTER_A_DAY:
+    # And in ஜூன் ஆறு ஆயிரத்து தொள்ளாயிரத்து (June six, nineteen hundred…) the six does not.
+    is_before_year = line.units[day.stop : day.stop + 3] == ["1K", "9", "1C"] and _starts_year(line, day.stop)
+    if day.value <= 31 and (is_before_year or line.units[day.stop] not in _NOT_AFTER_A_DAY):
         stop = line.skip(line.skip(day.stop, "th"), "date")
         yield _Part(int(day.value), stop, line.piece(i, day.stop, str(day.value)), marked=stop > day.stop)
+
+
+def _starts_year(line: Sequence, i: int) -> bool:
+    return not line.morphs[i].fused and any(year.value % 100 for year in _read_years(line, i))
 
 
 def _read_months(line: Sequence, i: int) -> Iterator[_Part]:
@@ -148,7 +177,7 @@ def _is_likely_year(line: Sequence, i: int, year: _Part) -> bool:
         and "1K" not in line.units[i : year.stop]
         and "1C" not in line.units[i : year.stop]
     ):
-        return _is_paired_year(line, year)
+        return _is_paired_year(line, i, year)
     if before in ("price", "code") or after == "price":
         return False
     if after == "+locative" or before == "in":
@@ -156,12 +185,13 @@ def _is_likely_year(line: Sequence, i: int, year: _Part) -> bool:
     return 1900 < year.value < 2040 and year.value % 50 != 0
 
 
-def _is_paired_year(line: Sequence, year: _Part) -> bool:
+def _is_paired_year(line: Sequence, i: int, year: _Part) -> bool:
     """Tells "nineteen twenty" from the rough "fifteen twenty" and the list "twelve eighteen thirty"."""
     century, rest = divmod(year.value, 100)
     if century >= 19:
         return True
-    return line.categories[year.stop] != "number" and not (century < rest <= 2 * century and rest % 5 == 0)
+    is_rough = century < rest <= 2 * century and rest % 5 == 0
+    return "number" not in (line.categories[i - 1], line.categories[year.stop]) and not is_rough
 
 
 def _read_decade(line: Sequence, i: int) -> Reading | None:

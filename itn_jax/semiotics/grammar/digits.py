@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from itn_jax.semiotics.grammar.cardinals import Number, read_below_hundred, read_digit
+from itn_jax.semiotics.grammar.cardinals import Number, read_below_hundred, read_digit, starts_digits
 from itn_jax.semiotics.grammar.sequence import Reading, Sequence
-from itn_jax.semiotics.units import REPEATS, SCALES
+from itn_jax.semiotics.units import BELOW_HUNDRED, REPEATS, SCALES
 
 # Whether a run is a digit string shows in its first chunks. Looking no further keeps the time linear.
 _TELLING_CHUNKS = 10
@@ -87,11 +87,10 @@ def read_short_hundreds(line: Sequence, i: int) -> Number | None:
     half = read_second_half(line, i + 1)
     if half is None or line.units[half.stop] == "th" or read_paired_year(line, i + 1):
         return None
-    if (
-        line.units[half.stop] == "point"
-        or line.categories[half.stop] == "period"
-        or line.units[half.stop] == "minute"
-    ):
+    if line.categories[half.stop] == "period" or line.units[half.stop] == "minute":
+        return None
+    # "tier two, forty point five" is likelier than 240.5, but a bare "one" is seldom a number by itself.
+    if line.units[half.stop] == "point" and hundreds > 1:
         return None
     if half.value in (10, 12, 15, 20) and (line.counts(half.stop) or line.units[half.stop] in SCALES):
         return None
@@ -102,9 +101,10 @@ def _chunks(line: Sequence, i: int) -> Iterator[Digits]:
     while True:
         repeats = REPEATS.get(line.units[i], 1)
         at = i + (repeats > 1)
-        if (digit := read_digit(line, at)) and line.units[i + 1 : i + 3] == ["1C", "0"]:
-            chunk = Digits(f"{digit}00", i + 2)  # A postal code: six hundred zero four two.
-        elif digit is not None:
+        is_hundreds = line.units[i] in BELOW_HUNDRED and line.units[i + 1] == "1C"
+        if is_hundreds and (line.units[i + 2] == "0" or starts_digits(line, i + 2)):
+            chunk = Digits(f"{line.units[i]}00", i + 2)  # A postal code, or a toll-free number's 800.
+        elif (digit := read_digit(line, at)) is not None:
             chunk = Digits(str(digit) * repeats, at + 1)
         elif repeats == 1 and (number := read_below_hundred(line, i)):
             chunk = Digits(str(number.value), number.stop, spelled=False)

@@ -1,0 +1,181 @@
+"""Measures accuracy, throughput, latency, start-up, memory and size, beside the open peers.
+
+    python -m venv peers && peers/bin/pip install indic-itn nemo_text_processing text2num truecase
+    python tools/benchmark.py --peers peers/bin/python
+
+Each measurement has a process of its own. No line is timed twice, so remembered words help only as they
+would in use.
+"""
+
+import dataclasses
+import itertools
+import json
+import random
+import re
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import benchmark_numbers
+import typer
+from benchmark_systems import PEERS, SINGLES
+from measuring import Finished, run
+from tables import row, table
+
+from itn_jax.casing.scoring import score
+from itn_jax.casing.texts import read_text
+from itn_jax.evaluation.labelled import read_labelled
+
+WORDS_AN_HOUR = 9000
+_SPEED = "sentences/s | at 10× | words/s at 10× | ms for one | start, s | peak MB | at 10× | package MB"
+
+
+def _show(*cells: object) -> None:
+    print(row(*cells), flush=True)
+
+
+@dataclasses.dataclass(frozen=True)
+class Bench:
+    data_dir: Path
+    folder: Path
+    peers: Path | None
+    lines: int
+
+    def systems(self, *names: str) -> list[str]:
+        return [name for name in names if self.peers or name not in PEERS]
+
+    def sample(self, pattern: str) -> list[str]:
+        paths = sorted(self.data_dir.glob(pattern))
+        lines = list(
+            dict.fromkeys(line for path in paths for line in itertools.islice(read_text(path), 10**5))
+        )
+        return random.Random(0).sample(lines, len(lines))[: 10 * self.lines + 3 * SINGLES]
+
+    def write(self, lines: Iterable[str], end: str = "\n") -> Path:
+        with (self.folder / "input").open("w", encoding="utf-8") as file:
+            file.writelines(line + end for line in lines)
+        return self.folder / "input"
+
+    def call(self, system: str, lang: str, action: str, lines: Iterable[str]) -> Finished:
+        python = self.peers if system in PEERS else sys.executable
+        return run(
+            python, Path(__file__).with_name("benchmark_systems.py"), system, lang, action, self.write(lines)
+        )
+
+    def answer(self, system: str, lang: str, lines: Iterable[str]) -> Any:
+        return json.loads(self.call(system, lang, "answer", lines).last_line)
+
+    def start(self, system: str, lang: str, line: str) -> float:
+        """Times a second start: of the command for our models, and of a bare script for the others."""
+        if system in (*PEERS, "character RNN"):
+            return min(self.call(system, lang, "answer", [line]).seconds for _ in range(2))
+        arguments = ("truecase",) if system == "sentence" else ("normalize", "--model", system)
+        command = sys.executable, "-m", "itn_jax", *arguments, self.write([line])
+        return statistics.median(run(*command).seconds for _ in range(5))
+
+    def speed(self, system: str, lang: str, lines: list[str]) -> list[str]:
+        runs = [
+            self.call(system, lang, "measure", some) for some in (lines[: self.lines + 2 * SINGLES], lines)
+        ]
+        usual, large = (json.loads(finished.last_line) for finished in runs)
+        return [
+            *(f"{rate:,.0f}" for rate in (usual["sentences"], large["sentences"], large["words"])),
+            f"{1000 * large['latency']:.2f}",
+            f"{self.start(system, lang, lines[0]):.2f}",
+            *(f"{finished.megabytes:.0f}" for finished in runs),
+            f"{large['bytes'] / 1e6:.1f}",
+        ]
+
+
+def tamil(bench: Bench) -> None:
+    test = read_labelled(bench.data_dir / "ta/labelled/test.jsonl")
+    lines = bench.sample("ta/pool/*")
+    print(table("Tamil ITN", f"system | numbers F1 | {_SPEED}"))
+    for system in bench.systems("default", "lexicon", "tagger", "indic-itn"):
+        written = bench.answer(system, "ta", (sentence.text for sentence in test))
+        f1 = benchmark_numbers.f1(map(benchmark_numbers.from_labels, test), written)
+        _show(system, f"{f1:.1f}", *bench.speed(system, "ta", lines))
+
+
+def _spoken_english(bench: Bench) -> list[str]:
+    return [" ".join(re.findall("[a-z']+", line.lower())) or "yes" for line in bench.sample("en/speech/*")]
+
+
+def english(bench: Bench) -> None:
+    test = [line.split("\t") for line in read_text(bench.data_dir / "en/itn/earnings_test.tsv")]
+    lines = _spoken_english(bench)
+    print(table("English ITN", f"system | numbers F1 | {_SPEED}"))
+    for system in bench.systems("lexicon", "NeMo", "text2num"):
+        written = bench.answer(system, "en", (pair[0] for pair in test))
+        f1 = benchmark_numbers.f1((benchmark_numbers.from_written(pair[1]) for pair in test), written)
+        _show(system, f"{f1:.1f}", *bench.speed(system, "en", lines))
+
+
+def truecasing(bench: Bench) -> None:
+    def f1(system: str, name: str) -> str:
+        if system == "character RNN":
+            return ""
+        gold = list(read_text(bench.data_dir / f"en/case/{name}_test.txt"))
+        mode = name if (system, name) == ("sentence", "intrinsic") else system
+        return f"{score(gold, bench.answer(mode, 'en', (line.lower() for line in gold))).f1:.1f}"
+
+    names = "intrinsic", "simplification", "earnings"
+    lines = [line.lower() for line in bench.sample("en/wiki/*00*")]
+    singles = list(itertools.islice((line for line in lines if len(line.split()) == 20), SINGLES))
+    lines = list(dict.fromkeys([*singles, *lines]))
+    print(table("Truecasing", f"system | {' | '.join(names)} | {_SPEED}"))
+    for system in bench.systems("sentence", "character RNN", "truecase"):
+        scores = [f1(system, name) for name in names]
+        _show("truecaser" if system == "sentence" else system, *scores, *bench.speed(system, "en", lines))
+
+
+def _long_inputs(bench: Bench) -> Iterator[tuple[str, str, Path]]:
+    def repeat(items: list[str], count: int) -> Iterable[str]:
+        return itertools.islice(itertools.cycle(items), count)
+
+    lines, words = bench.sample("ta/pool/*"), " ".join(_spoken_english(bench)).split()
+    for count in 10**5, 10**6:
+        yield f"{count:,} Tamil lines", "--model lexicon", bench.write(repeat(lines, count))
+    for count in 10**3, 10**4:
+        yield (
+            f"{count:,} Tamil sentences on one line",
+            "--model default",
+            bench.write(repeat(lines, count), " "),
+        )
+    for count in 10**4, 10**5:
+        yield f"{count:,} digit words in a row", "--lang en", bench.write(repeat(["four", "two"], count), " ")
+    for hours in 10, 100:
+        timed = (f"a A {n * 0.4:.2f} 0.30 {w}" for n, w in enumerate(repeat(words, hours * WORDS_AN_HOUR)))
+        yield f"{hours} hours of English with word times", "--truecase --format ctm", bench.write(timed)
+
+
+def long_inputs(bench: Bench) -> None:
+    print(table("Long inputs", "input | `itn-jax normalize` | s | peak MB"))
+    for name, options, path in _long_inputs(bench):
+        command = sys.executable, "-m", "itn_jax", "normalize", *options.split(), path
+        finished = run(*command, "-o", bench.folder / "output")
+        _show(name, f"`{options}`", f"{finished.seconds:.1f}", f"{finished.megabytes:.0f}")
+
+
+PARTS = {"ta": tamil, "en": english, "case": truecasing, "long": long_inputs}
+
+
+def main(
+    data_dir: Annotated[Path, typer.Option(envvar="ITN_JAX_DATA", exists=True)],
+    parts: Annotated[list[str] | None, typer.Argument(help=f"Some of {', '.join(PARTS)}.")] = None,
+    peers: Annotated[Path | None, typer.Option(help="A Python that has the peers installed.")] = None,
+    lines: Annotated[int, typer.Option(min=1, help="The usual size of an input.")] = 4000,
+) -> None:
+    """Print tables of accuracy, speed, memory and size."""
+    if unknown := set(parts or ()) - PARTS.keys():
+        raise typer.BadParameter(f"{unknown.pop()} is not one of {', '.join(PARTS)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for part in parts or PARTS:
+            PARTS[part](Bench(data_dir, Path(folder), peers, lines))
+
+
+if __name__ == "__main__":
+    typer.run(main)
