@@ -16,7 +16,7 @@ _SLOT = re.compile(r"<(\w+)>")
 
 
 def read_slots() -> dict[str, list[str]]:
-    slots = collections.defaultdict(list)
+    slots: dict[str, list[str]] = collections.defaultdict(list)
     for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             name, fillers = line.split("\t")

@@ -29,7 +29,8 @@ def convert_chunks(
         elif output == "markup" and chunk.is_plain:
             yield chunk.write([result.markup for _, result in pairs])
         else:
-            yield "".join(_LINES[output](passage.with_times(result)) + "\n" for passage, result in pairs)
+            lines = "".join(_LINES[output](passage.with_times(result)) + "\n" for passage, result in pairs)
+            yield lines.encode("utf-8", "backslashreplace").decode()  # JSON can hold half a surrogate pair.
     if output == "html":
         yield review.PAGE_END
 

@@ -27,7 +27,7 @@ _HOURS = {
 
 def resolve(values: Sequence[str], now: dt.datetime) -> str | None:
     """Resolves the values of a group's entities, such as "tomorrow", "morning" and "5:00"."""
-    if any(value.startswith("every ") for value in values):
+    if any("every " in value for value in values):
         return None
     daypart = next((name for value in values if (name := value.split()[-1]) in DAYPARTS), None)
     minutes = _minutes(next((value for value in values if ":" in value), None), daypart)

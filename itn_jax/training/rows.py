@@ -33,7 +33,7 @@ def pack_rows(sentences: Iterable[Features], lengths: Mapping[str, int]) -> Iter
 
 
 def _pad(row: list[Features], lengths: Mapping[str, int]) -> Features:
-    padded = {}
+    padded: Features = {}
     for name in row[0]:
         arrays = {name: np.concatenate([features[name] for features in row])}
         if name in _SEGMENTS:

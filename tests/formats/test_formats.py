@@ -98,6 +98,15 @@ def test_an_empty_file_stays_empty(name):
     assert convert(name, "") == ""
 
 
+@pytest.mark.parametrize("output", [None, "jsonl", "markup", "html"])
+def test_half_a_surrogate_pair_stays_an_escape(output):
+    converter = itn_jax.Normalizer("ta", truecase=True).batch
+    assert (
+        b"\\ud83d"
+        in convert("a.jsonl", '{"text": "forty \\ud83d cats"}', output, converter=converter).encode()
+    )
+
+
 def test_a_column_is_chosen_by_name_or_number():
     assert convert("a.tsv", "said\tx\nforty\tten\n", field="said") == "said\tx\n40\tten\n"
     assert convert("a.tsv", "ten\tforty\n", field="2") == "ten\t40\n"

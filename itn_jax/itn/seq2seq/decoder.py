@@ -32,7 +32,7 @@ class Decoder:
         self._variables, network = jax.device_put({"params": params}), model.network
         self._encode = jax.jit(functools.partial(network.apply, method="encode"))
 
-        def extend(*arguments: Any) -> tuple[jax.Array, list[Memory]]:
+        def extend(*arguments: Any) -> tuple[jax.Array, Any]:
             logits, cache = network.apply(*arguments, method="extend")
             return jax.nn.log_softmax(logits[0]), cache
 

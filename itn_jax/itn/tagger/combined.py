@@ -29,10 +29,10 @@ from itn_jax.semiotics.entities import Match
 from itn_jax.semiotics.units import CATEGORIES, WORDS, Morph
 
 # How sure the network must be of a word that the lexicon does not know. Chosen on the dev sets.
-_TO_PROPOSE = 0.6  # If it is one sound from a known spelling of what the network takes it for.
+_TO_PROPOSE = 0.4  # If it is one sound from a known spelling of what the network takes it for.
 _TO_PROPOSE_FAR = 0.9
-_TO_STAND_ALONE = 0.9  # For an entity of no other words.
-_TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its neighbours spoken.
+_TO_STAND_ALONE = 0.7  # For an entity of no other words.
+_TO_GARBLE = 0.15  # Above this, a numeral that is not believed still keeps its neighbours spoken.
 
 
 class CombinedRecognizer:

@@ -62,7 +62,7 @@ class RelativeBias(nn.Module):
         def nearer_first(*_: object) -> jax.Array:
             # From scratch, heads that start out local learn to read words far sooner (as in ALiBi).
             steps = np.arange(BUCKETS) % (BUCKETS // 2 if self.bidirectional else BUCKETS)
-            return -jnp.outer(2.0 ** -np.linspace(0, 3, self.heads), steps).astype(jnp.float32)
+            return jnp.asarray(-np.outer(2.0 ** -np.linspace(0, 3, self.heads), steps), jnp.float32)
 
         table = self.param("rel_embedding", nearer_first)[:, _buckets(length, self.bidirectional)]
         return table[None, :, jnp.minimum(places, length - 1)[:, None] - jnp.arange(length) + length - 1]
