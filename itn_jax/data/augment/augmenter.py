@@ -5,12 +5,13 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity
+from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity, swap_spelling
 from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.scanner import WORD
+from itn_jax.languages.entries import builtin_entries
 from itn_jax.semiotics.units import CATEGORIES, Morph
 
 _VARIED = 0.6  # The share of sentences with spelling variations.
@@ -34,6 +35,8 @@ class Augmenter:
         self._with_entities = [example for example in real if example.entities]
         plain = [example.text for example in real if not example.entities]
         self._other_words = collections.Counter(word for text in plain for word in WORD.findall(text))
+        entries = builtin_entries("ta")
+        self._listed = [entry.spelling for entry in entries if recognizer.recognize([entry.spelling])[0]]
         self._calls = Calls(list(self._asides([*plain, *english])))
 
     def examples(self, count: int, seed: int, held_out: HeldOut) -> list[Example]:
@@ -69,6 +72,8 @@ class Augmenter:
             return Draft(rng.choice(self._with_entities).text)
         if share < 0.42 and self._written:
             return speak_written(rng.choice(self._written), rng)
+        if 0.42 <= share < 0.47 and self._with_entities:
+            return swap_spelling(rng.choice(self._with_entities), rng.choice(self._listed), rng)
         return self._calls.draw(rng)
 
     def _label(self, draft: Draft, rng: random.Random) -> Example | None:

@@ -81,6 +81,12 @@ def swap_entity(example: Example, rng: random.Random) -> Draft:
     return Draft(example.text[: entity.start] + spoken.text + example.text[entity.end :], (spoken.value,))
 
 
+def swap_spelling(example: Example, spelling: str, rng: random.Random) -> Draft:
+    """Puts a word of the lexicon, which the verbalizer may never say, in the place of an entity."""
+    entity = rng.choice(example.entities)
+    return Draft(example.text[: entity.start] + spelling + example.text[entity.end :])
+
+
 def _slot_like(entity: Entity) -> str:
     if entity.kind == "NUMBER":
         return "DECIMAL" if "." in entity.value else "COUNT" if len(entity.value) < 3 else "NUMBER"

@@ -79,11 +79,11 @@ class Slips:
             changes += [
                 "",
                 sound * 2,
-                sound + ("" if sound.isascii() or following in VOWELS else rng.choice("இஉ")),
+                sound + ("" if sound.isascii() or following in VOWELS else rng.choice("அஅஇஉ")),
             ]
         elif 0 < at < len(sounds) - 1:
             changes += ["", f"{sound} "]
-        elif at:
-            changes.append("")
+        else:  # A first vowel may gain a glide, and a last one may be lost.
+            changes.append("" if at else rng.choice("யவ") + sound)
         varied = to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
         return varied if len(varied) > 1 else word

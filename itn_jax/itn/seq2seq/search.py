@@ -84,6 +84,8 @@ class Seq2seqWriter:
             if is_likely or (at == end and following == len(text)):
                 prefix, annotation, ending = self._annotate(stops[at])
                 block = Block(hypothesis.opened, at, annotation, math.exp(prefix.score - stops[at].score))
+                # Doubt about the value is no doubt that there is an entity, so it lowers only the confidence.
+                prefix = prefix._replace(score=closed if prefix.score > -math.inf else prefix.score)
                 prefix = self._decoder.read(prefix, ending + _copy(text[at:following]))[-1]
                 yield _Hypothesis(prefix, (*hypothesis.blocks, block))
 

@@ -57,7 +57,7 @@ class CombinedRecognizer:
         firm = [[self._rate(m, offsets, scores) for m in word] for word in known if _is_firm(word)]
         firm = overlay(users_words(text, self._additions), firm)
         tagged = whole_words(text, list(decode(letters, offsets, scores, self._scorer.labels)))
-        proposals = [word for word in map(self._believe, uncovered(firm, tagged)) if word]
+        proposals = [believed for word in uncovered(firm, tagged) if (believed := self._believe(text, word))]
         words = overlay(overlay(firm, proposals), known)
 
         found = []
@@ -67,10 +67,12 @@ class CombinedRecognizer:
                 found.append((match, is_proposed))
         return found
 
-    def _believe(self, word: Word) -> Word | None:
+    def _believe(self, text: str, word: Word) -> Word | None:
         stems = [morph for morph in word if CATEGORIES[morph.units[0]] not in ("suffix", "gap")]
         confidence = min((morph.confidence or 0 for morph in stems), default=0)
-        if confidence < _TO_GARBLE:
+        if confidence < _TO_GARBLE or self._rules.homographs.rejects(
+            text, word[0].start, word[-1].end, alone=False
+        ):
             return None
         slips = max(self._rules.lexicon.distance(morph.text, morph.units) for morph in stems)
         if confidence >= (_TO_PROPOSE if slips <= 1 else _TO_PROPOSE_FAR):
