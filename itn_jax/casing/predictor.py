@@ -61,10 +61,6 @@ class Predictor:
         self._record = np.dtype(fields, align=True)
         self._known: dict[str, bytes] = {}
 
-    @property
-    def positional(self) -> bool:
-        return self.config.positional
-
     def predict(self, words: Sequence[str], lengths: np.ndarray) -> list[str]:
         """Returns the forms of `words`, which are sentences of `lengths` (1 to `WINDOW`) end to end."""
         facts = self._facts(words)

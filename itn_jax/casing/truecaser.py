@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 Mode = Literal["sentence", "intrinsic"]
 DEFAULT_MODEL = "truecaser"
-PREFIX = "so,"
+DISTILLATION_PREFIX = "so,"
+_INTRINSIC_PREFIX = "it is known that"
 _CHUNK_CHARACTERS = 60_000
 _WORKERS = 2  # One runs Python while the other's network runs. More would wait for the interpreter.
 
@@ -46,8 +47,9 @@ class Truecaser:
         self._restore = functools.partial(
             restore,
             predictor,
-            # A teacher gives every first word a capital, unless it is made to read something before it.
-            prefix=PREFIX if predictor.positional and mode == "intrinsic" else "",
+            # A teacher gives every first word a capital unless it reads something before it, and the
+            # shipped model judges first words better so.
+            prefix=_INTRINSIC_PREFIX if mode == "intrinsic" else "",
             capitalise=mode == "sentence",
             user_words=user_words,
         )

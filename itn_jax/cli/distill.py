@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from itn_jax.casing.truecaser import DISTILLATION_PREFIX
+
 
 def command(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="UTF-8 text, plain or .xz.")],
@@ -12,7 +14,9 @@ def command(
     folder: Annotated[
         Path, typer.Option("-o", "--out", metavar="DIR", help="Where the shards go. Finished ones are kept.")
     ],
-    prefix: Annotated[str, typer.Option(help="What the teacher reads before each sentence.")] = "so,",
+    prefix: Annotated[
+        str, typer.Option(help="What the teacher reads before each sentence.")
+    ] = DISTILLATION_PREFIX,
     keep_gold: Annotated[
         bool, typer.Option("--keep-gold", help="Keep the text's own case for all but first words.")
     ] = False,

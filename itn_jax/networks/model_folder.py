@@ -20,6 +20,7 @@ from itn_jax.networks import checkpoints, weights
 FORMAT = 1
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
+DRAFT = ".draft."  # A folder named so is left behind only by a kill.
 _SHIPPED = Path(__file__).parent.parent / "pretrained"
 
 
@@ -51,7 +52,7 @@ def describe(folder: Path, kind: str, config: Mapping[str, Any], files: Mapping[
     checksums = {name: zlib.crc32(data) for name, data in files.items()}
     description = {"format": FORMAT, "kind": kind, "config": config, "files": checksums}
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".draft.") as drafts:
+    with tempfile.TemporaryDirectory(dir=folder, prefix=DRAFT) as drafts:
         for name, data in {**files, DESCRIPTION: json.dumps(description, indent=2).encode() + b"\n"}.items():
             Path(drafts, name).write_bytes(data)
         for name in [*files, DESCRIPTION]:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from itn_jax.casing import shards
-from itn_jax.casing.truecaser import PREFIX
+from itn_jax.casing.truecaser import DISTILLATION_PREFIX
 from itn_jax.errors import InputError
 from itn_jax.itn.normalizer import Normalizer
 
@@ -69,7 +69,7 @@ class Normalize(_ByLine):
 class Distill(_ByLine):
     """Gives each line or (key, line) in the teacher's case, as `itn-jax distill` does."""
 
-    def __init__(self, teacher: str, *, prefix: str = PREFIX, keep_gold: bool = False) -> None:
+    def __init__(self, teacher: str, *, prefix: str = DISTILLATION_PREFIX, keep_gold: bool = False) -> None:
         def load() -> Convert:
             from itn_jax.casing import loading  # It imports JAX, which normalizing does without.
             from itn_jax.training.distill import relabel
@@ -103,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
     normalize.add_argument("--locale")
     distill = add("distill", help="write a folder that a student trains on, as `itn-jax distill` does")
     distill.add_argument("--teacher", required=True, metavar="NAME|DIR")
-    distill.add_argument("--prefix", default=PREFIX)
+    distill.add_argument("--prefix", default=DISTILLATION_PREFIX)
     distill.add_argument("--keep-gold", action="store_true")
     return parser
 

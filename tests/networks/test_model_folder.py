@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from itn_jax.casing.truecaser import Truecaser
+from itn_jax import Normalizer, Truecaser
 from itn_jax.errors import InputError
 from itn_jax.networks import model_folder, weights
+from itn_jax.training.export import export
 
 STORED = Path(__file__).parent / "format_1"
 
@@ -25,6 +26,28 @@ def test_stored_examples_of_format_1_still_serve(name):
         Truecaser(model=STORED / name)("we sold an ipod to nasa in paris")
         == "We sold an iPod to NASA in Paris"
     )
+
+
+@pytest.mark.parametrize("kind", ["tagger", "editor", "seq2seq"])
+def test_stored_itn_models_of_format_1_still_serve(kind):
+    result = Normalizer("ta", model=STORED / kind)("நாளை பத்து ரூபாய் கட்டு")  # Pay ten rupees tomorrow.
+    assert result.markup == "{நாளை}# [tomorrow] {பத்து ரூபாய்} [₹10]# கட்டு"
+
+
+@pytest.mark.parametrize("files_in_place", [0, 1, 2])
+def test_an_export_that_was_killed_can_be_made_again(tmp_path, files_in_place):
+    code = f"""
+import itertools, os, pathlib, sys
+from itn_jax.training.export import export
+calls = itertools.count()
+sys.addaudithook(lambda event, _: event == "os.rename" and next(calls) == {files_in_place} and os._exit(9))
+export(sys.argv[1], pathlib.Path(sys.argv[2]))"""
+    assert subprocess.call([sys.executable, "-B", "-c", code, STORED / "exported", tmp_path]) == 9
+    with pytest.raises(InputError):
+        model_folder.load(tmp_path)
+    export(STORED / "exported", tmp_path)
+    assert model_folder.load(tmp_path).kind == "truecaser"
+    assert len(list(tmp_path.iterdir())) == 3
 
 
 def test_int8_keeps_each_row_of_an_embedding_to_its_own_scale():

@@ -112,7 +112,7 @@ def _search(config: TaggerConfig, params: Any, *arrays: jax.Array) -> Any:
 class CharacterPredictor:
     def __init__(self, model: StoredModel) -> None:
         try:
-            config, self.positional = TaggerConfig(**model.config["tagger"]), model.config["positional"]
+            config = TaggerConfig(**model.config["tagger"])
         except (KeyError, TypeError, ValueError) as error:
             raise model.damaged(f"its config is not a character truecaser's: {error}") from None
         self._search = functools.partial(_search, config, jax.device_put(model.params))
