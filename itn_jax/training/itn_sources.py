@@ -4,12 +4,13 @@ import dataclasses
 import functools
 import itertools
 import os
-import re
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from itn_jax.data.cutting import excerpts, halves
 from itn_jax.data.examples import Example, read_examples
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
@@ -38,35 +39,6 @@ def example_features(example: Example, model: ItnModel) -> Features | None:
     return model.encoder.features(split_letters(text)) | targets if text else None
 
 
-def halves(example: Example) -> list[Example]:
-    """Cuts a sentence at the space nearest its middle that is outside its entities, or returns nothing."""
-    text, entities, morphs = example
-    spaces = [space.start() for space in re.finditer(r"(?<=\S) (?=\S)", text)]
-    free = [at for at in spaces if not any(entity.start <= at < entity.end for entity in entities)]
-    if not free:
-        return []
-    # A word beside an entity often decides how it is read.
-    cut = min(
-        free, key=lambda at: (any(at in (e.start - 1, e.end) for e in entities), abs(2 * at - len(text)))
-    )
-    return [
-        Example(
-            text[start:end],
-            tuple(
-                dataclasses.replace(e, start=e.start - start, end=e.end - start)
-                for e in entities
-                if start <= e.start < end
-            ),
-            tuple(
-                m._replace(start=m.start - start, end=m.end - start)
-                for m in morphs
-                if start <= m.start <= end
-            ),
-        )
-        for start, end in ((0, cut), (cut + 1, len(text)))
-    ]
-
-
 @dataclasses.dataclass(frozen=True)
 class ItnSource:
     """Batches of `rows` rows from files of examples, in a new order each epoch. No target is ever truncated.
@@ -74,6 +46,8 @@ class ItnSource:
     Args:
       limit: keeps only that many sentences from the start of each file.
       split_long: a sentence too long for a row is cut between entities, and not left out.
+      excerpt_share: of this share of sentences only the entities and their neighbours are kept. Else a
+        seq2seq model spends most of its time copying plain text.
     """
 
     examples: Sequence[str | os.PathLike[str]]
@@ -82,6 +56,7 @@ class ItnSource:
     seed: int = 0
     limit: int | None = None
     split_long: bool = False
+    excerpt_share: float = 0.0
 
     def batch(self, step: int, devices: int) -> Features:
         size = -(-self.rows // devices) * devices
@@ -98,13 +73,17 @@ class ItnSource:
     def _rows(self) -> list[Features]:
         if not self.examples:
             raise InputError("no examples to train on; name a file that `itn-jax augment` wrote with --file")
-        examples = (e for path in self.examples for e in itertools.islice(read_examples(path), self.limit))
-        rows = list(
-            pack_rows(itertools.chain.from_iterable(map(self._features, examples)), self.model.lengths)
-        )
+        features = itertools.chain.from_iterable(map(self._features, self._examples()))
+        rows = list(pack_rows(features, self.model.lengths))
         if not rows:
             raise InputError(f"{', '.join(map(str, self.examples))}: there is no sentence to train on")
         return rows
+
+    def _examples(self) -> Iterator[Example]:
+        rng = random.Random(self.seed)
+        for path in self.examples:
+            for example in itertools.islice(read_examples(path), self.limit):
+                yield from excerpts(example, rng) if rng.random() < self.excerpt_share else [example]
 
     def _features(self, example: Example) -> Iterator[Features]:
         features = example_features(example, self.model)

@@ -1,6 +1,7 @@
 """The seq2seq model as both launchers train it: from a line's bytes to those of its annotated markup."""
 
 import dataclasses
+import itertools
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -13,11 +14,15 @@ import optax
 from itn_jax.errors import InputError
 from itn_jax.itn.seq2seq.markup import annotate
 from itn_jax.networks.t5 import hub
-from itn_jax.networks.t5.network import BUCKETS, T5, T5Config
+from itn_jax.networks.t5.network import BUCKETS, MAX_DISTANCE, T5, T5Config, buckets
 from itn_jax.semiotics.entities import Entity
 
 END = 1
 FIRST_BYTE = 3  # byT5's ids: padding, the end, an unknown, then the bytes.
+# Where each head first looks, in bytes from its own place, and how sharply. A Tamil character is three.
+_SHARED = ((-3, 3.0), (-4, 0.3))
+_ENCODER_OFFSETS = (*_SHARED, (1, 3.0), (3, 3.0), (6, 3.0), (9, 1.0))
+_DECODER_OFFSETS = (*_SHARED, (-1, 3.0), (-6, 3.0), (-9, 3.0), (-8, 0.05))
 
 
 def byte_ids(text: str) -> list[int]:
@@ -82,21 +87,36 @@ class Seq2seqModel:
 
 
 def _ready_to_copy(params: Any, config: T5Config) -> Any:
-    """Rearranges random weights so that a model from scratch soon learns to find its place in the input.
+    """Rearranges random weights so that a model from scratch soon finds its place, and reads Tamil words.
 
     T5's cross-attention knows no positions, and must match the bytes just written with those in the input.
-    So the first layers of both sides start out summing up the last few bytes in the same way, but for one
-    head that looks ahead, and cross-attention starts out seeking likeness.
+    So the first layers of both sides start out summing up the last few bytes in the same way, and
+    cross-attention starts out seeking likeness. The other heads each start on one neighbouring character.
     """
     encoder, decoder = params["encoder"], params["decoder"]
-    decoder["layers_0"]["self_attention"] = jax.tree.map(jnp.copy, encoder["layers_0"]["attention"])
-    ahead, table = BUCKETS // 2, encoder["relpos_bias"]["rel_embedding"]
-    table = table.at[1:, ahead:].set(-6).at[0, :ahead].set(-6)
-    encoder["relpos_bias"]["rel_embedding"] = table
+    for side, offsets in (encoder, _ENCODER_OFFSETS), (decoder, _DECODER_OFFSETS):
+        side["relpos_bias"]["rel_embedding"] = _aimed_bias(offsets, config.num_heads, side is encoder)
+    first = encoder["layers_0"]["attention"]
+    first["out"]["kernel"] = first["out"]["kernel"].at[len(_SHARED) * config.head_dim :].multiply(0.3)
+    decoder["layers_0"]["self_attention"] = jax.tree.map(jnp.copy, first)
     for index in range(config.num_decoder_layers):
         attention = decoder[f"layers_{index}"]["encoder_decoder_attention"]
         attention["query"]["kernel"] = attention["key"]["kernel"] / config.head_dim**0.5
+    for index in range(1, config.num_encoder_layers):
+        layer = encoder[f"layers_{index}"]
+        for last in layer["attention"]["out"], layer["mlp"]["wo"]:
+            last["kernel"] *= 0.3
     return params
+
+
+def _aimed_bias(offsets: Sequence[tuple[int, float]], heads: int, bidirectional: bool) -> jax.Array:
+    """Returns [heads, BUCKETS]: each head's bias falls at its slope on either side of its offset."""
+    back, of_each = np.arange(1 - MAX_DISTANCE, MAX_DISTANCE), buckets(MAX_DISTANCE, bidirectional)
+    table = np.full((heads, BUCKETS), -12, np.float32)
+    for row, (offset, slope) in zip(table, itertools.cycle(offsets), strict=False):
+        is_same_side = back <= 0 if offset > 0 else back >= 0
+        np.maximum.at(row, of_each[is_same_side], -slope * np.abs(back + offset)[is_same_side])
+    return jnp.asarray(table)
 
 
 def pretrained(source: str, input_length: int, target_length: int, dropout: float = 0.1) -> Seq2seqModel:

@@ -39,7 +39,7 @@ class Memory(NamedTuple):
 
 
 @functools.cache
-def _buckets(length: int, bidirectional: bool) -> np.ndarray:
+def buckets(length: int, bidirectional: bool) -> np.ndarray:
     """Returns the bucket of each distance back from a query, from 1 - `length` up to `length` - 1."""
     back = np.arange(1 - length, length)
     count = BUCKETS // 2 if bidirectional else BUCKETS
@@ -64,7 +64,7 @@ class RelativeBias(nn.Module):
             steps = np.arange(BUCKETS) % (BUCKETS // 2 if self.bidirectional else BUCKETS)
             return jnp.asarray(-np.outer(2.0 ** -np.linspace(0, 3, self.heads), steps), jnp.float32)
 
-        table = self.param("rel_embedding", nearer_first)[:, _buckets(length, self.bidirectional)]
+        table = self.param("rel_embedding", nearer_first)[:, buckets(length, self.bidirectional)]
         return table[None, :, jnp.minimum(places, length - 1)[:, None] - jnp.arange(length) + length - 1]
 
 
