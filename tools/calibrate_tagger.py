@@ -1,12 +1,14 @@
 """Fits the confidences of an exported tagger on labelled dev files, and stores them in its folder.
 
-    python tools/calibrate_tagger.py MODEL dev.jsonl dev_slipped.jsonl --check calls_dev.jsonl
+    python tools/calibrate_tagger.py MODEL dev.jsonl slipped.jsonl --examples train.jsonl --check calls.jsonl
 
+With --examples it first stores the training text's ordinary words, which the default never rereads.
 Files with spelling slips (slips.py) belong among them, since clean ones hold too few errors to learn from.
 For the files after --check it prints how often entities of each confidence are right.
 """
 
 import argparse
+import collections
 import dataclasses
 import json
 from collections.abc import Iterator, Sequence
@@ -15,14 +17,19 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, special
 
+from itn_jax.data.examples import read_examples
 from itn_jax.evaluation.entities import compare
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.scanner import WORD
 from itn_jax.itn.tagger import calibration
-from itn_jax.itn.tagger.combined import CombinedRecognizer
+from itn_jax.itn.tagger.combined import ORDINARY, CombinedRecognizer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
+from itn_jax.languages.ta.script import clean
 from itn_jax.networks import model_folder
 from itn_jax.semiotics.entities import Match
 
+_ORDINARY_FROM = 3
 _BINS = (0, 0.5, 0.8, 0.9, 0.97, 1)
 
 
@@ -46,9 +53,23 @@ def fit(judged: list[tuple[float, bool]]) -> calibration.Curve:
     return calibration.Curve(round(slope, 4), round(bias, 4))
 
 
-def calibrate(folder: Path, sentences: list[Sentence]) -> None:
+def ordinary_words(examples: Path) -> list[str]:
+    """Returns the unknown words that stand outside entities too often to be spelling noise."""
+    counts = collections.Counter(
+        clean(word[0])
+        for text, entities, _ in read_examples(examples)
+        for word in WORD.finditer(text)
+        if not any(entity.start < word.end() and word.start() < entity.end for entity in entities)
+    )
+    rules = lexicon_recognizer("ta")
+    return sorted(word for word, count in counts.items() if count >= _ORDINARY_FROM and not rules.scan(word))
+
+
+def calibrate(folder: Path, sentences: list[Sentence], examples: Path | None) -> None:
     stored = model_folder.load(folder)
     files = {name: data for name, data in stored.files.items() if name != calibration.FILE}
+    if examples:
+        files[ORDINARY] = "\n".join(ordinary_words(examples)).encode() + b"\n"
     raw, texts = dataclasses.replace(stored, files=files), [sentence.text for sentence in sentences]
     combined = CombinedRecognizer(raw).find(texts)
     found = {"alone": TaggerRecognizer(raw).recognize(texts)}
@@ -74,15 +95,21 @@ def check(folder: Path, sentences: list[Sentence]) -> None:
     print(f"\nexpected calibration error {gap / len(bins):.4f}")
 
 
+def _read(paths: list[Path]) -> list[Sentence]:
+    return [sentence for path in paths for sentence in read_labelled(path)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("model", type=Path)
     parser.add_argument("labelled", type=Path, nargs="*")
     parser.add_argument("--check", type=Path, nargs="+", default=[])
+    parser.add_argument("--examples", type=Path)
     arguments = parser.parse_args()
-    for step, paths in ((calibrate, arguments.labelled), (check, arguments.check)):
-        if paths:
-            step(arguments.model, [sentence for path in paths for sentence in read_labelled(path)])
+    if arguments.labelled:
+        calibrate(arguments.model, _read(arguments.labelled), arguments.examples)
+    if arguments.check:
+        check(arguments.model, _read(arguments.check))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from itn_jax.semiotics.units import CATEGORIES, Morph
 
 _VARIED = 0.6  # The share of sentences with spelling variations.
 _SHORTEST = 4  # Characters. A shorter entity with a slip in it could be anything.
+_SHORT_WORD = re.compile("[ஃ-்]{2,7}")
 _COMMON = 3  # A variation that the corpus has this often as another word is that word.
 
 
@@ -37,7 +38,10 @@ class Augmenter:
         self._other_words = collections.Counter(word for text in plain for word in WORD.findall(text))
         entries = builtin_entries("ta")
         self._listed = [entry.spelling for entry in entries if recognizer.recognize([entry.spelling])[0]]
-        self._calls = Calls(list(self._asides([*plain, *english])))
+        asides = list(self._asides([*plain, *english]))
+        self._calls = Calls(asides)
+        short = (word for word in self._other_words if asides and _SHORT_WORD.fullmatch(word))
+        self._short_words = [word for word in short if not recognizer.scan(word)]
 
     def examples(self, count: int, seed: int, held_out: HeldOut) -> list[Example]:
         """Returns `count` different sentences, shuffled: the real ones, up to half, and the rest generated.
@@ -74,6 +78,8 @@ class Augmenter:
             return speak_written(rng.choice(self._written), rng)
         if 0.42 <= share < 0.47 and self._with_entities:
             return swap_spelling(rng.choice(self._with_entities), rng.choice(self._listed), rng)
+        if 0.47 <= share < 0.59 and self._short_words:
+            return self._calls.beside(rng.choice(self._short_words), rng)
         return self._calls.draw(rng)
 
     def _label(self, draft: Draft, rng: random.Random) -> Example | None:

@@ -59,6 +59,12 @@ class Calls:
         for kind, pattern in read_table("ta/carriers.tsv", 2):
             self._rows[kind].append(pattern)
 
+    def beside(self, word: str, rng: random.Random) -> Draft:
+        """Puts an ordinary word against an entity, where it could be taken for a misheard part of it."""
+        pair = rng.choice((f"[{word}] {{SCALE}}",) * 3 + (f"[{word}] {{MONEY}}", f"{{COUNT}} [{word}]"))
+        before, after = (rng.choice((rng.choice(self._asides), "")) for _ in range(2))
+        return fill(f"{before} {pair} {after}".strip(), rng)
+
     def draw(self, rng: random.Random) -> Draft:
         clauses = ["{opener}"] * (rng.random() < 0.4)
         for _ in range(rng.choice((1, 1, 2))):

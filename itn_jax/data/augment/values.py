@@ -12,6 +12,7 @@ SLOTS = (
     "COUNT",
     "NUMBER",
     "AMOUNT",
+    "SCALE",
     "DECIMAL",
     "ORDINAL",
     "DIGITS",
@@ -54,6 +55,10 @@ def draw_value(slot: str, rng: random.Random) -> tuple[Kind, str]:
             return "NUMBER", str(rng.randint(2, 10 ** rng.choice((2, 2, 3, 3, 4, 5, 7))))
         case "AMOUNT":
             return "NUMBER", str(_amount(rng))
+        case "SCALE":  # It starts with a bare hundred or thousand, which a word before it might multiply.
+            scale = rng.choice((100, 1000, 1000))
+            amount = str(scale + rng.choice((0, rng.randrange(10))) * scale // 10)
+            return ("MONEY", f"{amount} INR") if rng.random() < 0.5 else ("NUMBER", amount)
         case "DECIMAL":
             decimals = rng.choice(
                 ("5", "5", "25", "75", str(rng.randint(1, 9)), f"{rng.randint(0, 9)}{rng.randint(1, 9)}")

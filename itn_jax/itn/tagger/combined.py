@@ -24,15 +24,20 @@ from itn_jax.itn.tagger.words import (
 )
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.lexicon import Lexicon
+from itn_jax.languages.ta.script import clean
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.semiotics.entities import Match
 from itn_jax.semiotics.units import CATEGORIES, WORDS, Morph
 
+# The words that the training text has outside entities. Beside a numeral the network takes many a short one
+# for a misheard digit, and would make 4,000 of நான் ஆயிரம் ("I, a thousand").
+ORDINARY = "ordinary.txt"
 # How sure the network must be of a word that the lexicon does not know. Chosen on the dev sets.
 _TO_PROPOSE = 0.4  # If it is one sound from a known spelling of what the network takes it for.
 _TO_PROPOSE_FAR = 0.9
 _TO_STAND_ALONE = 0.7  # For an entity of no other words.
 _TO_GARBLE = 0.15  # Above this, a numeral that is not believed still keeps its neighbours spoken.
+_SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
 
 
 class CombinedRecognizer:
@@ -40,6 +45,7 @@ class CombinedRecognizer:
         self._scorer = Scorer(stored)
         self._labels = {tuple(label.split()): index for index, label in enumerate(self._scorer.labels)}
         self._calibration = Calibration.of(stored)
+        self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
         self._rules = lexicon_recognizer("ta", additions)
         self._additions = Lexicon(additions) if additions else None
 
@@ -70,15 +76,19 @@ class CombinedRecognizer:
     def _believe(self, text: str, word: Word) -> Word | None:
         stems = [morph for morph in word if CATEGORIES[morph.units[0]] not in ("suffix", "gap")]
         confidence = min((morph.confidence or 0 for morph in stems), default=0)
-        if confidence < _TO_GARBLE or self._rules.homographs.rejects(
-            text, word[0].start, word[-1].end, alone=False
-        ):
+        if confidence < _TO_GARBLE or self._is_ordinary(text, word[0].start, word[-1].end):
             return None
         slips = max(self._rules.lexicon.distance(morph.text, morph.units) for morph in stems)
         if confidence >= (_TO_PROPOSE if slips <= 1 else _TO_PROPOSE_FAR):
             return word
         is_numeral = any(CATEGORIES[morph.units[0]] == "number" for morph in stems)
         return [Morph(("garbled",), word[0].start, word[-1].end)] if is_numeral else None
+
+    def _is_ordinary(self, text: str, start: int, end: int) -> bool:
+        word = clean(text[start:end])
+        if word in self._ordinary or (word.isascii() and len(word) < _SHORTEST_LATIN):
+            return True
+        return self._rules.homographs.rejects(text, start, end, alone=False)
 
     def _rate(self, morph: Morph, offsets: list[int], scores: Scores) -> Morph:
         """Gives a morph of the lexicon's the probability that the network has for it."""

@@ -81,7 +81,7 @@ def test_a_tagger_trains_exports_and_serves(examples, cli, tmp_path):
         "ROWS=1",
         "LEARNING_RATE=1e-2",
         "DEV_FILES=[]",
-        "CompactEncoder.buckets=512",
+        "encoders.CompactEncoder.buckets=512",
     ]
     options = [word for setting in settings for word in ("--set", setting)]
     done = cli(
