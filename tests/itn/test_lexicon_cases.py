@@ -30,6 +30,14 @@ def test_tamil_entities_have_their_class_and_value(row, model):
     assert result.written == (spoken if written == "=" else written)
 
 
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    ("garbled", "whole"), [("முப்பத்தி அஃஃஞ பேர்", "35 பேர்"), ("ரெஃஃடாயிரத்தி ஐநூறு", "2,500")]
+)
+def test_a_garbled_number_is_read_whole_or_not_at_all(garbled, whole, model):
+    assert itn_jax.normalize(garbled, model=model).written in (garbled, whole)
+
+
 @pytest.mark.parametrize("row", table("english_written"))
 def test_english_is_written(row):
     assert itn_jax.normalize(row[0]).written == row[1]
