@@ -24,15 +24,15 @@ from itn_jax import Normalizer, files
 from itn_jax.evaluation.labelled import Label, labels_of, read_labelled
 from itn_jax.evaluation.report import build_report
 
-# Each model's compact recipe, its steps in a minute of one core, and its recipe at the paper's size.
+# Each model's compact recipe, its steps in a minute of one core, the most sentences that a step reads, and
+# its recipe at the paper's size.
 # A budget becomes steps by arithmetic, not by the clock, so that it gives the same models anywhere.
 MODELS = {
-    "tagger": ("compact", 800, "xlmr"),
-    "editor": ("compact", 400, "xlmr"),
-    "seq2seq": ("small", 550, "byt5"),
+    "tagger": ("compact", 1000, 60, "xlmr"),
+    "editor": ("compact", 600, 40, "xlmr"),
+    "seq2seq": ("small", 625, 12, "byt5"),
 }
 SENTENCES = 320_000
-_SENTENCES_PER_STEP = 60  # No compact recipe reads more.
 # The paper's figures, for the tagger, the editor and seq2seq.
 PAPER_OVERALL = (
     "97.46 | 94.72 | 96.07 | 5.69 | 0.42",
@@ -84,12 +84,12 @@ class Study:
 
     def predictions(self, model: str, data: str, *, is_main: bool = False) -> list[list[Label]]:
         minutes = self.main_minutes[list(MODELS).index(model)] if is_main else self.cell_minutes
-        compact, speed, large = MODELS[model]
+        compact, speed, sentences, large = MODELS[model]
         steps = max(round(minutes * speed), 1)
         name = f"{model}_{data.replace('/', '_')}_{large if self.paper_sizes else steps}"
         path, run = self.folder / "predictions" / f"{name}.json", self.folder / "runs" / name
         if not path.exists():
-            budget = f"STEPS={steps}", f"LIMIT={steps * _SENTENCES_PER_STEP}"
+            budget = f"STEPS={steps}", f"LIMIT={steps * sentences}"
             settings = ["DEV_FILES=[]", *(() if self.paper_sizes else budget)]
             recipe = f"{model}/{large if self.paper_sizes else compact}.gin"
             options = (word for setting in settings for word in ("--set", setting))

@@ -24,8 +24,9 @@ from itn_jax.networks.model_folder import StoredModel
 from itn_jax.semiotics.markup import write_markup
 
 _BEAM = 3
-_BEHIND = 9.0  # A choice or a hypothesis whose log-probability is this far behind is not followed.
+_BEHIND = 5.0  # A choice or a hypothesis whose log-probability is this far behind is not followed.
 _LONGEST_ANNOTATION = 160
+_GUESSING = -5.0  # An annotation whose log-probability falls below this is given up, and stays spoken.
 _OPEN, _CLOSE, _BRACKET, _HASH = byte_ids("{}]#")
 _ANNOTATION = re.compile(r"\}#? \[(.*)\]")
 
@@ -34,6 +35,7 @@ class _Hypothesis(NamedTuple):
     prefix: Prefix
     blocks: tuple[Block, ...] = ()
     opened: int | None = None  # Where the block that is still open starts.
+    closed: int | None = None  # Where it is to close. Only the ways that stay in the beam pay for annotating.
 
 
 class Seq2seqWriter:
@@ -51,11 +53,10 @@ class Seq2seqWriter:
         for (start_at, end), (following, _) in itertools.pairwise([*words, (len(text), 0)]):
             starts = [begun for hypothesis in beam for begun in self._open(hypothesis, start_at)]
             ways = [way for begun in starts for way in self._cross(begun, text, start_at, end, following)]
-            if following == len(text):
-                ways = [_ended(way) for way in ways if way.opened is None]
             ways.sort(key=lambda way: -way.prefix.score)
-            beam = [way for way in ways[:_BEAM] if way.prefix.score >= ways[0].prefix.score - _BEHIND]
-        return list(beam[0].blocks)
+            best = [way for way in ways[:_BEAM] if way.prefix.score >= ways[0].prefix.score - _BEHIND]
+            beam = [way if way.closed is None else self._close(way, text, following) for way in best]
+        return list(max(beam, key=lambda way: way.prefix.score + way.prefix.following[END]).blocks)
 
     def _open(self, hypothesis: _Hypothesis, at: int) -> Iterator[tuple[_Hypothesis, list[int]]]:
         """Yields the ways to begin a word, each with the tokens that go before it."""
@@ -69,42 +70,38 @@ class Seq2seqWriter:
         """Yields the ways to get from the word at `start`:`end` to the one at `following`."""
         hypothesis, before = begun
         prefixes = self._decoder.read(hypothesis.prefix, before + _copy(text[start:following]))
-        yield hypothesis._replace(prefix=prefixes[-1])
+        if hypothesis.opened is None or following < len(text):
+            yield hypothesis._replace(prefix=prefixes[-1])
         if hypothesis.opened is None:
             return
         places = itertools.accumulate(map(len, split_letters(text[start:end])), initial=start)
         stops = {at: prefixes[len(before) + len(_copy(text[start:at]))] for at in places if at > start}
-        likeliest = max(stops, key=lambda at: stops[at].following[_CLOSE])
-        for at in sorted({likeliest, end}):
-            # At the word's end only the score of going on can rule closing out; the line's end forces it.
-            closed = stops[at].score + stops[at].following[_CLOSE]
-            is_likely = stops[at].following[_CLOSE] > -1 or (
-                at == end and closed > prefixes[-1].score - _BEHIND
-            )
-            if is_likely or (at == end and following == len(text)):
-                prefix, annotation, ending = self._annotate(stops[at])
-                block = Block(hypothesis.opened, at, annotation, math.exp(prefix.score - stops[at].score))
-                # Doubt about the value is no doubt that there is an entity, so it lowers only the confidence.
-                prefix = prefix._replace(score=closed if prefix.score > -math.inf else prefix.score)
-                prefix = self._decoder.read(prefix, ending + _copy(text[at:following]))[-1]
-                yield _Hypothesis(prefix, (*hypothesis.blocks, block))
+        for at, prefix in stops.items():
+            if at == end or prefix.following[_CLOSE] > -1:
+                closing = prefix._replace(score=prefix.score + float(prefix.following[_CLOSE]))
+                yield hypothesis._replace(prefix=closing, closed=at)
+
+    def _close(self, way: _Hypothesis, text: str, following: int) -> _Hypothesis:
+        """Writes the open block's annotation, and reads on to the word at `following`."""
+        assert way.opened is not None and way.closed is not None
+        prefix, annotation, ending = self._annotate(way.prefix._replace(score=0.0))
+        block = Block(way.opened, way.closed, annotation, math.exp(prefix.score))
+        # Doubt about the value is no doubt that there is an entity, so it lowers only the confidence.
+        prefix = prefix._replace(score=way.prefix.score if prefix.score > -math.inf else prefix.score)
+        prefix = self._decoder.read(prefix, ending + _copy(text[way.closed : following]))[-1]
+        return _Hypothesis(prefix, (*way.blocks, block))
 
     def _annotate(self, prefix: Prefix) -> tuple[Prefix, str, list[int]]:
         """Closes a block. Returns its annotation, and the last tokens, which are yet to be read."""
         tokens = [_CLOSE]
-        while tokens[-1] != _BRACKET and len(tokens) < _LONGEST_ANNOTATION and prefix.score > -math.inf:
+        while tokens[-1] != _BRACKET and len(tokens) < _LONGEST_ANNOTATION and prefix.score > _GUESSING:
             prefix = self._decoder.read(prefix, tokens[-1:])[-1]
             tokens.append(FIRST_BYTE + int(prefix.following[FIRST_BYTE : FIRST_BYTE + 256].argmax()))
         written = _ANNOTATION.fullmatch(
             bytes(token - FIRST_BYTE for token in tokens).decode(errors="replace")
         )
-        return prefix, written[1] if written else "", tokens[-1:] + [_HASH] * (_HASH not in tokens[:2])
+        return prefix, written[1] if written else "", [_BRACKET] + [_HASH] * (_HASH not in tokens[:2])
 
 
 def _copy(text: str) -> list[int]:
     return byte_ids(write_markup(text, ()))
-
-
-def _ended(hypothesis: _Hypothesis) -> _Hypothesis:
-    prefix = hypothesis.prefix
-    return hypothesis._replace(prefix=prefix._replace(score=prefix.score + float(prefix.following[END])))

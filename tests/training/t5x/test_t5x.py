@@ -40,7 +40,13 @@ def python(*arguments, devices=1):
 def t5x(command, *gin_files, devices=1, **macros):
     flags = [f"--gin_search_paths={gin_folder()}", *(f"--gin_file={name}" for name in gin_files)]
     flags += [f"--gin.{name}={str(x) if isinstance(x, Path) else x!r}" for name, x in macros.items()]
-    return python("-m", f"t5x.{command}", *flags, devices=devices).stderr
+    python("-m", f"t5x.{command}", *flags, devices=devices)
+
+
+def mesh_shape(checkpoint):
+    """The devices along the data and the model axis, as the checkpoint recorded them."""
+    first, *_ = json.loads((checkpoint / "state/_sharding").read_text()).values()
+    return json.loads(first)["shape"]
 
 
 def records(folder, pattern):
@@ -106,10 +112,9 @@ def test_a_smoke_run_of_a_block_writer_is_evaluated_inferred_and_served(smoke, t
     (inferred,) = records(tmp_path, "*.jsonl-00000-of-00001")
     served = Normalizer(model=run)(inferred["text"])
     assert served.text == "நாளைக்கு வாங்க"
-    if kind == "editor":
-        assert (
-            [e["value"] for e in inferred["entities"]] == [e.value for e in served.entities] == ["tomorrow"]
-        )
+    if kind == "editor":  # T5X decodes seq2seq without the constraints of serving.
+        assert evaluated["f1"] > 0
+        assert inferred["written"] == served.written
 
 
 def test_the_served_t5_has_the_logits_of_t5x_on_a_trained_checkpoint(smoke):
@@ -128,10 +133,8 @@ def test_the_served_t5_has_the_logits_of_t5x_on_a_trained_checkpoint(smoke):
 def test_byt5_starts_from_its_weights_on_two_devices(tiny_t5, tmp_path):
     macros = {"BYT5": tiny_t5, "MIXTURE_OR_TASK_NAME": "itn.seq2seq.demo", "TRAIN_STEPS": 2, "BATCH_SIZE": 2}
     macros |= {"EVAL_BATCH_SIZE": 2, "seqio.Evaluator.num_examples": 2}
-    log = t5x(
-        "train", "t5x/seq2seq/byt5.gin", "t5x/hardware/tpu.gin", devices=2, MODEL_DIR=tmp_path, **macros
-    )
-    assert "'data': 2" in log
+    t5x("train", "t5x/seq2seq/byt5.gin", "t5x/hardware/tpu.gin", devices=2, MODEL_DIR=tmp_path, **macros)
+    assert mesh_shape(tmp_path / "checkpoint_2") == [2, 1]
     first, last = (model_folder.load(tmp_path / f"checkpoint_{n}").params for n in (0, 2))
     jax.tree.map(
         np.testing.assert_array_equal, first, t5_hub.read_params(tiny_t5, t5_hub.read_config(tiny_t5))
@@ -173,7 +176,7 @@ def test_the_table_has_every_checkpoint(smoke):
 
 @pytest.mark.parametrize(
     ("kind", "submesh", "mesh"),
-    [("editor", (1, 1, 1, 1), "'data': 2"), ("tagger", (1, 1, 1, 2), "'model': 2")],
+    [("editor", (1, 1, 1, 1), [2, 1]), ("tagger", (1, 1, 1, 2), [1, 2])],
 )
 def test_xlmr_starts_from_its_weights_on_two_devices(tiny_xlmr, tmp_path, kind, submesh, mesh):
     from itn_jax.networks.xlmr import hub
@@ -185,8 +188,8 @@ def test_xlmr_starts_from_its_weights_on_two_devices(tiny_xlmr, tmp_path, kind, 
         "BATCH_SIZE": 2,
     }
     files = f"t5x/{kind}/xlmr.gin", "t5x/hardware/tpu.gin"
-    log = t5x("train", *files, devices=2, MODEL_DIR=tmp_path, SUBMESH=submesh, LENGTH=64, **macros)
-    assert mesh in log
+    t5x("train", *files, devices=2, MODEL_DIR=tmp_path, SUBMESH=submesh, LENGTH=64, **macros)
+    assert mesh_shape(tmp_path / "checkpoint_2") == mesh
     pretrained = hub.read_params(tiny_xlmr, hub.read_config(tiny_xlmr))
     trees = (model_folder.load(tmp_path / f"checkpoint_{n}").params for n in (0, 2))
     first, last = (tree.get("insertion", tree)["encoder"]["xlmr"] for tree in trees)
