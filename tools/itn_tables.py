@@ -93,7 +93,8 @@ class Study:
             settings = ["DEV_FILES=[]", *(() if self.paper_sizes else budget)]
             recipe = f"{model}/{large if self.paper_sizes else compact}.gin"
             options = (word for setting in settings for word in ("--set", setting))
-            self.run("train", recipe, "--file", self.data(data), "-o", run, *options)
+            if self.paper_sizes or not (run / f"checkpoint_{steps}").exists():
+                self.run("train", recipe, "--file", self.data(data), "-o", run, *options)
             results = Normalizer("ta", model=run).batch(sentence.text for sentence in self.test)
             path.parent.mkdir(exist_ok=True)
             with files.write_whole(path) as stream:
