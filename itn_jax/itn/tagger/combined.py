@@ -35,7 +35,7 @@ ORDINARY = "ordinary.txt"
 # How sure the network must be of a word that the lexicon does not know. Chosen on the dev sets.
 _TO_PROPOSE = 0.4  # If it is one sound from a known spelling of what the network takes it for.
 _TO_PROPOSE_FAR = 0.9
-_TO_STAND_ALONE = 0.7  # For an entity of no other words.
+_TO_STAND_ALONE = 0.6  # For an entity of no other words.
 _TO_GARBLE = 0.15  # Above this, a numeral that is not believed still keeps its neighbours spoken.
 _SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
 
