@@ -9,6 +9,7 @@ import itertools
 from collections.abc import Sequence
 
 from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.scanner import WORD
 from itn_jax.itn.tagger.calibration import Calibration
 from itn_jax.itn.tagger.decoding import ALMOST_CERTAIN, decode, letter_offsets, letter_probabilities
 from itn_jax.itn.tagger.scoring import Scorer, Scores
@@ -86,7 +87,8 @@ class CombinedRecognizer:
 
     def _is_ordinary(self, text: str, start: int, end: int) -> bool:
         word = clean(text[start:end])
-        if word in self._ordinary or (word.isascii() and len(word) < _SHORTEST_LATIN):
+        is_short_english = word.isascii() and len(word) < _SHORTEST_LATIN
+        if is_short_english or not self._ordinary.isdisjoint(WORD.findall(word)):
             return True
         return self._rules.homographs.rejects(text, start, end, alone=False)
 

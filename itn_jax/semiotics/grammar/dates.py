@@ -88,7 +88,7 @@ def _read_days(line: Sequence, i: int) -> Iterator[_Part]:
             yield _Part(1, stop + 1, piece if stop > i + 1 else piece._replace(ordinal="native"), marked=True)
         return
     longest = read_below_hundred(line, i)
-    if longest is None:
+    if longest is None or is_partial(line, i, longest.stop):
         return
     # In மே முப்பது இரண்டாயிரத்து (May thirty, two thousand…) the two belongs to the year.
     is_split = longest.stop == i + 2 and line.units[i + 2] == "1K" and not line.morphs[i].bound
