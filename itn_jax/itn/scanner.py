@@ -28,7 +28,8 @@ def scan(text: str, lexicon: Lexicon, homographs: Homographs | None = None) -> I
         if start < position:
             continue
         morphs, is_open, _ = lexicon.analyse(word[0])
-        if is_open and (joined := _join_words(text, start, end, lexicon)):
+        is_noun = bool(morphs) and morphs[0].units == ("measure",)  # ரன்-டவுன் (run-down) has no ரண்ட (two).
+        if is_open and (joined := _join_words(text, start, end, lexicon, phrases_only=is_noun)):
             morphs, end = joined
         if not morphs or (homographs and homographs.rejects(text, start, end, alone=False)):
             continue
@@ -57,7 +58,9 @@ def _gap(text: str, start: int, end: int) -> str:
     return WORDS if space.end() < end and text[space.end()].isalnum() else STOP
 
 
-def _join_words(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[tuple[Morph, ...], int] | None:
+def _join_words(
+    text: str, start: int, end: int, lexicon: Lexicon, *, phrases_only: bool
+) -> tuple[tuple[Morph, ...], int] | None:
     """Reads a phrase ("day after tomorrow") or a numeral that a space cuts (முப்பத் தஞ்சு, thirty-five)."""
     found, first_end = None, end - start
     for _ in range(_MAX_PHRASE_WORDS - 1):
@@ -69,7 +72,7 @@ def _join_words(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[tupl
         # One stem must reach from the first word into the last.
         across = [m for m in joined.morphs if m.start < first_end and word.start() - start < m.end]
         is_whole = across and across[0].units[0] not in SUFFIXES and joined.morphs[-1].units != (WORDS,)
-        if is_whole and (joined.phrase or _is_cut(across[0], word[0], lexicon)):
+        if is_whole and (joined.phrase or (not phrases_only and _is_cut(across[0], word[0], lexicon))):
             found = joined.morphs, word.end()
         end = word.end()
         if not joined.open:

@@ -78,11 +78,16 @@ def is_partial(line: Sequence, start: int, stop: int) -> bool:
     before, after = line.units[start - 1], line.units[stop]
     if ("garbled", "point") in ((line.units[start - 2], before), (line.units[stop + 1], after)):
         return True
-    if "garbled" in (before, after) or (line.morphs[stop - 1].bound and after == WORDS):
+    if before == "garbled" or breaks_off(line, stop):
         return True
     return before in ("vague", "figure") and (
         line.units[start] in SCALES or line.units[start] in ("1C", "point")
     )
+
+
+def breaks_off(line: Sequence, stop: int) -> bool:
+    """Whether the rest of the number that ends at `stop` was promised or spoken, and cannot be read."""
+    return line.units[stop] == "garbled" or (line.morphs[stop - 1].bound and line.units[stop] == WORDS)
 
 
 def _read_signed(line: Sequence, i: int) -> _Amount | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from itn_jax.semiotics.entities import Piece
-from itn_jax.semiotics.grammar.amounts import is_partial
+from itn_jax.semiotics.grammar.amounts import breaks_off, is_partial
 from itn_jax.semiotics.grammar.cardinals import Number, read_below_hundred, read_cardinal, read_digit
 from itn_jax.semiotics.grammar.digits import read_paired_year
 from itn_jax.semiotics.grammar.sequence import Reading, Sequence
@@ -88,7 +88,7 @@ def _read_days(line: Sequence, i: int) -> Iterator[_Part]:
             yield _Part(1, stop + 1, piece if stop > i + 1 else piece._replace(ordinal="native"), marked=True)
         return
     longest = read_below_hundred(line, i)
-    if longest is None or is_partial(line, i, longest.stop):
+    if longest is None or breaks_off(line, longest.stop):
         return
     # In மே முப்பது இரண்டாயிரத்து (May thirty, two thousand…) the two belongs to the year.
     is_split = longest.stop == i + 2 and line.units[i + 2] == "1K" and not line.morphs[i].bound
