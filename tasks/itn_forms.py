@@ -29,7 +29,7 @@ from .pipeline import BYTES, Features, Form, Record, as_bytes
 
 # A tagger predicts these columns for each letter, row after row: the fields of `Scores`.
 SCORE_COLUMNS = (len(TAGS), 1, 1, len(MARKS))
-_EDITOR_IDS = "spare", "values", "written"
+_EDITOR_IDS = "values", "written"
 
 
 def _converter(

@@ -14,6 +14,7 @@ from itn_jax.tasks import for_files, truecasing  # noqa: E402
 from itn_jax.casing import shards, tokens  # noqa: E402
 from itn_jax.data.examples import label, write_examples  # noqa: E402
 from itn_jax.errors import InputError  # noqa: E402
+from itn_jax.itn.editor.edits import training_masks  # noqa: E402
 from itn_jax.itn.recognizer import lexicon_recognizer  # noqa: E402
 from itn_jax.itn.tagger.labels import MARKS, TAGS  # noqa: E402
 
@@ -64,7 +65,7 @@ def perfect(form, example):
         ).ravel()
     if form == "editor":
         masks, deleted = np.divmod(example["targets"], 2)
-        counts = deleted + masks + example["spare"]
+        counts = deleted + training_masks(masks)
         letters = np.repeat(np.arange(len(counts)), counts)
         blocks, is_mask = (1 + np.cumsum(masks > 0) - (masks > 0))[letters], np.diff(letters, prepend=-1) == 0
         return np.column_stack(

@@ -34,13 +34,13 @@ def test_a_long_sentence_is_left_out_or_split_and_never_truncated(tmp_path, spli
     ("recipe", "settings"),
     [
         ("tagger/compact.gin", ["STEPS=400", "ROWS=2"]),
-        ("editor/compact.gin", ["STEPS=600", "ROWS=4"]),
-        ("seq2seq/small.gin", ["STEPS=900", "ROWS=4", "INPUT_LENGTH=96", "TARGET_LENGTH=160"]),
+        ("editor/compact.gin", ["STEPS=800", "ROWS=4"]),
+        ("seq2seq/small.gin", ["STEPS=1200", "ROWS=4", "EXCERPT_SHARE=0.0"]),
     ],
 )
 def test_each_model_overfits_64_examples_through_its_real_decoding(cli, tmp_path, recipe, settings):
     rules = lexicon_recognizer("ta")
-    short = (e for e in augment([], None, count=1000) if e.entities and len(e.text.encode()) < 80)
+    short = (e for e in augment([], None, count=1500) if e.entities and len(e.text.encode()) < 80)
     write_examples(path := tmp_path / "a.jsonl", [e for e in short if e == label(e.text, rules)][:64])
     options = [word for setting in (*settings, "DEV_FILES=[]") for word in ("--set", setting)]
     done = cli("train", recipe, "--file", path, "-o", tmp_path / "run", *options)

@@ -15,6 +15,7 @@ import bisect
 import itertools
 import string
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -41,14 +42,19 @@ SYMBOLS = (
 _IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
 
 
+def training_masks(masks: Any) -> Any:
+    """Adds the most spare masks to each K. A training step then hides some of them, at random."""
+    return masks + 2 * SPARE_MASKS * (masks > 0)
+
+
 def edit_targets(text: str, entities: Sequence[Entity]) -> dict[str, np.ndarray]:
     """Returns the targets of a line. An entity that needs too many masks, such as 50 digits, is retained.
 
     `tags` has 2K for each letter, plus 1 if it is deleted. `values` and `written` have an item for each place
-    of the edited sequence. `spare` has the masks added to each letter's K there.
+    of the edited sequence, which has the `training_masks`.
     """
     offsets = _offsets(text)
-    tags, spare = np.zeros((2, len(offsets) - 1), np.int32)
+    tags = np.zeros(len(offsets) - 1, np.int32)
     columns: tuple[list[int], list[int]] = [], []
     for entity in entities:
         first, stop = (bisect.bisect_left(offsets, offset) for offset in (entity.start, entity.end))
@@ -62,12 +68,11 @@ def edit_targets(text: str, entities: Sequence[Entity]) -> dict[str, np.ndarray]
             continue
         tags[first:stop] = 1
         tags[stop - 1] += 2 * masks
-        spare[stop - 1] = (len(text) + entity.start) % (2 * SPARE_MASKS + 1)
         for column, symbols in zip(columns, fillers, strict=True):
-            padding = [0] * (masks + spare[stop - 1] - len(symbols))
+            padding = [0] * (training_masks(masks) - len(symbols))
             column += [*[0] * (stop - first), *(_IDS.get(symbol, 1) for symbol in symbols), *padding]
     values, written_ids = (np.array(column, np.int32) for column in columns)
-    return {"tags": tags, "spare": spare, "values": values, "written": written_ids}
+    return {"tags": tags, "values": values, "written": written_ids}
 
 
 def read_edits(text: str, places: np.ndarray) -> Iterator[Block]:

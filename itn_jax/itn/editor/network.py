@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import optax
 from flax import linen as nn
 
-from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, SYMBOLS
+from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, SYMBOLS, training_masks
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
@@ -88,8 +88,12 @@ class EditorNetwork(nn.Module):
         ) * deleted
 
         edited = jax.vmap(edited_sequence, (0, 0, None))(
-            deleted, masks + batch["spare"], batch["values"].shape[1]
+            deleted, training_masks(masks), batch["values"].shape[1]
         )
+        if training:
+            shown = masks + jax.random.randint(self.make_rng("dropout"), masks.shape, 0, 2 * SPARE_MASKS + 1)
+            is_shown = edited.masks <= jnp.take_along_axis(shown, edited.letters, axis=1)
+            edited = edited._replace(blocks=edited.blocks * is_shown, masks=edited.masks * is_shown)
         values, written = self.insertion(batch, edited, training)
         insertion = (entropy(values, batch["values"]) + entropy(written, batch["written"])) * (
             edited.masks > 0

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from itn_jax import Normalizer
 from itn_jax.itn.blocks.annotation import annotation_of
-from itn_jax.itn.editor.edits import SYMBOLS, edit_targets, read_edits
+from itn_jax.itn.editor.edits import SYMBOLS, edit_targets, read_edits, training_masks
 from itn_jax.itn.editor.network import edited_sequence
 
 RULES = Normalizer("ta", model="lexicon")
@@ -14,7 +14,7 @@ WORDS = ["ஐந்து", "ஐநூறு ரூபாய்க்கு", "�
 
 def perfect_places(targets):
     masks, deleted = np.divmod(np.pad(targets["tags"], (0, 128 - len(targets["tags"]))), 2)
-    edited = edited_sequence(deleted, masks + np.pad(targets["spare"], (0, 128 - len(targets["spare"]))), 256)
+    edited = edited_sequence(deleted, training_masks(masks), 256)
     symbols = (np.pad(targets[name], (0, 256 - len(targets[name]))) for name in ("values", "written"))
     return np.column_stack([edited.blocks, edited.letters, edited.masks > 0, *symbols, np.ones(256)])
 
