@@ -5,6 +5,7 @@ python benchmark_systems.py SYSTEM LANG answer|measure TEXT
 
 import importlib.util
 import json
+import re
 import statistics
 import sys
 import time
@@ -34,9 +35,14 @@ def _peer(system: str, lang: str, cache: Path) -> One:
         return module.TamilITN().normalize
     if system == "text2num":
         return lambda line: module.alpha2digit(line, lang)
-    # Given tokens, it needs no NLTK data; its tokenizer's time is then left out, in its favour.
-    truecaser = module.get_truecaser()
-    return lambda line: " ".join(truecaser.get_true_case_from_tokens(line.split()))
+    # Given tokens, it needs no NLTK data. It knows words only without their punctuation and clitics.
+    truecaser, token = module.get_truecaser(), re.compile(r"(?<=\w)'\w+|\w+(?:[-.]\w+)*|\S")
+
+    def truecase(line: str) -> str:
+        cased = iter(truecaser.get_true_case_from_tokens(token.findall(line)))
+        return token.sub(lambda _: next(cased), line)
+
+    return truecase
 
 
 def _character_rnn() -> tuple[One, Many]:
