@@ -1,0 +1,5 @@
+"""Sentences whose right reading is known from outside the rules, on which the chooser is trained.
+
+Every source yields `itn_jax.evaluation.labelled.Sentence`s. Words outside any label stay spoken. Two labels
+on one span mean that either is right. An optional label marks a span that the loss ignores.
+"""

@@ -1,0 +1,78 @@
+"""Contrasts: sentences written so that the same numerals are read differently in different contexts.
+
+They are kept in `languages/LANG/contrasts/KIND.txt`, one a line, with every entity marked:
+
+    take {one|N 1} {twenty|N 20} milligram tablet {nightly|?}
+    it was {nineteen ninety|D 1990;N 1990} or {twelve fifty rupees|M 1250 INR} {last month|T last month}
+
+N, M, D and T are the classes, each followed by its value. `;` parts readings that are equally right,
+and `?` marks a span that the loss ignores. Lines that start with `#` are comments.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from itn_jax.errors import InputError
+from itn_jax.evaluation.labelled import Label, Sentence
+from itn_jax.files import read_lines
+from itn_jax.languages.tables import FOLDER
+
+_KINDS = {"N": "NUMBER", "M": "MONEY", "D": "DATETIME", "T": "TEMPORAL"}
+_MARK = re.compile(r"\{([^{}|\s](?:[^{}|]*[^{}|\s])?)\|([^{}|]+)\}")
+_DECIMAL = r"-?\d+(\.\d+)?"
+_MONTH = "(0[1-9]|1[0-2])"
+_DAY = r"(0[1-9]|[12]\d|3[01])"
+_PERIOD = (
+    "((mon|tues|wednes|thurs|fri|satur|sun)day|weekend|morning|noon|afternoon|evening|night|midnight"
+    "|january|february|march|april|may|june|july|august|september|october|november|december)"
+)
+_EDGE = "(start|middle|end) of "
+_MODIFIER = "(this|next|last|every) "
+_VALUES = {
+    "NUMBER": _DECIMAL,
+    "MONEY": rf"{_DECIMAL} [A-Z]{{3}}",
+    "DATETIME": r"(1?\d|2[0-4]):[0-5]\d( [ap]m)?"
+    rf"|---{_DAY}|--{_MONTH}-{_DAY}|\d{{1,4}}(-{_MONTH}(-{_DAY})?)?",
+    "TEMPORAL": "today|(day after )?tomorrow|(day before )?yesterday"
+    f"|({_EDGE})?({_MODIFIER})?{_PERIOD}|({_EDGE}|({_EDGE})?{_MODIFIER})(day|week|month|year)",
+}
+
+
+def contrast_files(language: str) -> list[Path]:
+    """Returns the files of contrasts that come with a language, such as "en", in order."""
+    return sorted((FOLDER / language / "contrasts").glob("*.txt"))
+
+
+def read_contrasts(path: str | os.PathLike[str]) -> Iterator[Sentence]:
+    """Yields the sentences of a file of contrasts."""
+    for line in read_lines(path):
+        if line.text.strip() and not line.text.startswith("#"):
+            try:
+                yield parse_marked(line.text.strip())
+            except InputError as error:
+                raise InputError(f"{path}, line {line.number}: {error}") from None
+
+
+def parse_marked(line: str) -> Sentence:
+    """Returns the sentence that a marked line, such as "at {five|D 5:00}", stands for."""
+    text, *rest = _MARK.split(line)
+    labels: list[Label] = []
+    for words, readings, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        labels += (_label(len(text), len(text) + len(words), reading) for reading in readings.split(";"))
+        text += words + after
+    if stray := re.search("[{}|]", text):
+        raise InputError(f"a stray {stray[0]}; mark an entity as {{five|N 5}}")
+    return Sentence(text, tuple(labels))
+
+
+def _label(start: int, end: int, reading: str) -> Label:
+    if reading == "?":
+        return Label(start, end, "NUMBER", "", optional=True)
+    letter, _, value = reading.partition(" ")
+    if letter not in _KINDS:
+        raise InputError(f"{letter!r} is not a class; choose from {', '.join(_KINDS)} and ?")
+    if not re.fullmatch(_VALUES[_KINDS[letter]], value, re.ASCII):
+        raise InputError(f"{value!r} is not a value of {_KINDS[letter]}")
+    return Label(start, end, _KINDS[letter], value)
