@@ -31,6 +31,11 @@ class Line(NamedTuple):
     bom: str = ""
 
 
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
 def check_length(text: str) -> None:
     """Refuses a line that is too long to be a transcript."""
     if len(text) > MAX_LINE_LENGTH:
@@ -69,6 +74,24 @@ def read_lines(path: str | os.PathLike[str]) -> Iterator[Line]:
             yield from decode_lines(typing.cast(BinaryIO, stream), str(path))
         except (lzma.LZMAError, EOFError) as error:
             raise InputError(f"{path}: not a whole .xz file ({error})") from None
+
+
+def read_rows(path: str | os.PathLike[str], columns: int = 0) -> Iterator[Row]:
+    """Yields the rows of a table with tabs, less empty ones and # comments, padded to `columns` cells."""
+    for line in read_lines(path):
+        cells = split_row(line.text)
+        if any(cells) and not cells[0].startswith("#"):
+            yield Row(line.number, cells + [""] * (columns - len(cells)))
+
+
+def split_row(text: str) -> list[str]:
+    # A spreadsheet puts quotes around a cell with commas.
+    return [cell.strip().strip('"').strip() for cell in text.split("\t")]
+
+
+def split_cell(cell: str) -> list[str]:
+    """Returns the items of a cell that lists them with commas."""
+    return [item.strip() for item in cell.split(",") if item.strip()]
 
 
 def _whole_lines(stream: BinaryIO) -> Iterator[str]:
