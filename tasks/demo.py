@@ -11,16 +11,18 @@ from typing import TypeVar
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import Example
 
-from .sources import TEST, TRAIN, VALIDATION, Source, Split
+from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split
 
 _SENTENCES = 2200
 _HELD_OUT = 100  # In each of two splits.
 T = TypeVar("T")
 
 
-def source(read: Callable[[str], Iterable[str]]) -> Source:
+def source(read: Callable[[str], Iterable[str]]) -> RecordSource:
     """Returns a source whose splits are each one shard, which `read` gets by the split's name."""
-    return Source({name: Split(functools.partial(list, [name]), read) for name in (TRAIN, VALIDATION, TEST)})
+    return RecordSource(
+        {name: Split(functools.partial(list, [name]), read) for name in (TRAIN, VALIDATION, TEST)}
+    )
 
 
 @functools.cache

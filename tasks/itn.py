@@ -11,7 +11,7 @@ from . import demo
 from .itn_forms import FORMS
 from .itn_records import of_example, of_sentence
 from .pipeline import add_task
-from .sources import TEST, TRAIN, VALIDATION, Source, Split, in_corpus
+from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
 
 SETUPS = ("human", "cold", "warm")
 
@@ -25,12 +25,12 @@ def _labelled(name: str) -> Split:
     return Split(shards, lambda path: map(of_sentence, read_labelled(path)))
 
 
-def _corpus(pattern: str, origin: str) -> Source:
+def _corpus(pattern: str, origin: str) -> RecordSource:
     train = Split(in_corpus(pattern, origin), _read_examples)
-    return Source({TRAIN: train, VALIDATION: _labelled("dev"), TEST: _labelled("test")}, counted=True)
+    return RecordSource({TRAIN: train, VALIDATION: _labelled("dev"), TEST: _labelled("test")}, counted=True)
 
 
-def _sources() -> dict[str, Source]:
+def _sources() -> dict[str, RecordSource]:
     sources = {
         f"{setup}_{part}": _corpus(
             f"ta/bootstrap/{setup}/{part}.jsonl", "`itn-jax bootstrap -o` writes that folder"
@@ -40,7 +40,7 @@ def _sources() -> dict[str, Source]:
     }
     return sources | {
         "augmented": _corpus("ta/augmented/*.jsonl", "`itn-jax augment -o` writes such a file"),
-        "calls": Source({VALIDATION: _labelled("calls_dev")}),
+        "calls": RecordSource({VALIDATION: _labelled("calls_dev")}),
         "demo": demo.source(lambda split: map(of_example, demo.itn_examples()[split])),
     }
 

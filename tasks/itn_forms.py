@@ -17,12 +17,13 @@ from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.evaluation.report import build_report
 from itn_jax.itn.blocks.annotation import Block
 from itn_jax.itn.blocks.recognizer import read_blocks
-from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, SYMBOLS, edit_targets, read_edits
+from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, edit_targets, mask_symbols, read_edits
 from itn_jax.itn.render import TAMIL_STYLE, render
 from itn_jax.itn.seq2seq.markup import aligned_blocks, annotate
 from itn_jax.itn.tagger.labels import MARKS, TAGS, letter_targets, split_letters, unit_labels
 from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, FIRST
 
 from . import itn_records
 from .pipeline import BYTES, Features, Form, Record, as_bytes
@@ -30,6 +31,7 @@ from .pipeline import BYTES, Features, Form, Record, as_bytes
 # A tagger predicts these columns for each letter, row after row: the fields of `Scores`.
 SCORE_COLUMNS = (len(TAGS), 1, 1, len(MARKS))
 _EDITOR_IDS = "values", "written"
+_LABELS, _SYMBOLS = unit_labels(), mask_symbols()
 
 
 def _converter(
@@ -61,12 +63,12 @@ def _converter(
 
 def _tagger(example: Example) -> dict[str, np.ndarray]:
     ends = [entity.end for entity in example.entities]
-    letters = letter_targets(example.text, example.morphs, ends, unit_labels())
+    letters = letter_targets(example.text, example.morphs, ends, _LABELS)
     return letters | {"targets": letters["units"]}
 
 
 def _editor(example: Example) -> dict[str, np.ndarray]:
-    edits = edit_targets(example.text, example.entities)
+    edits = edit_targets(example.text, example.entities, _SYMBOLS)
     return edits | {"targets": edits["tags"]}
 
 
@@ -91,14 +93,14 @@ def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target:
     rows = np.reshape(output, (-1, sum(SCORE_COLUMNS)))[: len(letters)].astype(np.float32)
     tags, units, probabilities, marks = np.split(rows, np.cumsum(SCORE_COLUMNS)[:-1], axis=1)
     scores = Scores(tags, units[:, 0].astype(int), probabilities[:, 0], marks)
-    return render(text, read_scores(text, letters, scores, unit_labels()), TAMIL_STYLE).to_dict()
+    return render(text, read_scores(text, letters, scores, _LABELS, DEFAULT_LANGUAGE), TAMIL_STYLE).to_dict()
 
 
 def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
     text, labels = _gold(example)
     if is_target:
         return _record(text, labels)
-    return _read_blocks(text, list(read_edits(text, np.reshape(output, (-1, COLUMNS)))))
+    return _read_blocks(text, list(read_edits(text, np.reshape(output, (-1, COLUMNS)), _SYMBOLS)))
 
 
 def _read_blocks(text: str, blocks: Sequence[Block]) -> Record:
@@ -146,7 +148,7 @@ FORMS = {
     "tagger": Form(
         {
             "inputs": _TEXT,
-            "targets": _ids(len(unit_labels())),
+            "targets": _ids(len(_LABELS)),
             "tags": _ids(len(TAGS)),
             "marks": _ids(2 ** len(MARKS)),
         },
@@ -154,19 +156,21 @@ FORMS = {
         _read_tagger,
         entity_metrics,
         itn_records.of_text,
-        numbering=(*unit_labels(), *TAGS, *MARKS),
+        numbering=(*_LABELS, *TAGS, *MARKS),
+        earlier_numberings=[(*FIRST["labels"], *TAGS, *MARKS)],
     ),
     "editor": Form(
         {
             "inputs": _TEXT,
             "targets": _ids(2 * MOST_MASKS + 2),
-            **dict.fromkeys(_EDITOR_IDS, _ids(len(SYMBOLS))),
+            **dict.fromkeys(_EDITOR_IDS, _ids(len(_SYMBOLS))),
         },
         _converter(_editor, ids=("targets", *_EDITOR_IDS)),
         _read_editor,
         entity_metrics,
         itn_records.of_text,
-        numbering=SYMBOLS,
+        numbering=_SYMBOLS,
+        earlier_numberings=[FIRST["symbols"]],
     ),
     "seq2seq": Form(
         {"inputs": _TEXT, "targets": _TEXT},

@@ -12,7 +12,7 @@ import tensorflow as tf
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines
 
-from .sources import TEST, Source, Split
+from .sources import TEST, RecordSource, Split
 
 FORMAT = 1  # Of cached examples. Raise it whenever a form's features change.
 BYTES = seqio.ByteVocabulary()  # byT5's.
@@ -30,13 +30,16 @@ class Form:
     metric: Callable[[Sequence[Record], Sequence[Record]], Mapping[str, float]]
     record_of_text: Callable[[str], str]  # For a line without labels.
     numbering: Sequence[str] = ()  # What the targets' ids stand for.
+    # Those that `numbering` has only added to. A cache that was made with one is still right.
+    earlier_numberings: Sequence[Sequence[str]] = ()
 
 
 _FORMS: dict[str, Form] = {}
 
 
-def add_task(name: str, source: Source, form: Form) -> None:
-    stamp = zlib.crc32("\n".join([str(FORMAT), *form.numbering]).encode())
+def add_task(name: str, source: RecordSource, form: Form) -> None:
+    stamp = _stamp(form.numbering)
+    readable = [stamp, *map(_stamp, form.earlier_numberings)]
 
     @seqio.map_over_dataset
     def convert(example: Features) -> Features:
@@ -48,7 +51,7 @@ def add_task(name: str, source: Source, form: Form) -> None:
         message = (
             f"the cache of {name} was made by another version of itn-jax; cache it again, with --overwrite"
         )
-        tf.debugging.Assert(example["stamp"] == stamp, [message])
+        tf.debugging.Assert(tf.reduce_any(example["stamp"] == tf.constant(readable, tf.int64)), [message])
         return {key: value for key, value in example.items() if key != "stamp"}
 
     _FORMS[name] = form
@@ -62,6 +65,10 @@ def add_task(name: str, source: Source, form: Form) -> None:
     )
 
 
+def _stamp(numbering: Sequence[str]) -> int:
+    return zlib.crc32("\n".join([str(FORMAT), *numbering]).encode())
+
+
 def for_files(like: str, files: Sequence[str]) -> str:
     """Registers a task like the one named, whose test split is each line of `files`, and returns its name."""
     if like not in _FORMS:
@@ -72,7 +79,7 @@ def for_files(like: str, files: Sequence[str]) -> str:
     name, form = f"{like}.files", _FORMS[like]
     split = Split(lambda: files, lambda path: (form.record_of_text(line.text) for line in read_lines(path)))
     seqio.TaskRegistry.remove(name)
-    add_task(name, Source({TEST: split}), form)
+    add_task(name, RecordSource({TEST: split}), form)
     return name
 
 

@@ -43,7 +43,7 @@ def in_corpus(pattern: str, origin: str) -> Callable[[], list[str]]:
     return find
 
 
-class Source(seqio.DataSource):
+class RecordSource(seqio.DataSource):
     """Gives {"record": string, "held_out": bool}."""
 
     def __init__(self, splits: Mapping[str, Split], *, counted: bool = False) -> None:
@@ -104,6 +104,9 @@ class Source(seqio.DataSource):
             return bool(self.list_shards(split))
         except InputError:
             return False
+
+
+Source = RecordSource  # As truecasing.py names it.
 
 
 @functools.cache

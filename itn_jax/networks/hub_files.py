@@ -6,10 +6,10 @@ from pathlib import Path
 from itn_jax.errors import InputError
 
 MISSING_EXTRA = "a pretrained model needs {}; run pip install 'itn-jax[hub]'"
-Source = str | os.PathLike[str]  # A name on the hub, or a folder.
+NameOrFolder = str | os.PathLike[str]  # A name on the hub, or a folder.
 
 
-def locate(source: Source, name: str) -> Path:
+def locate(source: NameOrFolder, name: str) -> Path:
     """Returns a file of the model. One from the hub is downloaded the first time."""
     if Path(source).is_dir():
         if not Path(source, name).is_file():

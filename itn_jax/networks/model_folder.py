@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from itn_jax.errors import InputError
-from itn_jax.networks import checkpoints, weights
+from itn_jax.networks import checkpoints, vocabularies, weights
 
 FORMAT = 1
 DESCRIPTION = "model.json"
@@ -68,8 +68,11 @@ def read_description(folder: Path) -> dict[str, Any]:
                 f"{folder}: the model is in format {description['format']}, which is newer than this "
                 f"itn-jax reads ({FORMAT}); run `pip install --upgrade itn-jax`"
             )
-        return {"kind": str(description["kind"])} | {
-            key: dict(description[key]) for key in ("config", "files")
+        kind, config = str(description["kind"]), dict(description["config"])
+        return {
+            "kind": kind,
+            "config": vocabularies.completed(kind, config),
+            "files": dict(description["files"]),
         }
     except InputError:
         raise

@@ -7,6 +7,7 @@ import os
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from itn_jax.itn.editor.edits import edit_targets
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.models import network_recognizer
 from itn_jax.itn.seq2seq.model import Seq2seqModel
-from itn_jax.itn.tagger.labels import letter_targets, split_letters, unit_labels
+from itn_jax.itn.tagger.labels import letter_targets, split_letters
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.training.rows import Features, fits, pack_rows
@@ -33,9 +34,9 @@ def example_features(example: Example, model: ItnModel) -> Features | None:
     if isinstance(model, Seq2seqModel):
         return model.features(text, entities)
     if isinstance(model, EditorModel):
-        targets = edit_targets(text, entities)
+        targets = edit_targets(text, entities, model.symbols)
     else:
-        targets = letter_targets(text, morphs, [entity.end for entity in entities], unit_labels())
+        targets = letter_targets(text, morphs, [entity.end for entity in entities], model.labels)
     return model.encoder.features(split_letters(text)) | targets if text else None
 
 
@@ -65,6 +66,11 @@ class ItnSource:
             self._rows[_order(self.seed, e, len(self._rows))[p]] for e, p in zip(epochs, places, strict=True)
         ]
         return {name: np.stack([row[name] for row in rows]) for name in rows[0]}
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> "ItnSource":
+        if isinstance(self.model, Seq2seqModel):
+            return self
+        return dataclasses.replace(self, model=self.model.with_vocabularies(config))
 
     def files(self) -> Mapping[str, bytes]:
         return {} if isinstance(self.model, Seq2seqModel) else self.model.encoder.files()

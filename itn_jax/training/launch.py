@@ -7,7 +7,7 @@ from typing import Any
 import gin
 
 from itn_jax import files
-from itn_jax.training import configuration, loop
+from itn_jax.training import configuration, loop, starting
 
 CONFIG = "config.gin"
 
@@ -19,7 +19,7 @@ def launch(
     configuration.parse(gin_files, macros, bindings)
     with configuration.explained():
         job = gin.get_configurable(loop.Job)()
-    loop.check_run_dir(run_dir, job.model)
+    starting.model_for_run(run_dir, job.model)  # Refuses another model's folder before any writing.
     run_dir.mkdir(parents=True, exist_ok=True)
     with files.write_whole(run_dir / CONFIG) as stream:
         stream.write(gin.config_str())

@@ -1,7 +1,6 @@
 """The training loop for one machine: data-parallel over its devices, and safe to kill at any time."""
 
 import dataclasses
-import json
 import math
 import os
 import time
@@ -15,8 +14,8 @@ import orbax.checkpoint as ocp
 
 from itn_jax.errors import InputError
 from itn_jax.networks import checkpoints, model_folder
-from itn_jax.training import progress
-from itn_jax.training.protocols import Batch, Model, Params, Scorer, Source
+from itn_jax.training import progress, starting
+from itn_jax.training.protocols import Batch, Model, Params, Scorer, Source, VocabularySource
 
 
 @dataclasses.dataclass(frozen=True)
@@ -66,26 +65,12 @@ def adamw(
     return optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(rate, weight_decay=weight_decay))
 
 
-def check_run_dir(run_dir: Path, model: Model) -> None:
-    """Refuses a folder in which training would overwrite another model."""
-    if (run_dir / model_folder.DESCRIPTION).is_file():
-        found = model_folder.read_description(run_dir)
-        if model_folder.WEIGHTS in found["files"]:
-            raise InputError(f"{run_dir}: this is an exported model; train into a new folder, with --init")
-        differs = (found["kind"], found["config"]) != (model.kind, json.loads(json.dumps(model.describe())))
-        if differs and any(map(checkpoints.is_checkpoint, run_dir.iterdir())):
-            raise InputError(f"{run_dir}: holds the run of a different model; train into a new folder")
-
-
-def first_params(model: Model, rng: jax.Array, batch: Batch, init_from: Any) -> Params:
-    """Returns the weights of the model that `init_from` names, or new ones if it is None."""
-    if init_from is None:
-        return model.init(rng, batch)
-    params = model_folder.load(init_from).params
-    wanted = jax.eval_shape(lambda: model.init(rng, batch))
-    if jax.tree.map(np.shape, params) != jax.tree.map(lambda leaf: leaf.shape, wanted):
-        raise InputError(f"{init_from}: its weights do not fit the model that the gin files describe")
-    return params
+def job_for_run(run_dir: Path, job: Job) -> Job:
+    """Returns `job` with the vocabularies of the run that it resumes, if any. Another model's is refused."""
+    model, source = starting.model_for_run(run_dir, job.model), job.source
+    if model is not job.model and isinstance(source, VocabularySource):
+        source = source.with_vocabularies(model.describe())
+    return dataclasses.replace(job, model=model, source=source)
 
 
 def train(run_dir: Path, job: Job) -> None:
@@ -94,6 +79,7 @@ def train(run_dir: Path, job: Job) -> None:
     A step depends only on the state and its number, so a resumed run ends with the same bits as an
     unbroken one.
     """
+    job = job_for_run(run_dir, job)
     model, source, optimizer, schedule, scorer = (
         job.model,
         job.source,
@@ -101,11 +87,10 @@ def train(run_dir: Path, job: Job) -> None:
         job.schedule,
         job.scorer,
     )
-    check_run_dir(run_dir, model)
     mesh = jax.sharding.Mesh(np.array(jax.local_devices()), ("data",))
     everywhere, split = (jax.NamedSharding(mesh, jax.P(*axes)) for axes in ((), ("data",)))
     init_rng, dropout_rng = jax.random.split(jax.random.key(schedule.seed))
-    params = first_params(model, init_rng, source.batch(0, mesh.size), job.init_from)
+    params = starting.first_params(model, init_rng, source.batch(0, mesh.size), job.init_from)
     state = jax.device_put({checkpoints.PARAMS: params, "optimizer": optimizer.init(params)}, everywhere)
     files = dict(source.files())
     model_folder.describe(run_dir, model.kind, model.describe(), files)

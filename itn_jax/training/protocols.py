@@ -1,12 +1,13 @@
 """What a launcher needs of a model and of its data. Neither needs to know which launcher it is."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from typing import Any, Protocol, Self, runtime_checkable
 
 import jax
 import numpy as np
 
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.vocabularies import NamedAxes
 
 Params = Any  # A linen tree of parameters.
 Batch = Mapping[str, np.ndarray]
@@ -27,6 +28,17 @@ class Model(Protocol):
         """Returns the summed loss of a batch and the sum of its weights. It must be pure."""
 
 
+@runtime_checkable
+class VocabularyModel(Model, Protocol):
+    """A model whose vocabularies grow with the project. See networks/vocabularies.py."""
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> Self:
+        """Returns this model with the vocabularies in `config`, which a model of its kind described."""
+
+    def named_axes(self) -> NamedAxes:
+        """Returns the names along each parameter whose size a vocabulary decides."""
+
+
 class Source(Protocol):
     def batch(self, step: int, devices: int) -> Batch:
         """Returns a step's arrays: the same in every process, and of the same shapes at every step.
@@ -36,6 +48,14 @@ class Source(Protocol):
 
     def files(self) -> Mapping[str, bytes]:
         """Returns what serving needs beside the weights, such as a vocabulary, by file name."""
+
+
+@runtime_checkable
+class VocabularySource(Source, Protocol):
+    """The source of a `VocabularyModel`."""
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> Self:
+        """Returns this source with its batches numbered by the vocabularies in a model's `config`."""
 
 
 # Given a model as serving would load it, returns its dev scores by name.

@@ -14,32 +14,40 @@ length. As in FELIX's infilling, masks to spare hold padding (·), and K need on
 import bisect
 import itertools
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from itn_jax.itn.blocks.annotation import Block, annotation_of
 from itn_jax.itn.scanner import WORD
+from itn_jax.itn.tagger.alphabet import script_of
 from itn_jax.itn.tagger.labels import split_letters
-from itn_jax.languages.ta.script import CONSONANTS, VOWELS, clean, to_letters
+from itn_jax.languages.ta.script import clean
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
 from itn_jax.semiotics.entities import KINDS, Entity
 
 COLUMNS = 6  # Of each place in a prediction.
+SYMBOL_COLUMNS = slice(3, 5)
 MOST_MASKS = 47
 SPARE_MASKS = 2  # Added to a predicted K. In training there are from none to twice as many.
-_TAMIL = (to_letters(consonant + vowel) for consonant in ("", *CONSONANTS) for vowel in ("", *VOWELS))
-# Stored models depend on this order. Padding comes first, then what stands for any other letter.
-SYMBOLS = (
-    "",
-    "\ufffd",
-    *KINDS,
-    *string.digits,
-    *string.ascii_letters,
-    *" .,:-/'₹$€£¥₩ஃ",
-    *filter(None, _TAMIL),
-)
-_IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
+_SPECIAL = "", "\ufffd"  # Padding, and what stands for any other symbol.
+_OTHER = 1
+_PUNCTUATION = " .,:-/'₹$€£¥₩"
+
+
+def mask_symbols(language: str = DEFAULT_LANGUAGE) -> tuple[str, ...]:
+    """Returns the symbols of a new model: the classes, and the letters of values and written forms."""
+    script = script_of(language)
+    sounds = itertools.product(("", *script.CONSONANTS), ("", *script.VOWELS))
+    letters = (script.to_letters(consonant + vowel) for consonant, vowel in sounds)
+    latin = string.digits + string.ascii_letters + _PUNCTUATION
+    return numbered("symbols", language, [*_SPECIAL, *KINDS, *latin, *letters])
+
+
+def symbol_ids(wanted: Iterable[str], symbols: tuple[str, ...]) -> list[int]:
+    ids = indices(symbols)
+    return [ids.get(symbol, _OTHER) for symbol in wanted]
 
 
 def training_masks(masks: Any) -> Any:
@@ -47,7 +55,7 @@ def training_masks(masks: Any) -> Any:
     return masks + 2 * SPARE_MASKS * (masks > 0)
 
 
-def edit_targets(text: str, entities: Sequence[Entity]) -> dict[str, np.ndarray]:
+def edit_targets(text: str, entities: Sequence[Entity], symbols: tuple[str, ...]) -> dict[str, np.ndarray]:
     """Returns the targets of a line. An entity that needs too many masks, such as 50 digits, is retained.
 
     `tags` has 2K for each letter, plus 1 if it is deleted. `values` and `written` have an item for each place
@@ -68,22 +76,22 @@ def edit_targets(text: str, entities: Sequence[Entity]) -> dict[str, np.ndarray]
             continue
         tags[first:stop] = 1
         tags[stop - 1] += 2 * masks
-        for column, symbols in zip(columns, fillers, strict=True):
-            padding = [0] * (training_masks(masks) - len(symbols))
-            column += [*[0] * (stop - first), *(_IDS.get(symbol, 1) for symbol in symbols), *padding]
+        for column, filler in zip(columns, fillers, strict=True):
+            padding = [0] * (training_masks(masks) - len(filler))
+            column += [*[0] * (stop - first), *symbol_ids(filler, symbols), *padding]
     values, written_ids = (np.array(column, np.int32) for column in columns)
     return {"tags": tags, "values": values, "written": written_ids}
 
 
-def read_edits(text: str, places: np.ndarray) -> Iterator[Block]:
+def read_edits(text: str, places: np.ndarray, symbols: Sequence[str]) -> Iterator[Block]:
     """Yields the blocks of an edited sequence, as `EditorNetwork.predict` gives it."""
     offsets, words = _offsets(text), [word.span() for word in WORD.finditer(text)]
     position = 0
     for _, group in itertools.groupby(places[places[:, 0] > 0].tolist(), key=lambda place: place[0]):
         _, letters, is_mask, values, written, probabilities = zip(*group, strict=True)
         first = is_mask.index(1) if 1 in is_mask else len(is_mask)
-        kind, *value = [*_until_padding(values[first:]), ""]
-        fields = kind, "".join(value), "".join(_until_padding(written[first:]))
+        kind, *value = [*_until_padding(values[first:], symbols), ""]
+        fields = kind, "".join(value), "".join(_until_padding(written[first:], symbols))
         start, end = offsets[int(letters[0])], offsets[int(letters[-1]) + 1]
         touched = [(a, b) for a, b in words if a < end and start < b]
         # A letter more or less at an edge is a slip of the tagger's: the masks say what the entity is.
@@ -94,8 +102,8 @@ def read_edits(text: str, places: np.ndarray) -> Iterator[Block]:
             yield Block(start, end, "|".join(fields) if is_whole else "", min(probabilities))
 
 
-def _until_padding(ids: Sequence[float]) -> list[str]:
-    return [SYMBOLS[int(index)] for index in itertools.takewhile(bool, ids)]
+def _until_padding(ids: Sequence[float], symbols: Sequence[str]) -> list[str]:
+    return [symbols[int(index)] for index in itertools.takewhile(bool, ids)]
 
 
 def _offsets(text: str) -> list[int]:

@@ -1,6 +1,7 @@
 """The editor's two networks, and their losses. See edits.py for what they predict."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,10 +10,11 @@ import jax.numpy as jnp
 import optax
 from flax import linen as nn
 
-from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, SYMBOLS, training_masks
+from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, mask_symbols, training_masks
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
+from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
 
 Batch = Mapping[str, Any]
 _PLACES = 64
@@ -50,6 +52,7 @@ class Insertion(nn.Module):
 
     encoder: nn.Module
     config: t5.T5Config
+    symbols: int
 
     @nn.compact
     def __call__(self, batch: Batch, edited: Edited, training: bool) -> tuple[jax.Array, jax.Array]:
@@ -60,7 +63,7 @@ class Insertion(nn.Module):
         places = nn.Embed(_PLACES, width, embedding_init=nn.initializers.normal(1), name="places")
         x += places(jnp.minimum(edited.masks, _PLACES - 1))
         x = t5.Encoder(self.config, name="transformer")(x, edited.blocks, training)
-        return nn.Dense(len(SYMBOLS), name="values")(x), nn.Dense(len(SYMBOLS), name="written")(x)
+        return nn.Dense(self.symbols, name="values")(x), nn.Dense(self.symbols, name="written")(x)
 
 
 class EditorNetwork(nn.Module):
@@ -68,12 +71,13 @@ class EditorNetwork(nn.Module):
 
     encoder: Encoder
     config: t5.T5Config
+    symbols: int
 
     def setup(self) -> None:
         def module() -> nn.Module:
             return self.encoder.module().clone(parent=None)
 
-        self.tagging, self.insertion = Tagging(module()), Insertion(module(), self.config)
+        self.tagging, self.insertion = Tagging(module()), Insertion(module(), self.config, self.symbols)
 
     def __call__(self, batch: Batch, *, training: bool = False) -> jax.Array:
         """Returns the summed losses."""
@@ -126,17 +130,27 @@ class EditorModel:
     encoder: Encoder
     width: int = 128
     layers: int = 2
+    stored_symbols: tuple[str, ...] = ()  # A new model has the language's.
     kind: ClassVar[str] = "editor"
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> "EditorModel":
-        return cls(stored_encoder(stored), stored.config["width"], stored.config["layers"])
+        config = stored.config
+        return cls(stored_encoder(stored), config["width"], config["layers"]).with_vocabularies(config)
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> "EditorModel":
+        encoder = self.encoder.with_vocabularies(config["encoder"])
+        return dataclasses.replace(self, encoder=encoder, stored_symbols=tuple(config["symbols"]))
+
+    @functools.cached_property
+    def symbols(self) -> tuple[str, ...]:
+        return self.stored_symbols or mask_symbols(self.encoder.language)
 
     @property
     def network(self) -> EditorNetwork:
         sizes = {"emb_dim": self.width, "head_dim": self.width // 4, "mlp_dim": 2 * self.width}
         config = t5.T5Config(num_heads=4, num_encoder_layers=self.layers, dropout_rate=0, **sizes)
-        return EditorNetwork(self.encoder, config)
+        return EditorNetwork(self.encoder, config, len(self.symbols))
 
     @property
     def lengths(self) -> dict[str, int]:
@@ -146,7 +160,21 @@ class EditorModel:
         }
 
     def describe(self) -> dict[str, Any]:
-        return {"encoder": self.encoder.describe(), "width": self.width, "layers": self.layers}
+        return {
+            "language": self.encoder.language,
+            "encoder": self.encoder.describe(),
+            "width": self.width,
+            "layers": self.layers,
+            "symbols": list(self.symbols),
+        }
+
+    def named_axes(self) -> NamedAxes:
+        return {
+            **under("tagging/encoder", self.encoder.named_axes()),
+            **under("insertion/encoder", self.encoder.named_axes()),
+            **output_axes("insertion/values", self.symbols),
+            **output_axes("insertion/written", self.symbols),
+        }
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:
         params = jax.jit(self.network.init)(rng, {name: array[:1] for name, array in batch.items()})["params"]

@@ -18,6 +18,7 @@ class EditorWriter:
     def __init__(self, stored: StoredModel) -> None:
         model = EditorModel.from_stored(stored)
         self._encoder, self._variables = model.encoder, jax.device_put({"params": stored.params})
+        self._symbols = model.symbols
         self._predict = jax.jit(functools.partial(model.network.apply, method="predict"))
 
     def write(self, text: str) -> list[Block]:
@@ -26,4 +27,4 @@ class EditorWriter:
         # A line runs alone, in one of a few shapes that only its own length decides.
         size = 1 << (max(64, *map(len, features.values())) - 1).bit_length()
         batch = {name: np.pad(array, (0, size - len(array)))[None] for name, array in features.items()}
-        return list(read_edits(text, np.asarray(self._predict(self._variables, batch))[0]))
+        return list(read_edits(text, np.asarray(self._predict(self._variables, batch))[0], self._symbols))

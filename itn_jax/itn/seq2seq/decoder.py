@@ -8,13 +8,13 @@ import jax
 import numpy as np
 
 from itn_jax.itn.seq2seq.model import Seq2seqModel
-from itn_jax.networks.t5.network import Memory, Source, empty_cache
+from itn_jax.networks.t5.network import Encoded, Memory, empty_cache
 
 
 class Prefix(NamedTuple):
     """An output so far. It is never changed, so a search can go on from it in many ways."""
 
-    source: Source
+    source: Encoded
     cache: list[Memory]
     length: int
     following: np.ndarray  # [vocab_size]: log-probabilities of the next token.

@@ -47,7 +47,7 @@ class CombinedRecognizer:
         self._labels = {tuple(label.split()): index for index, label in enumerate(self._scorer.labels)}
         self._calibration = Calibration.of(stored)
         self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
-        self._rules = lexicon_recognizer("ta", additions)
+        self._rules = lexicon_recognizer(self._scorer.language, additions)
         self._additions = Lexicon(additions) if additions else None
 
     def recognize(self, lines: Sequence[str]) -> list[list[Match]]:

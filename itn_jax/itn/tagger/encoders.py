@@ -3,15 +3,16 @@
 import dataclasses
 import functools
 import importlib
-import string
+import itertools
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 
-from itn_jax.languages.ta.script import CONSONANTS, VOWELS, letter_sounds
+from itn_jax.itn.tagger.alphabet import Alphabet, letter_numbering, new_alphabet
 from itn_jax.networks import compact
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, NamedAxes, NamedAxis
 
 if TYPE_CHECKING:
     from flax import linen as nn
@@ -30,6 +31,10 @@ class Encoder(Protocol):
     """Gives each letter of a line a vector."""
 
     @property
+    def language(self) -> str:
+        """The language that it reads."""
+
+    @property
     def lengths(self) -> Mapping[str, int]:
         """The length of a training row, for each feature. "letters" has one item a letter."""
 
@@ -39,6 +44,12 @@ class Encoder(Protocol):
 
     def describe(self) -> dict[str, Any]:
         """Returns the JSON that the class's `from_stored` reads. Its "name" is a key of `_ENCODERS`."""
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> "Encoder":
+        """Returns this encoder with the alphabet in `config`, which an encoder of its class described."""
+
+    def named_axes(self) -> NamedAxes:
+        """Returns what the rows of its parameters stand for, where that depends on the alphabet."""
 
     def files(self) -> Mapping[str, bytes]:
         """Returns what serving needs beside the weights."""
@@ -61,19 +72,8 @@ def stored_encoder(stored: StoredModel) -> Encoder:
     return encoder
 
 
-# Stored models depend on this order. The first three stand for padding, any other character and any digit.
-_BASES = f"\0?0 {CONSONANTS}{VOWELS}ஃ{string.ascii_lowercase}.,-'"
-_SIGNS = ("", *VOWELS)
 # Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
 _BLOCK = 64
-
-
-@functools.lru_cache(maxsize=4096)
-def _letter_id(letter: str) -> int:
-    sounds = letter_sounds(letter).replace("’", "'") or " "
-    base = "0" if sounds[0].isdigit() else " " if sounds[0].isspace() else sounds[0]
-    sign = _SIGNS.index(sounds[1:]) if sounds[1:] in _SIGNS else 0
-    return max(_BASES.find(base), 1) * len(_SIGNS) + sign
 
 
 @dataclasses.dataclass(frozen=True)
@@ -85,16 +85,26 @@ class CompactEncoder:
     buckets: int = 16384
     ngram_dropout: float = 0.2
     length: int = 512
+    language: str = DEFAULT_LANGUAGE
+    stored_alphabet: Alphabet | None = None  # A new model has the language's.
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> "CompactEncoder":
-        return cls(**{name: stored.config["encoder"][name] for name in ("width", "dilations", "buckets")})
+        config = stored.config["encoder"]
+        sizes = {name: config[name] for name in ("width", "dilations", "buckets")}
+        return cls(**sizes, language=stored.config["language"]).with_vocabularies(config)
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> Self:
+        return dataclasses.replace(self, stored_alphabet=Alphabet(config["bases"], tuple(config["signs"])))
+
+    @functools.cached_property
+    def alphabet(self) -> Alphabet:
+        return self.stored_alphabet or new_alphabet(self.language)
 
     @property
     def config(self) -> compact.CompactConfig:
-        return compact.CompactConfig(
-            len(_BASES), len(_SIGNS), self.width, tuple(self.dilations), self.buckets
-        )
+        bases, signs = self.alphabet
+        return compact.CompactConfig(len(bases), len(signs), self.width, tuple(self.dilations), self.buckets)
 
     @property
     def lengths(self) -> Mapping[str, int]:
@@ -110,13 +120,25 @@ class CompactEncoder:
             "width": self.width,
             "dilations": list(self.dilations),
             "buckets": self.buckets,
+            "bases": self.alphabet.bases,
+            "signs": list(self.alphabet.signs),
+        }
+
+    def named_axes(self) -> NamedAxes:
+        bases, signs = self.alphabet
+        return {
+            "base_embedding": NamedAxis(0, bases),
+            "sign_embedding": NamedAxis(0, signs),
+            "letter_embedding": NamedAxis(0, list(itertools.product(bases, signs))),
+            # N-grams are hashed from ids. New bases come last and move none, but a new sign moves them all.
+            "ngram_embedding": NamedAxis(0, [(signs, bucket) for bucket in range(self.buckets)]),
         }
 
     def files(self) -> Mapping[str, bytes]:
         return {}
 
     def features(self, letters: Sequence[str]) -> dict[str, np.ndarray]:
-        return {"letters": np.fromiter(map(_letter_id, letters), np.int32, len(letters))}
+        return {"letters": np.fromiter(map(letter_numbering(self.alphabet), letters), np.int32, len(letters))}
 
     def module(self) -> "nn.Module":
         from itn_jax.itn.tagger.network import CompactModule

@@ -11,27 +11,28 @@ The paper joins tag and unit into one label. Here they are two softmaxes, which 
 """
 
 import bisect
-import functools
 import itertools
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from itn_jax.languages.entries import builtin_entries
 from itn_jax.languages.ta.script import LETTER, VOWELS
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
 from itn_jax.semiotics.units import CATEGORIES, Morph
 
 TAGS = "OBILU"
 # "lends" is for a morph whose last vowel begins the next: the ா of ஐந்தாம் (fifth).
 MARKS = ("english", "bound", "lends")
+_MORPH = re.compile("U|BI*L?")
 
 
-@functools.cache
-def unit_labels() -> tuple[str, ...]:
+def unit_labels(language: str = DEFAULT_LANGUAGE) -> tuple[str, ...]:
     """Returns the labels of a new model: each unit, and each run of units that is one morph."""
     singles = {unit for unit, category in CATEGORIES.items() if category not in ("gap", "cue")}
-    runs = {" ".join(entry.units) for entry in builtin_entries("ta") if len(entry.units) > 1}
-    return tuple(sorted(singles | runs))
+    runs = {" ".join(entry.units) for entry in builtin_entries(language) if len(entry.units) > 1}
+    return numbered("labels", language, sorted(singles | runs))
 
 
 def split_letters(text: str) -> list[str]:
@@ -44,34 +45,49 @@ def letter_targets(
     """Returns `tags`, `units` and `marks` (one bit each) for the letters of `text`."""
     offsets = [0, *itertools.accumulate(map(len, split_letters(text)))]
     tags, units, marks = np.zeros((3, len(offsets) - 1), np.int32)
-    indices = _indices(tuple(labels))
+    ids = indices(tuple(labels))
     for morph, following in itertools.zip_longest(morphs, morphs[1:]):
         lends = following and following.fused and following.text[:1] in VOWELS
         lends = lends and not text.startswith(following.text[:1], following.start, following.end)
         first, stop = (bisect.bisect_left(offsets, offset) for offset in (morph.start, morph.end))
         marks[first:stop] = morph.english + 2 * morph.bound + 4 * bool(lends)
-        for label, start, end in _spread(morph.units, first, stop, indices):
-            units[start:end] = label
-            tags[start:end] = TAGS.index("I")
-            tags[start] = TAGS.index("B" if end - start > 1 else "U")
-    for end in entity_ends:
-        last = bisect.bisect_left(offsets, end) - 1
-        if tags[last] == TAGS.index("I"):
-            tags[last] = TAGS.index("L")
+        _label(tags, units, _spread(morph.units, first, stop, ids))
+    _close(tags, (bisect.bisect_left(offsets, end) - 1 for end in entity_ends))
     return {"tags": tags, "units": units, "marks": marks}
 
 
-@functools.cache
-def _indices(labels: tuple[str, ...]) -> dict[str, int]:
-    return {label: index for index, label in enumerate(labels)}
+def relabelled(
+    targets: Mapping[str, np.ndarray], given: Sequence[str], labels: Sequence[str]
+) -> dict[str, np.ndarray]:
+    """Returns the targets of a model with `labels`, from those that were made with the labels `given`."""
+    tags, units = np.zeros((2, len(targets["tags"])), np.int32)
+    ids = indices(tuple(labels))
+    for morph in _MORPH.finditer("".join(TAGS[tag] for tag in targets["tags"])):
+        label = given[targets["units"][morph.start()]]
+        _label(tags, units, _spread(tuple(label.split()), *morph.span(), ids))
+    _close(tags, np.flatnonzero(targets["tags"] == TAGS.index("L")))
+    return {"tags": tags, "units": units, "marks": targets["marks"]}
+
+
+def _label(tags: np.ndarray, units: np.ndarray, morphs: Iterable[tuple[int, int, int]]) -> None:
+    for label, start, end in morphs:
+        units[start:end] = label
+        tags[start:end] = TAGS.index("I")
+        tags[start] = TAGS.index("B" if end - start > 1 else "U")
+
+
+def _close(tags: np.ndarray, last_letters: Iterable[int]) -> None:
+    for last in last_letters:
+        if tags[last] == TAGS.index("I"):
+            tags[last] = TAGS.index("L")
 
 
 def _spread(
-    units: tuple[str, ...], first: int, stop: int, indices: dict[str, int]
+    units: tuple[str, ...], first: int, stop: int, ids: dict[str, int]
 ) -> Iterator[tuple[int, int, int]]:
     """Yields a label and its letters. A run of units that is no label shares the letters out evenly."""
-    parts = [" ".join(units)] if " ".join(units) in indices else units
+    parts = [" ".join(units)] if " ".join(units) in ids else units
     cuts = [first + (stop - first) * part // len(parts) for part in range(len(parts) + 1)]
     for part, (start, end) in zip(parts, itertools.pairwise(cuts), strict=True):
-        if start < end and part in indices:
-            yield indices[part], start, end
+        if start < end and part in ids:
+            yield ids[part], start, end

@@ -1,6 +1,7 @@
 """The tagger in Flax, and its loss."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -9,9 +10,11 @@ import jax.numpy as jnp
 import optax
 from flax import linen as nn
 
-from itn_jax.itn.tagger.encoders import Encoder
+from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
 from itn_jax.itn.tagger.labels import MARKS, TAGS, unit_labels
 from itn_jax.networks import compact
+from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
 
 Batch = Mapping[str, Any]
 
@@ -55,18 +58,38 @@ class TaggerModel:
     """
 
     encoder: Encoder
+    stored_labels: tuple[str, ...] = ()  # A new model has the language's.
     kind: ClassVar[str] = "tagger"
+
+    @classmethod
+    def from_stored(cls, stored: StoredModel) -> "TaggerModel":
+        return cls(stored_encoder(stored)).with_vocabularies(stored.config)
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> "TaggerModel":
+        encoder = self.encoder.with_vocabularies(config["encoder"])
+        return dataclasses.replace(self, encoder=encoder, stored_labels=tuple(config["labels"]))
+
+    @functools.cached_property
+    def labels(self) -> tuple[str, ...]:
+        return self.stored_labels or unit_labels(self.encoder.language)
 
     @property
     def network(self) -> TaggerNetwork:
-        return TaggerNetwork(self.encoder.module(), len(unit_labels()))
+        return TaggerNetwork(self.encoder.module(), len(self.labels))
 
     @property
     def lengths(self) -> Mapping[str, int]:
         return self.encoder.lengths
 
     def describe(self) -> dict[str, Any]:
-        return {"encoder": self.encoder.describe(), "labels": list(unit_labels())}
+        return {
+            "language": self.encoder.language,
+            "encoder": self.encoder.describe(),
+            "labels": list(self.labels),
+        }
+
+    def named_axes(self) -> NamedAxes:
+        return {**under("encoder", self.encoder.named_axes()), **output_axes("units", self.labels)}
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:
         params = jax.jit(self.network.init)(rng, {name: array[:1] for name, array in batch.items()})["params"]

@@ -29,16 +29,23 @@ class TaggerRecognizer:
 
     def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
         scored = self._scorer.score_lines(lines)
-        found = (read_scores(*line, self._scorer.labels, self._additions) for line in scored)
+        found = (
+            read_scores(*line, self._scorer.labels, self._scorer.language, self._additions) for line in scored
+        )
         return [[self._calibrate(match) for match in matches] for matches in found]
 
 
 def read_scores(
-    text: str, letters: Sequence[str], scores: Scores, labels: Sequence[str], additions: Lexicon | None = None
+    text: str,
+    letters: Sequence[str],
+    scores: Scores,
+    labels: Sequence[str],
+    language: str,
+    additions: Lexicon | None = None,
 ) -> list[Match]:
     """Returns the entities that the network's `scores` for a line's `letters` give."""
     tagged = whole_words(text, list(decode(letters, letter_offsets(letters), scores, labels)))
-    cues = [word for word in group_words(lexicon_recognizer("ta").scan(text)) if is_context(word)]
+    cues = [word for word in group_words(lexicon_recognizer(language).scan(text)) if is_context(word)]
     words = overlay(tagged, cues)
     words = overlay(users_words(text, additions), words)
     return compose(with_gaps(text, itertools.chain.from_iterable(words)), len(text))

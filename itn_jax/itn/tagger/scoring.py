@@ -30,6 +30,7 @@ class Scorer:
     def __init__(self, stored: StoredModel) -> None:
         try:
             encoder = stored_encoder(stored)
+            self.language = encoder.language
             self.labels: list[str] = stored.config["labels"]
             self._heads = {name: stored.params[name] for name in ("tags", "units", "marks")}
             self._vectorize = encoder.serve(stored.params["encoder"])

@@ -17,7 +17,9 @@ from flax import linen as nn
 
 from itn_jax.itn.tagger.encoders import Vectorize
 from itn_jax.languages.ta.script import clean
+from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, NamedAxes
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.network import Xlmr, XlmrConfig
 
@@ -66,16 +68,24 @@ class XlmrEncoder:
 
     config: XlmrConfig
     tokenizer_json: bytes = dataclasses.field(repr=False)
-    source: hub.Source
+    source: NameOrFolder
     width: int = 256
     length: int = 150  # The subwords in a training row.
     frozen_layers: int = 0
+    language: str = DEFAULT_LANGUAGE
     window: ClassVar[tuple[int, int]] = 128, 40
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> "XlmrEncoder":
-        config = stored.config["encoder"]
-        return cls(XlmrConfig(**config["xlmr"]), stored.file(_TOKENIZER), stored.path, config["width"])
+        config, language = stored.config["encoder"], stored.config["language"]
+        sizes = XlmrConfig(**config["xlmr"])
+        return cls(sizes, stored.file(_TOKENIZER), stored.path, config["width"], language=language)
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> "XlmrEncoder":
+        return self  # Letters are hashed, and the subwords are XLM-R's.
+
+    def named_axes(self) -> NamedAxes:
+        return {}
 
     @property
     def lengths(self) -> Mapping[str, int]:
@@ -144,14 +154,17 @@ class XlmrEncoder:
 
 
 def pretrained(
-    source: hub.Source = hub.BASE,
+    source: NameOrFolder = hub.BASE,
     layers: int | None = None,
     frozen_layers: int = 0,
     length: int = 150,
     dropout: float = 0.1,
     dtype: str = "float32",
+    language: str = DEFAULT_LANGUAGE,
 ) -> XlmrEncoder:
     """Returns an encoder that starts from the first `layers` layers of a model on the hub or in a folder."""
     config = dataclasses.replace(hub.read_config(source, layers), dropout=dropout, dtype=dtype)
     tokenizer_json = hub.locate(source, _TOKENIZER).read_bytes()
-    return XlmrEncoder(config, tokenizer_json, source, length=length, frozen_layers=frozen_layers)
+    return XlmrEncoder(
+        config, tokenizer_json, source, length=length, frozen_layers=frozen_layers, language=language
+    )

@@ -8,7 +8,7 @@ import safetensors.numpy
 from flax import serialization, traverse_util
 
 from itn_jax.errors import InputError
-from itn_jax.networks.hub_files import Source, locate
+from itn_jax.networks.hub_files import NameOrFolder, locate
 from itn_jax.networks.t5.network import BUCKETS, MAX_DISTANCE, T5Config
 
 _SIZES = {
@@ -42,7 +42,7 @@ _PARTS = {
 }
 
 
-def read_config(source: Source) -> T5Config:
+def read_config(source: NameOrFolder) -> T5Config:
     path = locate(source, "config.json")
     try:
         # Older files leave the greatest distance out.
@@ -58,7 +58,7 @@ def read_config(source: Source) -> T5Config:
     return T5Config(**sizes)
 
 
-def read_params(source: Source, config: T5Config) -> dict[str, Any]:
+def read_params(source: NameOrFolder, config: T5Config) -> dict[str, Any]:
     """Returns the parameters of `T5(config)`, which are also those of T5X's network, as NumPy arrays."""
     try:
         tensors = _read_tensors(source)
@@ -71,7 +71,7 @@ def read_params(source: Source, config: T5Config) -> dict[str, Any]:
     return traverse_util.unflatten_dict(turned, sep="/")
 
 
-def _read_tensors(source: Source) -> dict[str, np.ndarray]:
+def _read_tensors(source: NameOrFolder) -> dict[str, np.ndarray]:
     """Returns the weights in PyTorch's names and layout. Older models have Flax's file and no safetensors."""
     try:
         path = locate(source, "model.safetensors")

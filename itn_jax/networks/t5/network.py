@@ -150,7 +150,7 @@ class DecoderLayer(nn.Module):
         return x + self.mlp(self.pre_mlp_layer_norm(x), train), own
 
 
-class Source(NamedTuple):
+class Encoded(NamedTuple):
     """An encoded input, as each decoder layer looks at it."""
 
     memories: list[Memory]
@@ -171,7 +171,7 @@ class Decoder(nn.Module):
         self,
         x: jax.Array,
         segments: jax.Array,
-        source: Source,
+        source: Encoded,
         cache: list | None,
         at: jax.Array,
         train: bool,
@@ -210,14 +210,14 @@ class T5(nn.Module):
         source = self.encode(inputs, input_segments, train)
         return self.decoder(self.token_embedder(previous), segments, source, None, jnp.int32(0), train)[0]
 
-    def encode(self, inputs: jax.Array, segments: jax.Array, train: bool = False) -> Source:
+    def encode(self, inputs: jax.Array, segments: jax.Array, train: bool = False) -> Encoded:
         encoded = self.encoder(self.token_embedder(inputs), segments, train)
-        return Source(
+        return Encoded(
             [layer.encoder_decoder_attention.remember(encoded) for layer in self.decoder.layers], segments
         )
 
     def extend(
-        self, source: Source, cache: list[Memory], at: jax.Array, tokens: jax.Array
+        self, source: Encoded, cache: list[Memory], at: jax.Array, tokens: jax.Array
     ) -> tuple[jax.Array, list[Memory]]:
         """Returns the logits of `tokens`, and `cache` with them in it from place `at` on."""
         return self.decoder(self.token_embedder(tokens), jnp.ones_like(tokens), source, cache, at, False)

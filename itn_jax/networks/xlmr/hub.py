@@ -8,12 +8,13 @@ import numpy as np
 import safetensors
 
 from itn_jax.errors import InputError
-from itn_jax.networks.hub_files import MISSING_EXTRA, Source, locate
+from itn_jax.networks.hub_files import MISSING_EXTRA, NameOrFolder, locate
 from itn_jax.networks.xlmr.network import XlmrConfig
 
 if TYPE_CHECKING:
     import tokenizers
 
+Source = NameOrFolder  # As data/projection.py names it.
 BASE = "FacebookAI/xlm-roberta-base"
 _SIZES = {
     "vocabulary": "vocab_size",
@@ -36,7 +37,7 @@ _LAYER = {
 }
 
 
-def read_config(source: Source, layers: int | None = None) -> XlmrConfig:
+def read_config(source: NameOrFolder, layers: int | None = None) -> XlmrConfig:
     """Returns the model's sizes, with only its first `layers` layers if that is given."""
     path = locate(source, "config.json")
     try:
@@ -51,7 +52,7 @@ def read_config(source: Source, layers: int | None = None) -> XlmrConfig:
     return dataclasses.replace(XlmrConfig(**sizes), layers=layers or sizes["layers"])
 
 
-def read_params(source: Source, config: XlmrConfig) -> dict[str, Any]:
+def read_params(source: NameOrFolder, config: XlmrConfig) -> dict[str, Any]:
     """Returns the parameters of `Xlmr(config)` as NumPy arrays."""
     path = locate(source, "model.safetensors")
     try:
@@ -85,7 +86,7 @@ def _convert(file: Any, config: XlmrConfig) -> dict[str, Any]:
     }
 
 
-def read_tokenizer(source: Source) -> "tokenizers.Tokenizer":
+def read_tokenizer(source: NameOrFolder) -> "tokenizers.Tokenizer":
     return parse_tokenizer(locate(source, "tokenizer.json").read_bytes(), str(source))
 
 

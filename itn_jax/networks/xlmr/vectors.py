@@ -7,6 +7,7 @@ from typing import NamedTuple
 import jax
 import numpy as np
 
+from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.network import PAD, Transformer
 
@@ -27,7 +28,7 @@ class Subwords(NamedTuple):
 class Embedder:
     """Runs the first `layers` layers of a pretrained model, or all that it has if they are fewer."""
 
-    def __init__(self, source: hub.Source = hub.BASE, *, layers: int) -> None:
+    def __init__(self, source: NameOrFolder = hub.BASE, *, layers: int) -> None:
         self.config = hub.read_config(source, min(layers, hub.read_config(source).layers))
         self._tokenizer = hub.read_tokenizer(source)
         self._tokenizer.enable_truncation(self.config.max_tokens)

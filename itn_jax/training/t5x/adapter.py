@@ -19,8 +19,9 @@ from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger.network import TaggerModel
-from itn_jax.training import loop
+from itn_jax.training import starting
 from itn_jax.training.protocols import Model, Params
+from itn_jax.training.t5x import runs
 from itn_jax.training.t5x.converter import Converter, Featurizer
 from itn_jax.training.t5x.editor import EditorFeaturizer
 from itn_jax.training.t5x.seq2seq import Seq2seqAdapter
@@ -63,7 +64,7 @@ def adapt(
         return Seq2seqAdapter(model, optimizer, init_from, dtype)
     if model.kind not in _FEATURIZERS:
         raise InputError(f"T5X cannot run a {model.kind}; train it with `itn-jax train`")
-    return Adapter(model, optimizer, init_from, dtype)
+    return Adapter(runs.resumed(model) if optimizer else model, optimizer, init_from, dtype)
 
 
 class Adapter(models.BaseModel):
@@ -81,7 +82,7 @@ class Adapter(models.BaseModel):
         return self.variables(self.featurizer.random_params(rng))
 
     def first_params(self, rng: jax.Array) -> Params:
-        return loop.first_params(self._model, rng, self.featurizer.sample, self._init_from)
+        return starting.first_params(self._model, rng, self.featurizer.sample, self._init_from)
 
     def variables(self, params: Params) -> Any:
         names = {}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import gin
 import jax
 import seqio
 import tensorflow as tf
@@ -17,16 +18,29 @@ from itn_jax.casing.network import Config
 from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.seq2seq.model import Seq2seqModel
-from itn_jax.itn.tagger.encoders import stored_encoder
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.networks import checkpoints, model_folder
-from itn_jax.training import loop
+from itn_jax.training import starting
 from itn_jax.training.protocols import Model
+
+
+def resumed(model: Model) -> Model:
+    """Returns `model` with the vocabularies of the run in MODEL_DIR, if there is one to resume."""
+    try:
+        # T5X tells a model nothing of its folder, and a user's own run file may bind nothing but the macro.
+        model_dir = gin.query_parameter("%MODEL_DIR")
+    except ValueError:
+        return model
+    return starting.model_for_run(_folder(model_dir), model) if isinstance(model_dir, str) else model
+
+
+def _folder(path: str) -> Any:
+    return epath.Path(path)  # It has the methods of `Path`, and reads buckets too.
 
 
 def describe(model_dir: str, summary_writer: Any, step: int, *, model: Model) -> None:
     """T5X's `summarize_config_fn`. It also writes what `--model` and `export` need beside a checkpoint."""
-    loop.check_run_dir(Path(model_dir), model)
+    model = starting.model_for_run(_folder(model_dir), model)
     gin_utils.summarize_gin_config(model_dir, summary_writer, step)
     if jax.process_index() == 0:
         with tempfile.TemporaryDirectory() as drafts:
@@ -53,12 +67,7 @@ def trained_model(path: str) -> Model:
         return Seq2seqModel.from_json(config)
     files = {name: (run / name).read_bytes() for name in description["files"]}
     stored = model_folder.StoredModel(run, kind, config, files, params=None)
-    if kind == EditorModel.kind:
-        return EditorModel.from_stored(stored)
-    model = TaggerModel(stored_encoder(stored))
-    if model.describe()["labels"] != config["labels"]:
-        raise InputError(f"{run}: the tasks now have other labels than this run; use `itn-jax evaluate`")
-    return model
+    return (EditorModel if kind == EditorModel.kind else TaggerModel).from_stored(stored)
 
 
 def lengths(path: str) -> dict[str, int] | None:

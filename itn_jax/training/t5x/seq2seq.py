@@ -11,7 +11,7 @@ from t5x import models, optimizers
 from t5x.examples.t5 import network
 
 from itn_jax.itn.seq2seq.model import Seq2seqModel
-from itn_jax.training import loop
+from itn_jax.training import starting
 from itn_jax.training.protocols import Params
 
 
@@ -40,7 +40,7 @@ class Seq2seqAdapter(models.EncoderDecoderModel):
         self._model, self._init_from = model, init_from
 
     def first_params(self, rng: jax.Array) -> Params:
-        return loop.first_params(self._model, rng, {}, self._init_from)
+        return starting.first_params(self._model, rng, {}, self._init_from)
 
     def variables(self, params: Params) -> Any:
         shapes = dict.fromkeys(("encoder_input_tokens", "decoder_input_tokens"), (1, 1))

@@ -4,10 +4,11 @@ from hypothesis import strategies as st
 
 from itn_jax import Normalizer
 from itn_jax.itn.blocks.annotation import annotation_of
-from itn_jax.itn.editor.edits import SYMBOLS, edit_targets, read_edits, training_masks
+from itn_jax.itn.editor.edits import edit_targets, mask_symbols, read_edits, training_masks
 from itn_jax.itn.editor.network import edited_sequence
 
 RULES = Normalizer("ta", model="lexicon")
+SYMBOLS = mask_symbols()
 # Five, for five hundred rupees, tomorrow, at five o'clock, that.
 WORDS = ["ஐந்து", "ஐநூறு ரூபாய்க்கு", "நாளைக்கு", "அஞ்சு மணிக்கு", "அது", "ten", "{a}"]
 
@@ -20,7 +21,7 @@ def perfect_places(targets):
 
 
 def test_the_editor_deletes_an_entity_and_inserts_after_it():
-    targets = edit_targets("அது ஐந்து", RULES("அது ஐந்து").entities)  # That is five.
+    targets = edit_targets("அது ஐந்து", RULES("அது ஐந்து").entities, SYMBOLS)  # That is five.
     assert targets["tags"].tolist() == [0, 0, 0, 1, 1, 1 + 2 * 3]
     assert [SYMBOLS[index] for index in targets["values"][3:6]] == ["NUMBER", "5", ""]
     assert [SYMBOLS[index] for index in targets["written"][3:6]] == ["5", "", ""]
@@ -30,13 +31,13 @@ def test_the_editor_deletes_an_entity_and_inserts_after_it():
 @given(st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join))
 def test_the_targets_give_the_entities_back(text):
     entities = RULES(text).entities
-    blocks = read_edits(text, perfect_places(edit_targets(text, entities)))
+    blocks = read_edits(text, perfect_places(edit_targets(text, entities, SYMBOLS)), SYMBOLS)
     assert [(start, end, note.rstrip("|")) for start, end, note, _ in blocks] == [
         (e.start, e.end, annotation_of(e)) for e in entities
     ]
 
 
 def test_masks_that_run_out_give_no_shortened_number():
-    places = perfect_places(edit_targets("nine hundred", RULES("nine hundred").entities))
-    (block,) = read_edits("nine hundred", places[: len("nine hundred") + 2])
+    places = perfect_places(edit_targets("nine hundred", RULES("nine hundred").entities, SYMBOLS))
+    (block,) = read_edits("nine hundred", places[: len("nine hundred") + 2], SYMBOLS)
     assert block.annotation == ""

@@ -12,7 +12,7 @@ from itn_jax.data.examples import label
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.render import TAMIL_STYLE, render
 from itn_jax.itn.tagger.decoding import best_tags
-from itn_jax.itn.tagger.labels import TAGS, letter_targets, split_letters, unit_labels
+from itn_jax.itn.tagger.labels import TAGS, letter_targets, relabelled, split_letters, unit_labels
 from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
 
@@ -28,7 +28,15 @@ def targets(text):
 def written(text, tags, units, marks):
     bits = (np.asarray(marks)[:, None] >> np.arange(3)) & 1
     scores = Scores(np.eye(5)[tags], np.asarray(units), np.ones(len(tags)), 2.0 * bits - 1)
-    return render(text, read_scores(text, split_letters(text), scores, LABELS), TAMIL_STYLE)
+    return render(text, read_scores(text, split_letters(text), scores, LABELS, "ta"), TAMIL_STYLE)
+
+
+@pytest.mark.parametrize("missing", ["5 1C", "INR", "10"])
+def test_targets_are_mapped_to_other_labels_as_they_would_be_made(missing):
+    text = "ஐநூறு ரூபா தா பத்து"  # Give 500 rupees, ten.
+    example, fewer = label(text, lexicon_recognizer("ta")), [name for name in LABELS[::-1] if name != missing]
+    made = letter_targets(text, example.morphs, [entity.end for entity in example.entities], fewer)
+    np.testing.assert_equal(relabelled(targets(text), LABELS, fewer), made)
 
 
 def test_tags_are_the_papers():
