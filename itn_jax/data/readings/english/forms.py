@@ -197,14 +197,11 @@ def _say_decade(match: re.Match[str], voice: Verbalizer) -> str:
 def _say_ordinal(match: re.Match[str], voice: Verbalizer) -> str:
     number = int(match["digits"])
     readings = [f"N {number}"]
-    if number <= 31 and not word_after(match.string, match.end()).istitle():
+    if number <= 31 and _after(match) in {"", *listed("link")}:
         before = match.string[: match.start()].lower().split()[-2:]
         is_cued = before[-1:] == ["the"] and before[0] in listed("day") | listed("weekday")
-        day = f"D ---{number:02}"
-        if _OF_MONTH.match(match.string, match.end()) or (is_cued and not _after(match)):
-            readings = [day]
-        elif is_cued or not _after(match) or _after(match) in listed("time"):
-            readings.append(day)
+        is_day = is_cued or _OF_MONTH.match(match.string, match.end())
+        readings = [f"D ---{number:02}", *([] if is_day else readings)]
     return _mark(voice, voice.ordinal(number), *readings)
 
 
