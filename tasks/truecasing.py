@@ -12,10 +12,11 @@ import seqio
 import tensorflow as tf
 import tensorflow_text
 
-from itn_jax.casing import scoring, shards, tokens
+from itn_jax.casing import pieces
 from itn_jax.casing.restore import first_word
 from itn_jax.casing.sentences import split_sentences
-from itn_jax.casing.texts import Text, read_text
+from itn_jax.training.casing import scoring, shards
+from itn_jax.training.casing.texts import CasedText, read_text
 
 from . import demo
 from .pipeline import BYTES, Features, Form, Record, add_task, as_bytes
@@ -39,11 +40,11 @@ def _convert(line: tf.Tensor) -> Features:
 
 
 def _capitalise(sentence: str) -> str:
-    pieces = tokens.cut(sentence)
-    if (first := first_word(pieces[1::2])) is not None:
-        word = pieces[2 * first + 1]
-        pieces[2 * first + 1] = tokens.title(word) if word == tokens.lower(word) else word
-    return "".join(pieces)
+    parts = pieces.cut(sentence)
+    if (first := first_word(parts[1::2])) is not None:
+        word = parts[2 * first + 1]
+        parts[2 * first + 1] = pieces.title(word) if word == pieces.lower(word) else word
+    return "".join(parts)
 
 
 def _postprocess(
@@ -52,7 +53,7 @@ def _postprocess(
     """A prediction that changed more than case counts as having restored nothing."""
     text = example["inputs_pretokenized"].decode()
     if not is_target:
-        output = output if tokens.lower(output) == tokens.lower(text) else text
+        output = output if pieces.lower(output) == pieces.lower(text) else text
         output = "".join(map(_capitalise, split_sentences(output))) if positional else output
     return {"text": text, "written": output}
 
@@ -69,11 +70,11 @@ def _form(*, positional: bool) -> Form:
 
 
 def _trained_lines(path: str) -> Iterator[str]:
-    return Text(path).lines(None)
+    return CasedText(path).lines(None)
 
 
 def _held_out_lines(path: str) -> Iterator[str]:
-    return Text(path).lines(None, held_out=True)
+    return CasedText(path).lines(None, held_out=True)
 
 
 def _labelled(name: str) -> Split:

@@ -25,9 +25,9 @@ from benchmark_systems import PEERS, SINGLES
 from measuring import Finished, run
 from tables import row, table
 
-from itn_jax.casing.scoring import score
-from itn_jax.casing.texts import read_text
 from itn_jax.evaluation.labelled import read_labelled
+from itn_jax.training.casing.scoring import score
+from itn_jax.training.casing.texts import read_text
 
 WORDS_AN_HOUR = 9000
 _SPEED = "sentences/s | at 10× | words/s at 10× | ms for one | start, s | peak MB | at 10× | package MB"

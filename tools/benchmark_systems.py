@@ -50,10 +50,11 @@ def _character_rnn() -> tuple[One, Many]:
     import jax
     import numpy as np
 
-    from itn_jax.casing.baselines.character_rnn import CharacterModel, CharacterPredictor
+    from itn_jax.casing.character_predictor import CharacterPredictor
     from itn_jax.casing.restore import restore
     from itn_jax.casing.tagger import TaggerConfig
     from itn_jax.networks.model_folder import StoredModel
+    from itn_jax.training.casing.baselines.character_rnn import CharacterModel
 
     model, zeros = CharacterModel(TaggerConfig()), np.zeros((1, 4), int)
     params = model.init(jax.random.key(0), {"characters": zeros, "capitals": zeros > 0, "starts": zeros > 0})

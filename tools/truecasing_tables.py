@@ -21,13 +21,13 @@ from tables import table
 
 from itn_jax import files
 from itn_jax.casing import loading
-from itn_jax.casing.baselines.ngram import NgramTruecaser
-from itn_jax.casing.corpus import read_corpus
 from itn_jax.casing.restore import Predicts, restore
-from itn_jax.casing.scoring import score
-from itn_jax.casing.texts import Text, read_text
 from itn_jax.errors import InputError
 from itn_jax.networks import model_folder
+from itn_jax.training.casing.baselines.ngram import NgramTruecaser
+from itn_jax.training.casing.corpus import read_corpus
+from itn_jax.training.casing.scoring import score
+from itn_jax.training.casing.texts import CasedText, read_text
 from itn_jax.training.distill import distill
 from itn_jax.training.export import export
 from itn_jax.training.launch import launch
@@ -79,7 +79,7 @@ class Study:
         path = self.folder / f"text_{sentences}.txt"
         if not path.exists():
             with files.write_whole(path) as stream:
-                lines = itertools.islice(Text("en/wiki/*").lines(self.data_dir), max(sentences, 10))
+                lines = itertools.islice(CasedText("en/wiki/*").lines(self.data_dir), max(sentences, 10))
                 stream.writelines(f"{line}\n" for line in lines)
         return path
 

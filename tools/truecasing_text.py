@@ -2,7 +2,8 @@
 
     python tools/truecasing_text.py > generated.txt
 
-The other corpora are older than many of today's names, and have no business calls and little of India.
+The other corpora are older than many of today's names, and have few business calls, everyday brands or
+short commands, and little of India.
 This fills the model-written sentences of truecasing_text.tsv with the names and terms listed there.
 """
 
@@ -11,16 +12,16 @@ import random
 import re
 from pathlib import Path
 
-SENTENCES = 30_000
+from itn_jax import files
+
+SENTENCES = 60_000
 _SLOT = re.compile(r"<(\w+)>")
 
 
 def read_slots() -> dict[str, list[str]]:
     slots: dict[str, list[str]] = collections.defaultdict(list)
-    for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines():
-        if line and not line.startswith("#"):
-            name, fillers = line.split("\t")
-            slots[name] += fillers.split("|")
+    for _, (name, fillers) in files.read_rows(Path(__file__).with_suffix(".tsv")):
+        slots[name] += fillers.split("|")
     return dict(slots)
 
 

@@ -13,7 +13,7 @@ import zlib
 import numpy as np
 import safetensors.numpy
 
-from itn_jax.casing import tokens
+from itn_jax.casing import pieces
 from itn_jax.casing.features import mix
 
 FILE = "counts.safetensors"
@@ -74,7 +74,7 @@ class CaseCounts:
         return codes
 
     def look_up(self, hashes: np.ndarray, marks: np.ndarray, sentence_ids: np.ndarray) -> np.ndarray:
-        """Returns [tokens, SLOTS] codes: of the n-grams that hold each token, inside its sentence."""
+        """Returns [pieces, SLOTS] codes: of the n-grams that hold each piece, inside its sentence."""
         words = np.flatnonzero(~marks)
         sentence_ids = sentence_ids[words]
         keys = ngram_keys(hashes[words])
@@ -107,7 +107,7 @@ class CaseCounts:
             return np.stack(planes, axis=1).view(f"<u{size}").ravel()
 
         forms = parts["mixed"].decode()
-        mixed = dict(zip(tokens.lower(forms).split(), forms.split(), strict=True))
+        mixed = dict(zip(pieces.lower(forms).split(), forms.split(), strict=True))
         return cls(np.cumsum(join("gaps", 4), dtype=np.uint32), join("codes", 2), mixed)
 
 

@@ -1,20 +1,22 @@
-"""The word-and-character hierarchical truecaser (Zhang et al., 2021, figure 1).
+"""The word-and-character hierarchical truecaser (Zhang et al., 2021, figure 1), in NumPy.
 
 The *word tagger* labels each word SELF (it stays in lower case) or OTHER. The *speller* labels each
 character of an OTHER word U or L, given the context that the word tagger's encoder made for it.
+`training/casing/network.py` has the same network in Flax.
 """
 
 import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-import flax.linen as nn
-import jax
-import jax.numpy as jnp
 import numpy as np
 
 from itn_jax.casing import counts, features
-from itn_jax.casing.tagger import Tagger, TaggerConfig
+from itn_jax.casing.spelling import Letters
+from itn_jax.casing.tagger import CaseTagger, TaggerConfig, shaped
+
+_SHIFTS = np.repeat(np.arange(0, 16, 4, dtype=np.int32), counts.SLOTS)
+_SAME_SLOT = np.tile(np.eye(counts.SLOTS, dtype=np.float32), (4, 4))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,82 +43,66 @@ class Config:
         )
 
 
-def _count_features(codes: jax.Array) -> jax.Array:
-    """Expands [..., SLOTS] codes to each count's level, its share of its n-gram's, and whether it is 0."""
-    shifts, slots = np.repeat(np.arange(0, 16, 4), counts.SLOTS), np.tile(np.arange(counts.SLOTS), 4)
-    levels = ((jnp.tile(codes.astype(jnp.int32), 4) >> shifts) & 15).astype(jnp.float32)
-    seen = jnp.minimum(levels, 1)
-    sightings = seen * jnp.exp2(levels - 1)
-    totals = sightings @ (slots[:, None] == slots).astype(np.float32)
-    return jnp.concatenate([levels / 6, 2 * sightings / (totals + 0.5), seen], axis=-1)
+def count_features(codes: Any, xp: Any = np) -> Any:
+    """Expands [..., SLOTS] codes to each count's level, its share of its n-gram's, and whether it is 0.
+
+    `xp` is `numpy` or `jax.numpy`.
+    """
+    levels = ((xp.concatenate([codes.astype(xp.int32)] * 4, axis=-1) >> _SHIFTS) & 15).astype(xp.float32)
+    seen = xp.minimum(levels, 1)
+    sightings = seen * xp.exp2(levels - 1)
+    return xp.concatenate([levels / 6, 2 * sightings / (sightings @ _SAME_SLOT + 0.5), seen], axis=-1)
 
 
-def log_loss(logits: jax.Array, labels: jax.Array, weights: jax.Array) -> jax.Array:
-    return (weights * jax.nn.softplus(jnp.where(labels, -logits, logits))).sum()
+class _Dense:
+    def __init__(self, params: Mapping[str, Any], input_size: int, size: int) -> None:
+        self._kernel, self._bias = shaped(params["kernel"], input_size, size), shaped(params["bias"], size)
+
+    def __call__(self, inputs: np.ndarray) -> np.ndarray:
+        return inputs @ self._kernel + self._bias
 
 
-class Network(nn.Module):
-    """Arguments and results are packed [rows, time, ...] arrays. `Tagger` explains `given` and `search`."""
+class TrainedNetwork:
+    """Arrays have an item for each word or character, of sequences of `lengths` end to end.
 
-    config: Config
+    Weights that do not fit the config raise `KeyError` or `ValueError`.
+    """
 
-    def setup(self) -> None:
-        words, characters = self.config.words, self.config.characters
-        self.from_counts = nn.Dense(self.config.count_features)
-        self.word_tagger = Tagger(words)
-        self.to_speller = nn.Dense(characters.input_embedding)
-        self.characters = nn.Embed(
-            features.CHARACTERS, characters.input_embedding, embedding_init=nn.initializers.normal(0.5)
+    def __init__(self, config: Config, params: Mapping[str, Any]) -> None:
+        self.config = config
+        self._ngrams = shaped(params["ngrams"], config.buckets, config.words.input_embedding)
+        if config.count_features:
+            self._from_counts = _Dense(params["from_counts"], 3 * len(_SHIFTS), config.count_features)
+        width = config.characters.input_embedding
+        self._word_tagger = CaseTagger(
+            config.words, params["word_tagger"], config.words.input_embedding + config.count_features
         )
-        self.hint = self.param("hint", nn.initializers.normal(1.0), (characters.input_embedding,))
-        self.speller = Tagger(characters)
+        self._to_speller = _Dense(params["to_speller"], self._word_tagger.context_size, width)
+        self._characters = shaped(params["characters"]["embedding"], features.CHARACTERS, width)
+        self._hint = shaped(params["hint"], width)
+        self._speller = CaseTagger(config.characters, params["speller"], width)
+
+    def embed(self, keys: list[str]) -> np.ndarray:
+        """Returns the sum of each key's n-gram vectors."""
+        rows, sizes = self.config.hash_ngrams(keys)
+        firsts = np.cumsum(sizes) - sizes
+        vectors = np.empty((len(keys), self._ngrams.shape[1]), np.float32)
+        for size in set(sizes.tolist()):  # Several times quicker than np.add.reduceat.
+            chosen = np.flatnonzero(sizes == size)
+            ngrams = rows[firsts[chosen] + np.arange(size)[:, None]]  # [size, chosen]
+            vectors[chosen] = self._ngrams.take(ngrams, axis=0).sum(axis=0)
+        return vectors
 
     def tag(
-        self, words: jax.Array, codes: jax.Array, given: jax.Array, starts: jax.Array, *, search: bool = True
-    ) -> tuple[jax.Array, jax.Array]:
-        """Returns which of the embedded `words` are OTHER, and each one's context for `spell`."""
-        inputs = words.swapaxes(0, 1)
+        self, words: np.ndarray, codes: np.ndarray, lengths: np.ndarray, caseable: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Returns which of the embedded `words` are OTHER, and the context of those for `spell`."""
         if self.config.count_features:
-            evidence = nn.relu(self.from_counts(_count_features(codes.swapaxes(0, 1))))
-            inputs = jnp.concatenate([inputs, evidence], axis=-1)
-        results, context = self.word_tagger(inputs, starts.T, given.T, search=search)
-        return results.T, self.to_speller(context).swapaxes(0, 1)
+            words = np.concatenate([words, np.maximum(self._from_counts(count_features(codes)), 0)], axis=1)
+        return self._word_tagger(words, lengths, caseable)
 
-    def spell(
-        self,
-        characters: jax.Array,
-        hints: jax.Array,
-        context: jax.Array,
-        given: jax.Array,
-        starts: jax.Array,
-        *,
-        search: bool = True,
-    ) -> jax.Array:
-        """Returns which characters are capitals. `hints` flags those of the usual mixed-case form."""
-        inputs = self.characters(characters) + hints[..., None] * self.hint + context
-        return self.speller(inputs.swapaxes(0, 1), starts.T, given.T, search=search)[0].T
-
-    @nn.compact
-    def __call__(self, block: Mapping[str, jax.Array]) -> jax.Array:
-        """Returns the negative log likelihood (equation 5) of a block, as `examples.py` makes them."""
-        size = self.config.buckets, self.config.words.input_embedding
-        ngrams = self.param("ngrams", nn.initializers.normal(0.05), size)
-        # Each distinct word is embedded once.
-        distinct = jax.ops.segment_sum(
-            ngrams[block["ngrams"]], block["ngram_words"], block["words"].size, indices_are_sorted=True
-        )
-        tags, context = self.tag(
-            distinct[block["words"]], block["codes"], block["other"], block["starts"], search=False
-        )
-        context = context.reshape(-1, context.shape[-1])[block["character_places"]]
-        capitals = self.spell(
-            block["characters"],
-            block["hints"],
-            context,
-            block["capitals"],
-            block["character_starts"],
-            search=False,
-        )
-        return log_loss(tags, block["other"], block["weights"]) + log_loss(
-            capitals, block["capitals"], block["character_weights"]
-        )
+    def spell(self, letters: Letters, context: np.ndarray) -> np.ndarray:
+        """Returns which of the `letters` are capitals, given each word's context."""
+        inputs = self._characters[letters.characters] + letters.hints[:, None] * self._hint
+        inputs += np.repeat(self._to_speller(context), letters.lengths, axis=0)
+        return self._speller(inputs, letters.lengths, letters.caseable)[0]

@@ -1,4 +1,4 @@
-"""From lines to a model's words, and from its forms back to lines. Only tokens' case can change."""
+"""From lines to a model's words, and from its forms back to lines. Only pieces' case can change."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from itn_jax.casing import tokens
+from itn_jax.casing import pieces
 from itn_jax.casing.features import WINDOW
 from itn_jax.casing.sentences import split_sentences
 from itn_jax.casing.user_words import UserWords
@@ -42,16 +42,16 @@ def _forms(model: Predicts, sentences: list[list[str]], prefix: list[str]) -> li
     return kept
 
 
-def _words(sentence: str, pieces: list[str]) -> list[str]:
-    if sentence == tokens.lower(sentence):
-        return pieces[1::2]
-    return [tokens.lower(token) if tokens.is_caseable(token) else token for token in pieces[1::2]]
+def _words(sentence: str, parts: list[str]) -> list[str]:
+    if sentence == pieces.lower(sentence):
+        return parts[1::2]
+    return [pieces.lower(piece) if pieces.is_caseable(piece) else piece for piece in parts[1::2]]
 
 
 def first_word(words: Sequence[str]) -> int | None:
-    """Returns the place of the first token that is not an opening mark, if its case can change."""
-    place = next((place for place, word in enumerate(words) if not tokens.is_mark(word)), None)
-    return place if place is not None and tokens.is_caseable(words[place]) else None
+    """Returns the place of the first piece that is not an opening mark, if its case can change."""
+    place = next((place for place, word in enumerate(words) if not pieces.is_mark(word)), None)
+    return place if place is not None and pieces.is_caseable(words[place]) else None
 
 
 def restore(
@@ -71,16 +71,16 @@ def restore(
         [sentence for part in line.splitlines(True) for sentence in split_sentences(part)] for line in lines
     ]
     texts = list(itertools.chain.from_iterable(by_line))
-    all_pieces = list(map(tokens.cut, texts))
-    sentences = list(map(_words, texts, all_pieces))
-    all_forms, offset = _forms(model, sentences, tokens.tokenize(tokens.lower(prefix))), 0
-    for pieces, words in zip(all_pieces, sentences, strict=True):
+    all_parts = list(map(pieces.cut, texts))
+    sentences = list(map(_words, texts, all_parts))
+    all_forms, offset = _forms(model, sentences, pieces.find(pieces.lower(prefix))), 0
+    for parts, words in zip(all_parts, sentences, strict=True):
         forms = all_forms[offset : offset + len(words)]
         offset += len(words)
         if capitalise and (first := first_word(words)) is not None and forms[first] == words[first]:
-            forms[first] = tokens.title(words[first])
+            forms[first] = pieces.title(words[first])
         if user_words:
             user_words.apply(words, forms)
-        pieces[1::2] = forms
-    restored = map("".join, all_pieces)
+        parts[1::2] = forms
+    restored = map("".join, all_parts)
     return ["".join(itertools.islice(restored, len(line))) for line in by_line]

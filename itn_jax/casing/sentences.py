@@ -2,7 +2,9 @@
 
 import functools
 import re
-from importlib import resources
+from pathlib import Path
+
+from itn_jax import files
 
 # End marks, the quotes and brackets that close after them, and the spacing before the next sentence.
 _BREAK = re.compile(r"""([.?!](?<![.?!].)[.?!]*+)((?:["'”’)\]]|\s''(?!\S))*+)\s++(?=\S)""")
@@ -14,9 +16,8 @@ _LONGEST_ABBREVIATION = 12
 
 @functools.cache
 def _words(role: str) -> frozenset[str]:
-    table = resources.files(__package__).joinpath("sentence_words.tsv").read_text("utf-8")
-    rows = (line.split("\t") for line in table.splitlines() if line and not line.startswith("#"))
-    return frozenset(word for name, words in rows if name == role for word in words.split())
+    rows = files.read_rows(Path(__file__).with_name("sentence_words.tsv"))
+    return frozenset(word for _, (name, words) in rows if name == role for word in words.split())
 
 
 def _ends_sentence(line: str, found: re.Match[str]) -> bool:

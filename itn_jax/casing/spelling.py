@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from itn_jax.casing import counts, tokens
-from itn_jax.casing.features import MAX_WORD_LENGTH, Layout, character_ids, code_points
-from itn_jax.casing.tokens import Shape
+from itn_jax.casing import counts, pieces
+from itn_jax.casing.features import MAX_WORD_LENGTH, character_ids, code_points
+from itn_jax.casing.pieces import Shape
 
 
 @functools.cache
@@ -29,19 +29,18 @@ def settled_shapes(codes: np.ndarray) -> np.ndarray:
 
 def capitals(text: str) -> np.ndarray:
     """Flags the capitals of `text`."""
-    return code_points(text) != code_points(tokens.lower(text))
+    return code_points(text) != code_points(pieces.lower(text))
 
 
 def raise_where(text: str, flags: np.ndarray) -> str:
     """Raises the flagged characters of `text`."""
-    points = np.where(flags, code_points(tokens.upper(text)), code_points(text))
+    points = np.where(flags, code_points(pieces.upper(text)), code_points(text))
     return points.tobytes().decode("utf-32-le", errors="surrogatepass")
 
 
 class Letters(NamedTuple):
     """The characters of some words, end to end."""
 
-    layout: Layout
     lengths: np.ndarray  # [words]
     characters: np.ndarray  # [characters], as are the rest.
     hints: np.ndarray
@@ -57,11 +56,10 @@ class Letters(NamedTuple):
         text = join_words(words)
         lengths = np.minimum(np.fromiter(map(len, words), np.int64), MAX_WORD_LENGTH)
         return cls(
-            Layout.of(lengths, MAX_WORD_LENGTH),
             lengths,
             character_ids(text),
             capitals(join_words(usual)),
-            capitals(tokens.upper(text)),
+            capitals(pieces.upper(text)),
         )
 
 

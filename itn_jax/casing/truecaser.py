@@ -3,17 +3,17 @@
 import collections
 import functools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
+
+import numpy as np
 
 from itn_jax import files
-from itn_jax.casing.restore import restore
+from itn_jax.casing import loading
+from itn_jax.casing.restore import Predicts, restore
 from itn_jax.casing.user_words import UserWords
 from itn_jax.errors import InputError
-
-if TYPE_CHECKING:
-    from itn_jax.casing.loading import Loaded
 
 Mode = Literal["sentence", "intrinsic"]
 DEFAULT_MODEL = "truecaser"
@@ -23,8 +23,23 @@ _CHUNK_CHARACTERS = 60_000
 _WORKERS = 2  # One runs Python while the other's network runs. More would wait for the interpreter.
 
 
+@functools.cache
+def _shipped_predictor() -> Predicts:
+    return loading.load(DEFAULT_MODEL)
+
+
+class _ShippedModel:
+    """A process loads the shipped model once, and a pickle holds none of it."""
+
+    def __init__(self) -> None:
+        _shipped_predictor()
+
+    def predict(self, words: Sequence[str], lengths: np.ndarray) -> list[str]:
+        return _shipped_predictor().predict(words, lengths)
+
+
 class Truecaser:
-    """Gives English text its case, and changes nothing else. Threads may share one.
+    """Gives English text its case, and changes nothing else. Threads may share one, and it pickles.
 
     Args:
         mode: "sentence" gives a capital to the start of each sentence. "intrinsic" gives each word the
@@ -42,11 +57,12 @@ class Truecaser:
     ) -> None:
         if mode not in get_args(Mode):
             raise InputError(f"the mode {mode!r} is not one of {', '.join(get_args(Mode))}")
+        if not isinstance(model, str | os.PathLike):
+            raise TypeError(f"`model` is a shipped model's name or a folder, not {type(model).__name__}")
         user_words = None if words is None else UserWords(words)
-        predictor = _default_model() if model == DEFAULT_MODEL else _load(model)
         self._restore = functools.partial(
             restore,
-            predictor,
+            _ShippedModel() if model == DEFAULT_MODEL else loading.load(model),
             # A teacher gives every first word a capital unless it reads something before it, and the
             # shipped model judges first words better so.
             prefix=_INTRINSIC_PREFIX if mode == "intrinsic" else "",
@@ -62,6 +78,8 @@ class Truecaser:
         """Yields each line's result in order, reading a few thousand lines ahead at most."""
         if isinstance(lines, str):
             raise TypeError("batch() takes lines; for one string, call the truecaser itself")
+        if isinstance(lines, bytes) or not isinstance(lines, Iterable):
+            raise TypeError(f"batch() takes an iterable of strings, not {type(lines).__name__}")
         return self._batch(lines)
 
     def _batch(self, lines: Iterable[str]) -> Iterator[str]:
@@ -78,17 +96,6 @@ class Truecaser:
 def truecase(text: str, *, mode: Mode = "sentence") -> str:
     """Returns `text` with its case restored by the shipped model: "She works at NASA"."""
     return Truecaser(mode=mode)(text)
-
-
-def _load(model: str | os.PathLike[str]) -> "Loaded":
-    from itn_jax.casing import loading  # JAX takes a second to import.
-
-    return loading.load(model)
-
-
-@functools.cache
-def _default_model() -> "Loaded":
-    return _load(DEFAULT_MODEL)
 
 
 def _checked(text: str) -> str:

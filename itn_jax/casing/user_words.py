@@ -5,21 +5,21 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from itn_jax import files
-from itn_jax.casing import tokens
+from itn_jax.casing import pieces
 from itn_jax.errors import InputError
 
-MAX_TOKENS = 20
+MAX_PIECES = 20
 
 
-def _plain(token: str) -> str:
-    return unicodedata.normalize("NFC", tokens.lower(token)).replace("’", "'")
+def _plain(piece: str) -> str:
+    return unicodedata.normalize("NFC", pieces.lower(piece)).replace("’", "'")
 
 
 def _cased_like(word: str, form: str) -> str:
     """Gives `word` the case of `form`, though its accents or apostrophes may be encoded another way."""
-    capitals = (letter != tokens.lower(letter) for letter in form if not unicodedata.combining(letter))
+    capitals = (letter != pieces.lower(letter) for letter in form if not unicodedata.combining(letter))
     return "".join(
-        tokens.upper(letter) if not unicodedata.combining(letter) and next(capitals, False) else letter
+        pieces.upper(letter) if not unicodedata.combining(letter) and next(capitals, False) else letter
         for letter in word
     )
 
@@ -30,16 +30,20 @@ class UserWords:
     def __init__(self, source: str | os.PathLike[str] | Iterable[str]) -> None:
         if isinstance(source, str | os.PathLike):
             entries = [(f"{source}, line {line.number}", line.text) for line in files.read_lines(source)]
-        else:
+        elif isinstance(source, Iterable) and not isinstance(source, bytes):
             entries = [(f"words, item {number}", text) for number, text in enumerate(source, 1)]
+        else:
+            raise TypeError(f"`words` is a list of spellings or a file's name, not {type(source).__name__}")
         self._forms: dict[tuple[str, ...], list[str]] = {}
         self._longest: dict[str, int] = {}  # By first word.
         for where, text in entries:
-            forms = tokens.tokenize(unicodedata.normalize("NFC", text))
+            if not isinstance(text, str):
+                raise TypeError(f"{where}: expected a string, not {type(text).__name__}")
+            forms = pieces.find(unicodedata.normalize("NFC", text))
             if not forms or text.startswith("# "):
                 continue
-            if len(forms) > MAX_TOKENS:
-                raise InputError(f"{where}: more than {MAX_TOKENS} words and marks; give one spelling a line")
+            if len(forms) > MAX_PIECES:
+                raise InputError(f"{where}: more than {MAX_PIECES} words and marks; give one spelling a line")
             words = tuple(map(_plain, forms))
             earlier = self._forms.setdefault(words, forms)
             if list(map(_cased_like, words, earlier)) != list(map(_cased_like, words, forms)):
@@ -57,6 +61,6 @@ class UserWords:
                 if spelling := self._forms.get(tuple(plain[start : start + length])):
                     end = start + len(spelling)
                     for place, form in enumerate(spelling, start):
-                        if tokens.is_caseable(words[place]):
+                        if pieces.is_caseable(words[place]):
                             forms[place] = _cased_like(words[place], form)
                     break

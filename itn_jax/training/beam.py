@@ -16,10 +16,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from itn_jax.casing import shards
 from itn_jax.casing.truecaser import DISTILLATION_PREFIX
 from itn_jax.errors import InputError
 from itn_jax.itn.normalizer import Normalizer
+from itn_jax.training.casing import shards
 
 try:
     import apache_beam as beam
@@ -71,7 +71,7 @@ class Distill(_ByLine):
 
     def __init__(self, teacher: str, *, prefix: str = DISTILLATION_PREFIX, keep_gold: bool = False) -> None:
         def load() -> Convert:
-            from itn_jax.casing import loading  # It imports JAX, which normalizing does without.
+            from itn_jax.casing import loading
             from itn_jax.training.distill import relabel
 
             return functools.partial(relabel, loading.load(teacher), prefix=prefix, keep_gold=keep_gold)

@@ -10,25 +10,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from itn_jax import files
-from itn_jax.casing import loading, shards, tokens
+from itn_jax.casing import loading, pieces
 from itn_jax.casing.restore import Predicts, first_word, restore
 from itn_jax.casing.sentences import split_sentences
-from itn_jax.casing.texts import read_text
 from itn_jax.errors import InputError
-from itn_jax.networks import compilation, model_folder, weights
+from itn_jax.networks import model_folder, weights
 from itn_jax.training import progress
+from itn_jax.training.casing import shards
+from itn_jax.training.casing.texts import read_text
 
 SHARD_LINES = 10_000
 
 
 def _with_first_word(gold: str, taught: str) -> str:
     """Lowers the first word of `gold` if only its first letter is a capital, and the teacher has none."""
-    pieces = tokens.cut(gold)
-    if (first := first_word(pieces[1::2])) is not None:
-        form, taught_form = pieces[2 * first + 1], tokens.tokenize(taught)[first]
-        if tokens.shape(form) == tokens.Shape.TITLE and taught_form == tokens.lower(form):
-            pieces[2 * first + 1] = taught_form
-    return "".join(pieces)
+    parts = pieces.cut(gold)
+    if (first := first_word(parts[1::2])) is not None:
+        form, taught_form = parts[2 * first + 1], pieces.find(taught)[first]
+        if pieces.shape(form) == pieces.Shape.TITLE and taught_form == pieces.lower(form):
+            parts[2 * first + 1] = taught_form
+    return "".join(parts)
 
 
 def relabel(teacher: Predicts, lines: Sequence[str], *, prefix: str, keep_gold: bool) -> list[str]:
@@ -62,7 +63,6 @@ def distill(
     for path in inputs:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a plain file, which could be read again to resume")
-    compilation.use_disk_cache()
     stored = model_folder.load(teacher)
     predictor = loading.predictor_of(stored)
     settings = {

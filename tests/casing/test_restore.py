@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itn_jax.casing import tokens
+from itn_jax.casing import pieces
 from itn_jax.casing.features import WINDOW
 from itn_jax.casing.restore import restore
 from itn_jax.casing.user_words import UserWords
@@ -19,7 +19,7 @@ class Fake:
         assert 1 <= min(lengths) <= max(lengths) <= WINDOW
         sentences = [words[end - size : end] for end, size in zip(lengths.cumsum(), lengths, strict=True)]
         return [
-            tokens.upper(word) if self.rule(sentence, place) else word
+            pieces.upper(word) if self.rule(sentence, place) else word
             for sentence in sentences
             for place, word in enumerate(sentence)
         ]

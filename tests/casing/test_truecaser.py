@@ -1,4 +1,6 @@
 import itertools
+import os
+import pickle
 import subprocess
 import sys
 import unicodedata
@@ -9,10 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itn_jax.casing import predictor
-from itn_jax.casing.scoring import score
 from itn_jax.casing.truecaser import Truecaser, truecase
 from itn_jax.errors import InputError
+from itn_jax.training.casing.scoring import score
 
 CASES = [line.split("\t") for line in Path(__file__).with_name("cases.tsv").read_text("utf-8").splitlines()]
 SENTENCES = [
@@ -104,17 +105,12 @@ def test_a_long_line_is_cased_to_its_end():
     assert result.count("Paris") == result.count("NASA") == 2000
 
 
-def test_batches_and_threads_agree_with_single_calls_and_compile_nothing_more():
+def test_batches_and_threads_agree_with_single_calls():
     truecaser = Truecaser()
     lines = [" ".join(SENTENCES[:count]).lower() for count in range(len(SENTENCES))] * 40
     expected = list(map(truecaser, lines[: len(SENTENCES)])) * 40
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(lambda _: list(truecaser.batch(lines)), range(8))) == [expected] * 8
-    truecaser("word " * 40)
-    compiled = predictor._apply._cache_size()
-    for count in range(1, 400, 13):
-        truecaser("an iphone " * count)
-    assert predictor._apply._cache_size() == compiled
 
 
 def test_batch_is_lazy():
@@ -130,9 +126,45 @@ def test_bad_arguments():
         Truecaser().batch("one line")
 
 
-def test_importing_loads_no_jax():
-    code = "import sys, itn_jax.casing.truecaser; sys.exit('jax' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: truecase(b"bytes"), "expected a string, not bytes"),
+        (lambda: Truecaser(model=None), "a shipped model's name or a folder"),
+        (lambda: Truecaser(words=5), "a list of spellings or a file's name"),
+        (lambda: Truecaser(words=["HDFC", 5]), "item 2: expected a string"),
+        (lambda: Truecaser().batch(None), "an iterable of strings"),
+    ],
+)
+def test_a_wrong_type_is_told_what_was_expected(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()
+
+
+def test_a_pickle_keeps_the_options_and_leaves_out_the_shipped_model():
+    data = pickle.dumps(Truecaser(mode="intrinsic", words=["pARIS"]))
+    assert pickle.loads(data)("we left paris for london") == "we left pARIS for London"
+    assert len(data) < 2000
+
+
+def test_a_pickle_holds_a_users_own_model():
+    truecaser = Truecaser(model=Path(__file__).parent.parent / "networks" / "format_1" / "exported")
+    assert pickle.loads(pickle.dumps(truecaser))(SENTENCES[3]) == truecaser(SENTENCES[3])
+
+
+FORK = """
+import multiprocessing, sys, itn_jax
+print(*itn_jax.Truecaser().batch(["i agree"]))
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply_async(itn_jax.truecase, ["so do i"]).get(60))
+print("jax" in sys.modules)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_it_runs_without_jax_and_after_a_fork():
+    done = subprocess.run([sys.executable, "-c", FORK], capture_output=True, text=True, check=False)
+    assert done.stdout == "I agree\nSo do I\nFalse\n"
 
 
 @pytest.mark.parametrize(("name", "floor"), [("simplification_dev", 94), ("earnings_dev", 91)])

@@ -11,12 +11,13 @@ import numpy as np  # noqa: E402
 import tensorflow as tf  # noqa: E402
 from itn_jax.tasks import for_files, truecasing  # noqa: E402
 
-from itn_jax.casing import shards, tokens  # noqa: E402
+from itn_jax.casing import pieces  # noqa: E402
 from itn_jax.data.examples import label, write_examples  # noqa: E402
 from itn_jax.errors import InputError  # noqa: E402
 from itn_jax.itn.editor.edits import training_masks  # noqa: E402
 from itn_jax.itn.recognizer import lexicon_recognizer  # noqa: E402
 from itn_jax.itn.tagger.labels import MARKS, TAGS  # noqa: E402
+from itn_jax.training.casing import shards  # noqa: E402
 
 FORMS = ["tagger", "editor", "seq2seq"]
 FIVE = "அது ஐந்து"  # That is five.
@@ -168,7 +169,7 @@ def test_the_splits_of_a_demo_share_no_line(name):
 
 @pytest.mark.parametrize("line", ["NASA's Émile", "Straße İzmir ½ ǅ", "ΣΟΦΊΑ Москва", "சென்னை HDFC", ""])
 def test_case_is_folded_as_the_truecaser_folds_it(line):
-    assert truecasing.fold_case(tf.constant(line)).numpy().decode() == tokens.lower(line)
+    assert truecasing.fold_case(tf.constant(line)).numpy().decode() == pieces.lower(line)
 
 
 def test_first_words_get_capitals_only_in_positional_tasks(corpus):

@@ -10,8 +10,9 @@ beam = pytest.importorskip("apache_beam")
 from apache_beam.testing.util import assert_that, equal_to  # noqa: E402
 
 from itn_jax import InputError, normalize  # noqa: E402
-from itn_jax.casing import loading, shards  # noqa: E402
+from itn_jax.casing import loading  # noqa: E402
 from itn_jax.training.beam import Normalize, run  # noqa: E402
+from itn_jax.training.casing import shards  # noqa: E402
 from itn_jax.training.distill import relabel  # noqa: E402
 
 TWO_WORKERS = ["--runner=FnApiRunner", "--direct_num_workers=2"]

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from itn_jax.casing import shards
-from itn_jax.casing.texts import Text
 from itn_jax.errors import InputError
 from itn_jax.training import distill
+from itn_jax.training.casing import shards
+from itn_jax.training.casing.texts import CasedText
 
 STORED = Path(__file__).parent / "distilled_format_1"
 LINES = ["The train left SALEM.", "Paris is big. It is old.", "THE end", "We met.", "They left."]
@@ -19,7 +19,7 @@ def run(tmp_path, monkeypatch):
 
     def run(prefix="so,", **options):
         distill.distill("truecaser", [tmp_path / "text.txt"], tmp_path / "out", prefix=prefix, **options)
-        return list(Text("out").lines(tmp_path))
+        return list(CasedText("out").lines(tmp_path))
 
     return run
 
@@ -37,7 +37,7 @@ def test_only_missing_shards_are_made_again(run, tmp_path):
     shards.shard_path(tmp_path / "out", 1).unlink()
     shards.shard_path(tmp_path / "out", 2).write_text("untouched\n")
     with pytest.raises(InputError, match="shards are missing"):
-        Text("out").paths(tmp_path)
+        CasedText("out").paths(tmp_path)
     assert run() == [*expected[:4], "untouched"]
 
 
@@ -49,8 +49,8 @@ def test_other_settings_are_not_mixed_into_a_folder(run, tmp_path):
 
 
 def test_format_1_still_opens_and_a_newer_one_says_so(tmp_path):
-    assert list(Text(STORED).lines(None)) == ["the train left Salem."]
+    assert list(CasedText(STORED).lines(None)) == ["the train left Salem."]
     manifest = Path(shutil.copytree(STORED, tmp_path / "newer"), shards.MANIFEST)
     manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
     with pytest.raises(InputError, match="format 2 is newer"):
-        Text("newer").paths(tmp_path)
+        CasedText("newer").paths(tmp_path)

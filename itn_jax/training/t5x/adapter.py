@@ -14,12 +14,12 @@ from flax import traverse_util
 from flax.linen import partitioning as axes
 from t5x import models, optimizers, train_state, utils
 
-from itn_jax.casing.model import TruecaserModel
 from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.training import starting
+from itn_jax.training.casing.model import TruecaserModel
 from itn_jax.training.protocols import Model, Params
 from itn_jax.training.t5x import runs
 from itn_jax.training.t5x.converter import Converter, Featurizer

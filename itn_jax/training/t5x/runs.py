@@ -13,7 +13,6 @@ import tensorflow as tf
 from etils import epath
 from t5x import gin_utils
 
-from itn_jax.casing.model import TruecaserModel
 from itn_jax.casing.network import Config
 from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
@@ -21,6 +20,7 @@ from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.training import starting
+from itn_jax.training.casing.model import TruecaserModel
 from itn_jax.training.protocols import Model
 
 

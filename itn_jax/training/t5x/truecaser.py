@@ -8,19 +8,20 @@ import jax.numpy as jnp
 import numpy as np
 import seqio
 
-from itn_jax.casing import features, spelling, tokens
-from itn_jax.casing.corpus import read_corpus
-from itn_jax.casing.examples import make_block
+from itn_jax.casing import features, pieces, spelling
 from itn_jax.casing.features import MAX_WORD_LENGTH, WINDOW
-from itn_jax.casing.model import TruecaserModel
-from itn_jax.casing.sampling import Noise, Sampler
 from itn_jax.casing.sentences import split_sentences
 from itn_jax.errors import InputError
+from itn_jax.training.casing import packing
+from itn_jax.training.casing.corpus import read_corpus
+from itn_jax.training.casing.examples import make_block
+from itn_jax.training.casing.model import TruecaserModel
+from itn_jax.training.casing.sampling import Noise, Sampler
 from itn_jax.training.protocols import Params
 from itn_jax.training.t5x.converter import Arrays, Featurizer
 
-BLOCK_ROWS = 8  # Of `WINDOW` tokens.
-_CHARACTERS_PER_TOKEN = 2  # The capitalised share of a small block varies more than that of a large one.
+BLOCK_ROWS = 8  # Of `WINDOW` pieces.
+_CHARACTERS_PER_PIECE = 2  # The capitalised share of a small block varies more than that of a large one.
 _BYTES = seqio.ByteVocabulary()
 
 
@@ -38,17 +39,17 @@ class TruecaserFeaturizer(Featurizer):
     def rows(self, texts: Sequence[str], ids: Arrays) -> Iterator[Arrays]:
         corpus = read_corpus([texts])
         sampler = Sampler(corpus, np.zeros(len(corpus), bool), Noise())
-        blocks = features.pack(np.minimum(np.diff(corpus.offsets), WINDOW), WINDOW) // (BLOCK_ROWS * WINDOW)
+        blocks = packing.pack(np.minimum(np.diff(corpus.offsets), WINDOW), WINDOW) // (BLOCK_ROWS * WINDOW)
         rng = np.random.default_rng(0)  # Without noise, its draws change nothing.
         for block in np.unique(blocks):
             sample = sampler.sample(np.flatnonzero(blocks == block), rng)
             yield make_block(
-                self._config, corpus, sample, BLOCK_ROWS, characters_per_token=_CHARACTERS_PER_TOKEN
+                self._config, corpus, sample, BLOCK_ROWS, characters_per_token=_CHARACTERS_PER_PIECE
             )
 
     def line(self, text: str) -> Arrays:
         """Word 0 is a full stop, which padding and spacing belong to. So is character 0."""
-        text = tokens.lower(text)
+        text = pieces.lower(text)
         words, offsets, goes_on = _words(text)
         vocabulary = features.Vocabulary.of(words)
         ngrams, sizes = self._config.hash_ngrams(vocabulary.keys)
@@ -57,8 +58,8 @@ class TruecaserFeaturizer(Featurizer):
 
         # For each byte of the line, the character that decides its case.
         deciders = np.zeros(len(text), np.int32)
-        deciders[features.ranges(offsets[1:], lengths[1:])] = np.arange(1, len(characters))
-        pairs = zip(text, tokens.upper(text), strict=True)
+        deciders[packing.ranges(offsets[1:], lengths[1:])] = np.arange(1, len(characters))
+        pairs = zip(text, pieces.upper(text), strict=True)
         raised = "".join(up if len(up.encode()) == len(low.encode()) else low for low, up in pairs)
         arrays = {
             "ngrams": ngrams,
@@ -67,8 +68,8 @@ class TruecaserFeaturizer(Featurizer):
             "goes_on": goes_on,
             "characters": features.character_ids(characters),
             "character_words": np.repeat(np.arange(len(words)), lengths),
-            "character_caseable": spelling.capitals(tokens.upper(characters)),
-            "character_places": features.ranges(np.zeros_like(lengths), lengths),
+            "character_caseable": spelling.capitals(pieces.upper(characters)),
+            "character_places": packing.ranges(np.zeros_like(lengths), lengths),
             "deciders": np.repeat(deciders, [len(character.encode()) for character in text]),
             "lower": _BYTES.encode(text),
             "upper": _BYTES.encode(raised),
@@ -114,9 +115,9 @@ def _words(text: str) -> tuple[list[str], np.ndarray, list[bool]]:
     """Returns the words of `text`, their offsets, and whether each goes on with a sentence."""
     words, offsets, goes_on, start = ["."], [0], [False], 0
     for sentence in split_sentences(text):
-        pieces = tokens.cut(sentence)
-        words += pieces[1::2]
-        offsets += list(itertools.accumulate(map(len, pieces), initial=start))[1:-1:2]
-        goes_on += [place > 0 for place in range(len(pieces) // 2)]
+        parts = pieces.cut(sentence)
+        words += parts[1::2]
+        offsets += list(itertools.accumulate(map(len, parts), initial=start))[1:-1:2]
+        goes_on += [place > 0 for place in range(len(parts) // 2)]
         start += len(sentence)
     return words, np.array(offsets), goes_on

@@ -10,9 +10,7 @@ import jax  # noqa: E402
 import numpy as np  # noqa: E402
 from itn_jax.tasks import demo, for_files  # noqa: E402
 
-from itn_jax.casing import loading, tokens  # noqa: E402
-from itn_jax.casing.examples import Examples  # noqa: E402
-from itn_jax.casing.model import TruecaserModel  # noqa: E402
+from itn_jax.casing import loading, pieces  # noqa: E402
 from itn_jax.casing.network import Config  # noqa: E402
 from itn_jax.casing.restore import restore  # noqa: E402
 from itn_jax.casing.tagger import TaggerConfig  # noqa: E402
@@ -23,6 +21,8 @@ from itn_jax.itn.tagger.labels import split_letters  # noqa: E402
 from itn_jax.itn.tagger.network import TaggerModel  # noqa: E402
 from itn_jax.itn.tagger.scoring import Scorer  # noqa: E402
 from itn_jax.networks.model_folder import StoredModel  # noqa: E402
+from itn_jax.training.casing.examples import Examples  # noqa: E402
+from itn_jax.training.casing.model import TruecaserModel  # noqa: E402
 from itn_jax.training.itn_sources import ItnSource  # noqa: E402
 from itn_jax.training.t5x.converter import Converter  # noqa: E402
 from itn_jax.training.t5x.tagger import TaggerFeaturizer  # noqa: E402
@@ -113,7 +113,7 @@ def test_the_truecaser_cases_lines_as_it_does_when_served(tmp_path):
     outputs, stored = predictions(tmp_path, "truecase.demo", TRUECASER, TruecaserFeaturizer(TRUECASER), lines)
     found = list(map(seqio.ByteVocabulary().decode, outputs))
     assert found[:-1] == restore(loading.predictor_of(stored), lines[:-1])
-    assert {tokens.shape(word) for word in " ".join(found).split()} == set(tokens.Shape)
+    assert {pieces.shape(word) for word in " ".join(found).split()} == set(pieces.Shape)
     assert found[-1].lower() == lines[-1]  # That letter's capital has fewer bytes.
 
 

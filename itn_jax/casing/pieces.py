@@ -1,0 +1,121 @@
+"""Cutting text into pieces, and changing the case of Latin letters and of nothing else.
+
+A *piece* is what the truecaser reads at one step: a run of letters, a number, an address or a mark.
+A *form* is a piece with its case (McDonald), a *word* is a form in lower case (mcdonald), and a
+*key* is what the models know a word by: 1984 and 2001 share the key 0000.
+
+    Hewlett-Packard's site, hp.com  ->  Hewlett | - | Packard | 's | site | , | hp.com
+"""
+
+import enum
+import re
+import unicodedata
+
+# Only letters that change one for one, and back, take part. That leaves out ß (SS) and İ (i̇).
+_CAPITALS = "".join(
+    letter
+    for letter in map(chr, [*range(0x250), *range(0x1E00, 0x1F00)])
+    if len(letter.lower()) == 1 and letter.lower() != letter == letter.lower().upper()
+)
+_TO_LOWER = {ord(letter): letter.lower() for letter in _CAPITALS}
+_TO_UPPER = {ord(letter.lower()): letter for letter in _CAPITALS}
+
+_LATIN = "0-9A-Za-zÀ-ÖØ-öø-\u02af\u1e00-\u1eff"
+_IN_WORD = f"{_LATIN}\u0300-\u036f"
+_OTHER_SCRIPT = "\u0370-\u1dff\u1f00-\u1fff\u3040-\ud7ff"
+_DOMAINS = "com|org|net|edu|gov|info|io|ai|dev|app|(?:co|ac|gov|nic|org)\\.[a-z]{2}"
+# An address starts only where a run of its characters starts, so no text is scanned twice.
+_ADDRESS = rf"""(?<![\w.+%-])(?i:
+      (?:[a-z][a-z0-9+.-]*+://|www\.|mailto:)\S*[^\s.,;:!?"'”’)\]>]
+    | [\w.+%-]++(?:'[\w.+%-]++)?@[\w-]++(?:\.[\w-]++)*+
+    | (?:[\w-]++\.)++[a-z]{{2,}}/(?:\S*[^\s.,;:!?"'”’)\]>])?
+    | (?:[\w-]++\.)+(?:{_DOMAINS})(?![\w-])
+)"""
+_PIECE = re.compile(
+    rf"""(
+      [A-Za-z]++(?!\S)                              # Most pieces: tried first for speed.
+    | {_ADDRESS}
+    | </?[A-Za-z_-]++> | \[[A-Za-z_-]++\]          # A recogniser's symbols: <unk>, [noise].
+    | [0-9]++(?:[.,:][0-9]++)++
+    | [{_LATIN}][{_IN_WORD}]*+(?:['’][tT]\b)?       # don't stays whole, apart from the name Don.
+    | ['’](?i:s|ll|m|d|ve|re)\b
+    | [{_OTHER_SCRIPT}][{_OTHER_SCRIPT}\u200c\u200d]*+
+    | ``|''|\.{{2,}}|-{{2,}}
+    | \S
+    )""",
+    re.VERBOSE,
+)
+_CASEABLE = re.compile(rf"[{_IN_WORD}]*(?:['’][A-Za-z]{{1,2}})?")
+_STARTS_OTHER_SCRIPT = re.compile(f"[{_OTHER_SCRIPT}]")
+_ZEROS = str.maketrans("123456789", "000000000")
+_MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "`": "'", "…": "...", "—": "--", "–": "-"}
+
+FOREIGN_KEY = "0foreign0"
+_ADDRESS_KEY = "0address0"
+
+
+class Shape(enum.IntEnum):
+    """The case classes of Lita et al. (2003): paris, Paris, NASA and iPhone."""
+
+    LOWER = 0
+    TITLE = 1
+    UPPER = 2
+    MIXED = 3
+
+
+def lower(text: str) -> str:
+    """Lowers the Latin letters of `text`. Its length never changes."""
+    return text.lower() if text.isascii() else text.translate(_TO_LOWER)
+
+
+def upper(text: str) -> str:
+    """Raises the Latin letters of `text`. Its length never changes."""
+    return text.upper() if text.isascii() else text.translate(_TO_UPPER)
+
+
+def title(word: str) -> str:
+    """Raises the first character of `word`."""
+    return word[:1].translate(_TO_UPPER) + word[1:]
+
+
+def shape(form: str) -> Shape:
+    word = lower(form)
+    if form == word:
+        return Shape.LOWER
+    if form == title(word):
+        return Shape.TITLE
+    return Shape.UPPER if form == upper(word) else Shape.MIXED
+
+
+def cut(text: str) -> list[str]:
+    """Returns parts that join to `text`: pieces at odd places, and the spacing around them."""
+    return _PIECE.split(text)
+
+
+def find(text: str) -> list[str]:
+    return _PIECE.findall(text)
+
+
+def is_caseable(piece: str) -> bool:
+    """Whether the case of `piece` is ours to change: it has Latin letters and is no address or symbol."""
+    if piece.isascii() and piece.isalpha():
+        return True
+    return lower(piece) != upper(piece) and _CASEABLE.fullmatch(piece) is not None
+
+
+def key(word: str) -> str:
+    """Returns one spelling for all the pieces that tell the same about their neighbours' case."""
+    if word.isascii() and word.isalpha():
+        return word
+    if is_caseable(word):
+        return unicodedata.normalize("NFC", word).replace("’", "'")
+    if _STARTS_OTHER_SCRIPT.match(word):
+        return FOREIGN_KEY
+    if lower(word) != upper(word):
+        return "..." if is_mark(word) else _ADDRESS_KEY  # A recogniser's symbol is like a pause.
+    return _MARKS.get(word, word.replace("’", "'").translate(_ZEROS))
+
+
+def is_mark(word_key: str) -> bool:
+    """Whether a key is punctuation or a symbol, which a recogniser would not have written."""
+    return not word_key[-1].isalnum() and not word_key[0].isalnum()
