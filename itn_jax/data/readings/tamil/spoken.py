@@ -104,7 +104,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
     th, of_year = pattern("ordinal"), f"(?:{pattern('ordinal')} {pattern('year')})"
     month = f"(?P<month>{pattern(*MONTHS)})(?: {pattern('month')})?"
     year = f"(?P<year>{_YEAR})"
-    last_year = f"{year}(?:{of_year}|{pattern('locative')})?"
+    last_year = f"{year}(?:{of_year}|{pattern('ordinal', 'locative', 'suffix')})?"
     day = f"(?P<day>{_DAY})(?:{th}? {pattern('date', 'day')}|{pattern('ordinal', 'locative', 'suffix')})?"
     amount = f"(?P<amount>{_AMOUNT})(?: (?P<scale>{pattern(*_SCALES)}))?"
     patterns = {
