@@ -6,21 +6,25 @@ Importing this loads neither JAX nor TensorFlow; a network does so when it is fi
 from typing import TYPE_CHECKING, Any
 
 from itn_jax.errors import InputError
-from itn_jax.itn.normalizer import Normalizer, normalize
-from itn_jax.itn.render import Result
-from itn_jax.semiotics.entities import Entity
-from itn_jax.semiotics.markup import parse_markup
+from itn_jax.pipeline import Normalizer, normalize, normalize_file
+from itn_jax.text.entities import Entity
+from itn_jax.text.markup import parse_markup
+from itn_jax.text.results import Result
+from itn_jax.text.words import Word
 
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser, truecase
 
+__version__ = "0.1.0"
 __all__ = [
     "Entity",
     "InputError",
     "Normalizer",
     "Result",
     "Truecaser",
+    "Word",
     "normalize",
+    "normalize_file",
     "parse_markup",
     "truecase",
 ]

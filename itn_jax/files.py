@@ -36,8 +36,15 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+def check_text(text: str) -> str:
+    """Returns `text`, if it is a string that is not too long to be a transcript."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected a line of text as a str, not the {type(text).__name__} {text!r:.60}")
+    check_length(text)
+    return text
+
+
 def check_length(text: str) -> None:
-    """Refuses a line that is too long to be a transcript."""
     if len(text) > MAX_LINE_LENGTH:
         raise InputError(f"the line is longer than {MAX_LINE_LENGTH:,} characters; split it")
 
@@ -55,7 +62,7 @@ def decode_batches(stream: BinaryIO, name: str) -> Iterator[list[Line]]:
             bom = "\ufeff" if number == 1 and row[1].startswith("\ufeff") else ""
             line = Line(number, row[1][len(bom) :], row[2], bom)
             try:
-                _check_text(line.text)
+                _check_bytes(line.text)
             except InputError as error:
                 yield batch
                 raise InputError(f"{name}, line {number}: {error}") from None
@@ -111,7 +118,7 @@ def _whole_lines(stream: BinaryIO) -> Iterator[str]:
     yield "".join(parts) + decoder.decode(b"", final=True)
 
 
-def _check_text(text: str) -> None:
+def _check_bytes(text: str) -> None:
     check_length(text)
     if bad := _NOT_TEXT.search(text):
         raise InputError(f"byte 0x{ord(bad[0]) & 0xFF:02x} is not UTF-8 text; save the file as UTF-8")

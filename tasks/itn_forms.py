@@ -18,12 +18,15 @@ from itn_jax.evaluation.report import build_report
 from itn_jax.itn.blocks.annotation import Block
 from itn_jax.itn.blocks.recognizer import read_blocks
 from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, edit_targets, mask_symbols, read_edits
-from itn_jax.itn.render import TAMIL_STYLE, render
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.render import Style, render
 from itn_jax.itn.seq2seq.markup import aligned_blocks, annotate
-from itn_jax.itn.tagger.labels import MARKS, TAGS, letter_targets, split_letters, unit_labels
+from itn_jax.itn.tagger.labels import MARKS, TAGS, letter_targets, unit_labels
 from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, FIRST
+from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.words import Passage
 
 from . import itn_records
 from .pipeline import BYTES, Features, Form, Record, as_bytes
@@ -93,7 +96,11 @@ def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target:
     rows = np.reshape(output, (-1, sum(SCORE_COLUMNS)))[: len(letters)].astype(np.float32)
     tags, units, probabilities, marks = np.split(rows, np.cumsum(SCORE_COLUMNS)[:-1], axis=1)
     scores = Scores(tags, units[:, 0].astype(int), probabilities[:, 0], marks)
-    return render(text, read_scores(text, letters, scores, _LABELS, DEFAULT_LANGUAGE), TAMIL_STYLE).to_dict()
+    return render(
+        Passage(text),
+        read_scores(text, letters, scores, _LABELS, lexicon_recognizer(DEFAULT_LANGUAGE)),
+        Style.of(DEFAULT_LANGUAGE),
+    ).to_dict()
 
 
 def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
@@ -104,7 +111,11 @@ def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target:
 
 
 def _read_blocks(text: str, blocks: Sequence[Block]) -> Record:
-    return render(text, read_blocks(text, blocks), TAMIL_STYLE).to_dict()
+    return render(
+        Passage(text),
+        read_blocks(text, blocks, lexicon_recognizer(DEFAULT_LANGUAGE)),
+        Style.of(DEFAULT_LANGUAGE),
+    ).to_dict()
 
 
 def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = False) -> Record:

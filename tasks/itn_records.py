@@ -11,7 +11,7 @@ from typing import Any, cast
 from itn_jax.data.examples import Example, from_json, label, to_json
 from itn_jax.evaluation.labelled import Label, Sentence, labels_of
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.semiotics.entities import Entity, Kind
+from itn_jax.text.entities import Entity, Kind
 
 
 def of_example(example: Example) -> str:

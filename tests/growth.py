@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from itn_jax.itn.editor import edits
-from itn_jax.itn.tagger import alphabet, labels
+from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
+from itn_jax.semiotics.units import CATEGORIES
 
 # That is five. Pay ten rupees tomorrow. Five hundred rupees.
 SENTENCES = "அது ஐந்து", "நாளை பத்து ரூபாய் கட்டு", "ஐநூறு ரூபாய்"
@@ -35,12 +36,11 @@ def grow(monkeypatch):
     """Adds a unit, a word for five of it, a class and a consonant. Each goes before those that there are."""
 
     def add(unit="dozen", kind="COLOUR", consonant="ñ"):
-        entries, script = labels.builtin_entries("ta"), alphabet.script_of("ta")
-        monkeypatch.setitem(labels.CATEGORIES, unit, "measure")
-        monkeypatch.setattr(
-            labels, "builtin_entries", lambda _: [Entry(f"five{unit}", ("5", unit)), *entries]
-        )
+        tamil = language.load("ta")
+        entries = tamil.entries()
+        monkeypatch.setitem(CATEGORIES, unit, CATEGORIES["measure"])
+        monkeypatch.setattr(tamil, "entries", lambda: [Entry(f"five{unit}", ("5", unit)), *entries])
         monkeypatch.setattr(edits, "KINDS", (kind, *edits.KINDS))
-        monkeypatch.setattr(script, "CONSONANTS", consonant + script.CONSONANTS)
+        monkeypatch.setattr(tamil.spelling, "consonants", consonant + tamil.spelling.consonants)
 
     return add

@@ -8,10 +8,13 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "itn_jax"
 LAYERS = [
     ("errors", "files"),
+    ("text",),
     ("semiotics",),
     ("languages", "networks"),
     ("itn", "casing"),
-    ("training", "data", "evaluation", "formats"),
+    ("formats",),
+    ("pipeline",),
+    ("training", "data", "evaluation"),
     ("cli", "tasks"),
 ]
 HEIGHTS = {package: height for height, layer in enumerate(LAYERS) for package in layer}

@@ -14,25 +14,26 @@ from itn_jax.data.bootstrap.generated import warm_entries
 from itn_jax.evaluation.entities import Score, compare, score
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages.entries import builtin_entries, read_entries, seed_entries
+from itn_jax.languages import language
+from itn_jax.languages.entries import read_entries
 
 
 def stages(runs: list[Path]) -> Iterator[tuple[str, LexiconRecognizer]]:
-    seed = seed_entries("ta")
-    yield "exact matching, cold seed", LexiconRecognizer("ta", seed, inflect=False)
-    yield "cold seed with the sound rules", LexiconRecognizer("ta", seed)
-    yield "exact matching, warm seed", LexiconRecognizer("ta", [*warm_entries(), *seed], inflect=False)
+    seed = language.load("ta").seed_entries()
+    yield "exact matching, cold seed", LexiconRecognizer.of("ta", seed, inflect=False)
+    yield "cold seed with the sound rules", LexiconRecognizer.of("ta", seed)
+    yield "exact matching, warm seed", LexiconRecognizer.of("ta", [*warm_entries(), *seed], inflect=False)
     for run in runs:
         yield (
             f"bootstrapped: {run.name}",
-            LexiconRecognizer("ta", [*seed, *read_entries(run / "lexicon.tsv")]),
+            LexiconRecognizer.of("ta", [*seed, *read_entries(run / "lexicon.tsv")]),
         )
-    yield "full lexicon", LexiconRecognizer("ta", builtin_entries("ta"))
+    yield "full lexicon", LexiconRecognizer.of("ta", language.load("ta").entries())
 
 
 def measure(recognizer: LexiconRecognizer, sentences: list[Sentence]) -> Score:
-    found = recognizer.recognize([sentence.text for sentence in sentences])
-    labels = ([Label(*match[:4]) for match in matches] for matches in found)
+    found = [recognizer.read(sentence.text) for sentence in sentences]
+    labels = ([Label.of(match) for match in matches] for matches in found)
     return score(list(map(compare, sentences, labels)))
 
 

@@ -21,13 +21,13 @@ from itn_jax.data.examples import read_examples
 from itn_jax.evaluation.entities import compare
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.scanner import WORD
 from itn_jax.itn.tagger import calibration
 from itn_jax.itn.tagger.combined import ORDINARY, CombinedRecognizer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
-from itn_jax.languages.ta.script import clean
 from itn_jax.networks import model_folder
-from itn_jax.semiotics.entities import Match
+from itn_jax.semiotics.matches import Match
+from itn_jax.text.tokeniser import FORM, clean
+from itn_jax.text.words import Passage
 
 _ORDINARY_FROM = 3
 _BINS = (0, 0.5, 0.8, 0.9, 0.97, 1)
@@ -36,7 +36,7 @@ _BINS = (0, 0.5, 0.8, 0.9, 0.97, 1)
 def judge(sentences: Sequence[Sentence], found: Sequence[Sequence[Match]]) -> Iterator[tuple[float, bool]]:
     """Yields the confidence of each entity that is scored, and whether it is right."""
     for sentence, matches in zip(sentences, found, strict=True):
-        confidences = {Label(*match[:4]): match.confidence or 0.0 for match in matches}
+        confidences = {Label.of(match): match.confidence or 0.0 for match in matches}
         outcome = compare(sentence, confidences)
         yield from ((confidences[label], label in outcome.right) for label in outcome.right + outcome.wrong)
 
@@ -58,7 +58,7 @@ def ordinary_words(examples: Path) -> list[str]:
     counts = collections.Counter(
         clean(word[0])
         for text, entities, _ in read_examples(examples)
-        for word in WORD.finditer(text)
+        for word in FORM.finditer(text)
         if not any(entity.start < word.end() and word.start() < entity.end for entity in entities)
     )
     rules = lexicon_recognizer("ta")
@@ -71,8 +71,8 @@ def calibrate(folder: Path, sentences: list[Sentence], examples: Path | None) ->
     if examples:
         files[ORDINARY] = "\n".join(ordinary_words(examples)).encode() + b"\n"
     raw, texts = dataclasses.replace(stored, files=files), [sentence.text for sentence in sentences]
-    combined = CombinedRecognizer(raw).find(texts)
-    found = {"alone": TaggerRecognizer(raw).recognize(texts)}
+    combined = CombinedRecognizer(raw, lexicon_recognizer("ta")).find(texts)
+    found = {"alone": TaggerRecognizer(raw, lexicon_recognizer("ta")).recognize(list(map(Passage, texts)))}
     for name, wanted in (("known", False), ("proposed", True)):
         found[name] = [[match for match, is_proposed in line if is_proposed == wanted] for line in combined]
     curves = {name: fit(list(judge(sentences, matches))) for name, matches in found.items()}
@@ -82,7 +82,9 @@ def calibrate(folder: Path, sentences: list[Sentence], examples: Path | None) ->
 
 
 def check(folder: Path, sentences: list[Sentence]) -> None:
-    found = CombinedRecognizer(model_folder.load(folder)).recognize([sentence.text for sentence in sentences])
+    found = CombinedRecognizer(model_folder.load(folder), lexicon_recognizer("ta")).recognize(
+        [Passage(sentence.text) for sentence in sentences]
+    )
     confidences, is_right = np.array(list(judge(sentences, found))).T
     bins, gap = np.digitize(confidences, _BINS[1:-1]), 0.0
     print("| confidence | entities | mean confidence | right |\n|---|---|---|---|")

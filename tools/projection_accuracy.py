@@ -18,8 +18,8 @@ import typer
 from itn_jax.data.corpora import read_parallel
 from itn_jax.data.projection import Alignment, Expression, Projector, label_alignments
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.scanner import WORD
 from itn_jax.networks.xlmr import hub
+from itn_jax.text.tokeniser import FORM
 
 _SLOT = re.compile(r"\[(\w+) : ([^\]]*)\]")
 _TIME_SLOTS = ("date", "time", "timeofday", "general_frequency")
@@ -46,7 +46,7 @@ def _overlap(one: Span, other: Span) -> bool:
 
 def _by_position(word: Span, alignment: Alignment) -> Span:
     """The baseline: the Tamil word that is as far through its sentence."""
-    words = [match.span() for match in WORD.finditer(alignment.tamil)]
+    words = [match.span() for match in FORM.finditer(alignment.tamil)]
     return words[len(words) * word[0] // len(alignment.english)]
 
 
@@ -71,7 +71,7 @@ def main(massive: Path, pairs: int = 500, model: str = hub.BASE) -> None:
     temporal = [
         (english, tamil)
         for english, tamil in rows.values()
-        if any(match.kind == "TEMPORAL" for match in recognizer.recognize([english.text])[0])
+        if any(match.kind == "TEMPORAL" for match in recognizer.read(english.text))
     ]
     sample = {e.text: (e, t) for e, t in random.Random(0).sample(temporal, min(pairs, len(temporal)))}
     projector, started = Projector(model), time.process_time()

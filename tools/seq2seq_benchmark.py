@@ -11,15 +11,17 @@ import typer
 
 from itn_jax.evaluation.labelled import read_labelled
 from itn_jax.itn.blocks.recognizer import BlockRecognizer
+from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.seq2seq.search import Seq2seqWriter
 from itn_jax.networks import model_folder
+from itn_jax.text.words import Passage
 
 
 def main(model: Path, labelled: Path, sentences: int = 100) -> None:
-    texts = [sentence.text for sentence in read_labelled(labelled)[:sentences]]
+    texts = [Passage(sentence.text) for sentence in read_labelled(labelled)[:sentences]]
     print("| bytes read at once | median seconds | mean seconds |\n|---|---|---|")
     for chunk in 32, 1:
-        recognizer = BlockRecognizer(Seq2seqWriter(model_folder.load(model), chunk))
+        recognizer = BlockRecognizer(Seq2seqWriter(model_folder.load(model), chunk), lexicon_recognizer("ta"))
         recognizer.recognize(texts[:3])  # This compiles.
         seconds = []
         for text in texts:

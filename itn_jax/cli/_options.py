@@ -5,7 +5,11 @@ from typing import Annotated
 
 import typer
 
-Lang = Annotated[str, typer.Option(metavar="auto|ta|en", help="auto goes by script, line by line.")]
+from itn_jax.languages.language import codes
+
+Lang = Annotated[
+    str, typer.Option(metavar="|".join(("auto", *codes())), help="auto goes by script, line by line.")
+]
 Model = Annotated[
     str | None,
     typer.Option(metavar="NAME|DIR", help="default, lexicon, tagger, an exported model or a training run."),

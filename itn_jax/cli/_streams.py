@@ -11,10 +11,10 @@ import typer
 
 from itn_jax.errors import InputError
 from itn_jax.files import write_whole
-from itn_jax.formats import FORMATS, find_reader
-from itn_jax.formats.outputs import EXTENSIONS, Converter, convert_chunks
-from itn_jax.formats.parts import Source
-from itn_jax.itn.render import Result
+from itn_jax.formats import FORMATS
+from itn_jax.formats.outputs import EXTENSIONS, Converter, convert_file
+from itn_jax.text.results import Result
+from itn_jax.text.words import Passage
 
 Files = Annotated[
     list[Path] | None,
@@ -43,7 +43,12 @@ def rewrite(
     field: str = "text",
 ) -> None:
     """Writes every input with its text replaced by `convert`, which keeps the length of each line."""
-    transcribe(files, destination, lambda lines: map(Result, lines, convert(lines)), file_format, field)
+
+    def results(passages: Sequence[Passage]) -> list[Result]:
+        lines = [passage.text for passage in passages]
+        return list(map(Result, lines, convert(lines)))
+
+    transcribe(files, destination, results, file_format, field)
 
 
 def transcribe(
@@ -57,10 +62,9 @@ def transcribe(
     """Converts every input, and writes it in its own format or as `output`."""
     files = files or [Path("-")]
     for path, target in zip(files, _targets(files, destination, EXTENSIONS.get(output)), strict=True):
-        read = find_reader(path.name, file_format)
         name = "standard input" if str(path) == "-" else str(path)
         with _reading(path) as stream, open_output(target) as sink:
-            for text in convert_chunks(read(Source(name, stream, field)), convert, output, name):
+            for text in convert_file(stream, name, convert, file_format, field, output):
                 sink.write(text)
                 sink.flush()
 

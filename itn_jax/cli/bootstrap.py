@@ -12,7 +12,7 @@ from itn_jax.data import corpora
 from itn_jax.data.overlap import HeldOut
 from itn_jax.errors import InputError
 from itn_jax.formats import find_reader
-from itn_jax.formats.parts import Source, passages
+from itn_jax.formats.parts import Input, joined
 from itn_jax.languages.entries import read_entries
 
 if TYPE_CHECKING:
@@ -112,8 +112,8 @@ def _texts(path: Path, file_format: str | None, field: str) -> Iterator[str]:
         yield from corpora.read_sentences(path)
         return
     with sys.stdin.buffer if path == Path("-") else path.open("rb") as stream:
-        for chunk in find_reader(path.name, file_format)(Source(str(path), stream, field)):
-            yield from (passage.text.strip() for passage in passages(chunk.parts))
+        for chunk in find_reader(path.name, file_format)(Input(str(path), stream, field)):
+            yield from (stretch.passage.text.strip() for stretch in joined(chunk.parts))
 
 
 def _verify(run: "Run", verifier: Verifier, rounds: int, limit: int) -> None:

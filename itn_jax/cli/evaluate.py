@@ -8,7 +8,7 @@ import typer
 
 from itn_jax.cli._options import Lang, LexiconFile, MinConfidence, Model
 from itn_jax.cli._streams import Destination, open_output
-from itn_jax.itn.normalizer import Normalizer
+from itn_jax.pipeline import Normalizer
 
 
 def command(

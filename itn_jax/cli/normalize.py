@@ -29,7 +29,7 @@ def command(
     lexicon: LexiconFile = None,
     min_confidence: MinConfidence = None,
     min_number: Annotated[
-        int | None, typer.Option(metavar="N", help="Smaller counts stay words. 10 in English, 0 in Tamil.")
+        int | None, typer.Option(metavar="N", help="Smaller counts stay words. 10 in English.")
     ] = None,
     locale: Annotated[
         str | None, typer.Option(metavar="NAME", help="How digits are grouped: en-IN, en-US…")
@@ -51,7 +51,7 @@ def command(
         now=now,
         truecase=truecase and itn_jax.Truecaser(words=words),
     )
-    transcribe(files, destination, normalizer.batch, file_format, field, output)
+    transcribe(files, destination, normalizer.convert, file_format, field, output)
     if rejected := normalizer.rejected_blocks:
         print(
             f"itn-jax: blocks left spoken because they did not fit the input: {rejected:,}", file=sys.stderr

@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.render import TAMIL_STYLE, render
-from itn_jax.semiotics.entities import Entity
-from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.itn.render import Style, render
+from itn_jax.semiotics.units import Morph
+from itn_jax.text.entities import Entity
+from itn_jax.text.words import Passage
 
 _HEADER = {"format": "itn-jax examples", "version": 1}
 _MARKS = ("english", "bound", "fused")
@@ -33,9 +34,15 @@ class Example(NamedTuple):
 def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None = None) -> Example:
     """Labels `text` by `recognizer`, or by its grammar alone if the line's `morphs` are given."""
     morphs = recognizer.scan(text) if morphs is None else morphs
-    entities = render(text, recognizer.compose(text, morphs), TAMIL_STYLE).entities
-    inside = (m for m in morphs if any(e.start <= m.start and m.end <= e.end for e in entities))
-    return Example(text, entities, tuple(m for m in inside if CATEGORIES[m.units[0]] != "gap"))
+    entities = render(
+        Passage(text), recognizer.compose(text, morphs), Style.of(recognizer.language.code)
+    ).entities
+    inside = (
+        m._replace(doubted=False)
+        for m in morphs
+        if any(e.start <= m.start and m.end <= e.end for e in entities)
+    )
+    return Example(text, entities, tuple(m for m in inside if m.category.name != "gap"))
 
 
 def to_json(example: Example) -> str:
@@ -53,7 +60,7 @@ def from_json(line: str) -> Example:
         Morph(tuple(units.split()), start, end, text, "english" in marks, "bound" in marks, "fused" in marks)
         for start, end, units, marks, text in record["morphs"]
     )
-    return Example(record["text"], tuple(map(_entity, record["entities"])), morphs)
+    return Example(record["text"], tuple(map(Entity.from_dict, record["entities"])), morphs)
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:
@@ -80,7 +87,3 @@ def _check_header(header: dict[str, Any]) -> None:
         raise InputError("not a file of examples, as `itn-jax bootstrap` and `itn-jax augment` write")
     if header["version"] > _HEADER["version"]:
         raise InputError(f"examples format {header['version']} is newer than this itn-jax reads; upgrade it")
-
-
-def _entity(record: dict[str, Any]) -> Entity:
-    return Entity(**{"kind" if name == "class" else name: value for name, value in record.items()})

@@ -8,7 +8,6 @@ of 25 characters or more stands whole inside the other.
 import collections
 import itertools
 import json
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -18,13 +17,12 @@ from rapidfuzz.distance import Levenshtein
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines
-from itn_jax.languages.ta.script import MARKS, clean
+from itn_jax.text.tokeniser import FORM, clean
 
 _SAME_CHARACTERS = 0.85
 _SAME_WORDS = 0.7
 _SHORTEST_QUOTE = 25
 _PIECE = 5
-_WORD = re.compile(rf"[\w{MARKS}]+")
 
 
 class _Sentence(NamedTuple):
@@ -75,7 +73,7 @@ class HeldOut:
 
 
 def _sentence(text: str) -> _Sentence:
-    words = _WORD.findall(clean(text))
+    words = FORM.findall(clean(text))
     return _Sentence("".join(words), frozenset(words))
 
 

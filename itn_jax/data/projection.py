@@ -17,11 +17,11 @@ import numpy as np
 
 from itn_jax.data.examples import Example, label
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.scanner import WORD
 from itn_jax.languages.ta.script import TAMIL
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.vectors import Embedder, Subwords
-from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.semiotics.units import Morph
+from itn_jax.text.tokeniser import FORM
 
 _LAYER = 8
 _DISCOUNT = 0.9  # Of a pair that has one side aligned already.
@@ -86,11 +86,11 @@ class Projector:
 
     def _find(self, english: str) -> list[tuple[Expression, list[Morph]]]:
         morphs = self._english.scan(english)
-        temporal = [m for m in morphs if CATEGORIES[m.units[0]] in _TEMPORAL]
+        temporal = [m for m in morphs if m.category.name in _TEMPORAL]
         return [
-            (Expression(start, end, gloss, ()), [m for m in temporal if m.start < end and start < m.end])
-            for start, end, kind, gloss, *_ in self._english.compose(english, morphs)
-            if kind == "TEMPORAL"
+            (Expression(start, end, str(value), ()), [m for m in temporal if m.start < end and start < m.end])
+            for start, end, value, *_ in self._english.compose(english, morphs)
+            if value.kind == "TEMPORAL"
         ]
 
 
@@ -102,7 +102,7 @@ def _linker(tamil: str, source: Subwords, target: Subwords) -> Callable[[Morph],
 
     def link(morph: Morph) -> Link:
         own = scores[source.within(morph.start, morph.end)]
-        words = ((own[:, target.within(*word.span())].max(initial=0), word) for word in WORD.finditer(tamil))
+        words = ((own[:, target.within(*word.span())].max(initial=0), word) for word in FORM.finditer(tamil))
         score, word = max(words, key=lambda pair: pair[0], default=(0, None))
         aligned = Morph(morph.units, word.start(), word.end(), word[0]) if word and score else None
         return Link((morph.start, morph.end), aligned)
@@ -124,7 +124,7 @@ def label_alignments(alignments: list[Alignment], min_support: int = 2) -> list[
         new = {
             target.start: target
             for target in _targets(alignment)
-            if not recognizer.lexicon.analyse(target.text).morphs
+            if not recognizer.scanner.lexicon.analyse(target.text).morphs
             and not any(m.start < target.end and target.start < m.end for m in morphs)
             and support[target.text, target.units] >= min_support
         }

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines
-from itn_jax.semiotics.entities import KINDS, Entity
+from itn_jax.semiotics.matches import Match
+from itn_jax.text.entities import KINDS, Entity
 
 
 class Label(NamedTuple):
@@ -16,6 +17,10 @@ class Label(NamedTuple):
     kind: str
     value: str
     optional: bool = False  # Careful readers could disagree: it costs nothing to find or to miss.
+
+    @classmethod
+    def of(cls, match: Match) -> "Label":
+        return cls(match.start, match.end, match.kind, str(match.value))
 
 
 class Sentence(NamedTuple):

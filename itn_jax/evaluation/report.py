@@ -8,8 +8,8 @@ from itn_jax.evaluation.entities import Outcome, Score, compare, score
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.evaluation.significance import paired_tests
 from itn_jax.evaluation.word_errors import word_error_rates
-from itn_jax.itn import review
-from itn_jax.semiotics.entities import KINDS
+from itn_jax.text import review
+from itn_jax.text.entities import KINDS
 
 Predictions = Sequence[Sequence[Label]]
 

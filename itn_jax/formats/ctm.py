@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from itn_jax.files import Line
-from itn_jax.formats.parts import Chunk, Part, Source, is_pause
+from itn_jax.formats.parts import Chunk, Input, Part, is_pause
 from itn_jax.formats.timed_words import Merged, merge_words
 
 _FIELD = re.compile(r"\S+")
@@ -22,7 +22,7 @@ class _Word(NamedTuple):
     end: Decimal
 
 
-def read_ctm(source: Source) -> Iterator[Chunk]:
+def read_ctm(source: Input) -> Iterator[Chunk]:
     lines = source.lines()
     words: list[_Word] = []
     parts: list[Part] = []
@@ -40,12 +40,15 @@ def read_ctm(source: Source) -> Iterator[Chunk]:
         speaker = (*fields[:_START], *fields[_SPEAKER:])
         runs_on = speaker == voice and not is_pause(parts[-1].end_time, float(start))
         words.append(_Word(line, fields, start, start + duration))
-        parts.append(Part(fields[_WORD], " " if runs_on else None, float(start), float(start + duration)))
+        rated = [float(field) for field in fields[_CONFIDENCE:][:1] if _NUMBER.fullmatch(field)]
+        parts.append(
+            Part(fields[_WORD], " " if runs_on else None, float(start), float(start + duration), *rated)
+        )
         voice = speaker
     yield Chunk(parts, functools.partial(_write, lines, words))
 
 
-def _seconds(source: Source, line: Line, field: str) -> Decimal:
+def _seconds(source: Input, line: Line, field: str) -> Decimal:
     if not _NUMBER.fullmatch(field):
         raise source.error(line.number, f"{field!r} is not a time in seconds, such as 1.25")
     return Decimal(field)

@@ -5,17 +5,17 @@ import re
 from collections.abc import Iterator
 
 from itn_jax.files import Line
-from itn_jax.formats.parts import Chunk, Part, Source
+from itn_jax.formats.parts import Chunk, Input, Part
 
 _IDENTIFIER = re.compile(r"\s*\S*\s*")
 
 
-def read_text(source: Source) -> Iterator[Chunk]:
+def read_text(source: Input) -> Iterator[Chunk]:
     for lines in source.batches():
         yield _chunk(lines, [0] * len(lines))
 
 
-def read_kaldi(source: Source) -> Iterator[Chunk]:
+def read_kaldi(source: Input) -> Iterator[Chunk]:
     for lines in source.batches():
         yield _chunk(lines, [match.end() for line in lines if (match := _IDENTIFIER.match(line.text))])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import Line
-from itn_jax.formats.parts import Chunk, Part, Source
+from itn_jax.formats.parts import Chunk, Input, Part
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s{,:]*+")
@@ -22,7 +22,7 @@ class _Record(NamedTuple):
     end: int = 0
 
 
-def read_manifest(source: Source) -> Iterator[Chunk]:
+def read_manifest(source: Input) -> Iterator[Chunk]:
     for lines in source.batches():
         records: list[_Record] = []
         try:
@@ -39,7 +39,7 @@ def dump_like(value: object, original: str, indent: str | None = None) -> str:
     return dumped.encode("utf-8", "backslashreplace").decode()
 
 
-def _read_record(source: Source, line: Line) -> _Record:
+def _read_record(source: Input, line: Line) -> _Record:
     if not line.text.strip():
         return _Record(line)
     try:

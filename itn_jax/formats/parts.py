@@ -9,7 +9,6 @@ text between two tags. Parts that run on form a *passage*, which is normalized a
 """
 
 import bisect
-import dataclasses
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +16,8 @@ from typing import BinaryIO, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import Line, decode_batches, decode_lines
-from itn_jax.itn.render import Result
+from itn_jax.text.results import Result
+from itn_jax.text.words import Passage, Word
 
 LONG_PAUSE = 2.0  # Seconds. It ends a number, and a sentence.
 _REST_OF_WORD = re.compile(r"\S*")
@@ -28,6 +28,7 @@ class Part(NamedTuple):
     joiner: str | None = None  # What stands between it and the part before. None starts a passage.
     start_time: float | None = None
     end_time: float | None = None
+    confidence: float | None = None
 
 
 class Chunk(NamedTuple):
@@ -38,7 +39,7 @@ class Chunk(NamedTuple):
     is_plain: bool = False  # Each part is a line's text, which markup can take the place of.
 
 
-class Source(NamedTuple):
+class Input(NamedTuple):
     name: str
     stream: BinaryIO
     field: str = "text"
@@ -53,7 +54,7 @@ class Source(NamedTuple):
         return InputError(f"{self.name}, line {line}: {cause}")
 
 
-Reader = Callable[[Source], Iterator[Chunk]]
+Reader = Callable[[Input], Iterator[Chunk]]
 
 
 def is_pause(end_time: float | None, start_time: float | None) -> bool:
@@ -61,18 +62,25 @@ def is_pause(end_time: float | None, start_time: float | None) -> bool:
     return end_time is not None and start_time is not None and abs(start_time - end_time) >= LONG_PAUSE
 
 
-class Passage:
+class Joined:
+    """Parts that run on, and the passage that they make."""
+
     def __init__(self, parts: Sequence[Part]) -> None:
         self._parts = parts
         pieces = [piece for part in parts for piece in (part.joiner or "", part.text)]
         offsets = list(itertools.accumulate(map(len, pieces)))
-        self.text, self._starts, self._ends = "".join(pieces), offsets[::2], offsets[1::2]
+        self._starts, self._ends = offsets[::2], offsets[1::2]
+        self.passage = Passage("".join(pieces))
+        if any(part.start_time is not None or part.confidence is not None for part in parts):
+            words = [Word(part.text, part.start_time, part.end_time, None, part.confidence) for part in parts]
+            self.passage = self.passage._replace(words=words, offsets=self._starts)
 
     def split(self, result: Result) -> list[str]:
         """Returns each part's share of `result.written`. What runs across parts goes to the first."""
         if len(self._parts) == 1:
             return [result.written]
-        edit_starts = [edit.start for edit in result.edits]
+        # A mark that is added where a part ends goes with that part, so it counts as starting before.
+        edit_starts = [edit.start - (edit.start == edit.end) for edit in result.edits]
 
         def locate(offset: int) -> tuple[int, bool]:
             """Returns where `offset` is in the written text, and whether an edit carried it along."""
@@ -80,13 +88,13 @@ class Passage:
             if index < 0:
                 return offset, False
             edit = result.edits[index]
-            if offset >= edit.end:
-                return edit.written_end + offset - edit.end, False
+            if offset >= edit.end or edit.written_start == edit.written_end:
+                return edit.written_end + max(offset - edit.end, 0), False
             # The comma of "five dollars," goes with the amount.
             limit = self._ends[min(bisect.bisect_left(self._ends, edit.end), len(self._ends) - 1)]
-            limit = min(limit, edit_starts[index + 1]) if index + 1 < len(edit_starts) else limit
-            rest = _REST_OF_WORD.match(self.text, edit.end, max(limit, edit.end))
-            return edit.written_end + (len(rest[0]) if rest else 0), True
+            limit = min(limit, result.edits[index + 1].start) if index + 1 < len(edit_starts) else limit
+            rest = _REST_OF_WORD.match(result.text, edit.end, max(limit, edit.end))
+            return locate(rest.end() if rest else edit.end)[0], True
 
         texts = []
         for part, start, end in zip(self._parts, self._starts, self._ends, strict=True):
@@ -95,21 +103,7 @@ class Passage:
             texts.append(text.lstrip(" ") if was_carried and part.joiner else text)
         return texts
 
-    def with_times(self, result: Result) -> Result:
-        """Gives each entity the start of its first part and the end of its last."""
-        if self._parts[0].start_time is None and self._parts[-1].end_time is None:
-            return result
-        entities = tuple(
-            dataclasses.replace(
-                entity,
-                start_time=self._parts[bisect.bisect_right(self._ends, entity.start)].start_time,
-                end_time=self._parts[bisect.bisect_left(self._starts, entity.end) - 1].end_time,
-            )
-            for entity in result.entities
-        )
-        return dataclasses.replace(result, entities=entities)
 
-
-def passages(parts: Sequence[Part]) -> list[Passage]:
+def joined(parts: Sequence[Part]) -> list[Joined]:
     starts = [index for index, part in enumerate(parts) if part.joiner is None or index == 0]
-    return [Passage(parts[start:end]) for start, end in itertools.pairwise([*starts, len(parts)])]
+    return [Joined(parts[start:end]) for start, end in itertools.pairwise([*starts, len(parts)])]

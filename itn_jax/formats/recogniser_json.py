@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.formats.manifest import dump_like
-from itn_jax.formats.parts import Chunk, Source
+from itn_jax.formats.parts import Chunk, Input
 from itn_jax.formats.segments import Transcript, checked_records
 
 _SPACE = re.compile(r"\s*")
@@ -24,19 +24,19 @@ class _Value(NamedTuple):
     line: int
 
 
-def read_json(source: Source) -> Iterator[Chunk]:
+def read_json(source: Input) -> Iterator[Chunk]:
     return _read(source, None)
 
 
-def read_whisper(source: Source) -> Iterator[Chunk]:
+def read_whisper(source: Input) -> Iterator[Chunk]:
     return _read(source, _add_whisper)
 
 
-def read_vosk(source: Source) -> Iterator[Chunk]:
+def read_vosk(source: Input) -> Iterator[Chunk]:
     return _read(source, _add_vosk)
 
 
-def _read(source: Source, add: Callable[[Transcript, Any], None] | None) -> Iterator[Chunk]:
+def _read(source: Input, add: Callable[[Transcript, Any], None] | None) -> Iterator[Chunk]:
     lines = source.lines()
     text = "".join(line.text + line.end for line in lines)
     values, transcript = list(_values(source, text)), Transcript()
@@ -52,7 +52,7 @@ def _read(source: Source, add: Callable[[Transcript, Any], None] | None) -> Iter
     )
 
 
-def _values(source: Source, text: str) -> Iterator[_Value]:
+def _values(source: Input, text: str) -> Iterator[_Value]:
     """Yields the values of a file. Vosk's examples print one after another."""
     decoder, end, line, counted = json.JSONDecoder(), 0, 1, 0
     while (space := _SPACE.match(text, end)) and (start := space.end()) < len(text):

@@ -51,7 +51,8 @@ class Transcript:
             words = checked_records(segment.get(words_key) or [], words_key, "word")
             is_spelled = bool(words) and _spell(words, "word", segment["text"])
             self._add(segment, words if is_spelled else None, anew=anew and index == 0)
-            unspelled += [words] * (not is_spelled)
+            if not is_spelled:
+                unspelled.append(words)
         for words in unspelled:
             self.add_words(words)
 
@@ -77,9 +78,11 @@ class Transcript:
             joiner = "" if marks_spaces and not is_first and not piece[key].startswith(" ") else " "
             breaks = not self.parts or (anew and is_first) or speaker != self._speaker
             breaks = breaks or is_pause(self.parts[-1].end_time, piece.get("start"))
-            self.parts.append(
-                Part(piece[key].strip(), None if breaks else joiner, piece.get("start"), piece.get("end"))
+            confidence = next(
+                (piece[name] for name in _CONFIDENCES if isinstance(piece.get(name), float)), None
             )
+            times = piece.get("start"), piece.get("end")
+            self.parts.append(Part(piece[key].strip(), None if breaks else joiner, *times, confidence))
             self._pieces.append(piece)
             self._speaker = speaker
         self._segments.append(_Segment(segment, words, first, len(self.parts)))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from itn_jax.files import Line
-from itn_jax.formats.parts import Chunk, Part, Source, is_pause
+from itn_jax.formats.parts import Chunk, Input, Part, is_pause
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")
@@ -32,12 +32,12 @@ class _Place(NamedTuple):
     end: int
 
 
-def read_srt(source: Source) -> Iterator[Chunk]:
+def read_srt(source: Input) -> Iterator[Chunk]:
     lines = source.lines()
     yield _chunk(lines, _cues(source, lines, is_srt=True))
 
 
-def read_vtt(source: Source) -> Iterator[Chunk]:
+def read_vtt(source: Input) -> Iterator[Chunk]:
     lines = source.lines()
     first = next((line for line in lines if line.text.strip()), None)
     if first and not first.text.lstrip().startswith("WEBVTT"):
@@ -45,7 +45,7 @@ def read_vtt(source: Source) -> Iterator[Chunk]:
     yield _chunk(lines, _cues(source, lines, is_srt=False))
 
 
-def _cues(source: Source, lines: list[Line], *, is_srt: bool) -> list[_Cue]:
+def _cues(source: Input, lines: list[Line], *, is_srt: bool) -> list[_Cue]:
     cues: list[_Cue] = []
     block = "none" if is_srt else "other"  # What the lines since the last empty one are.
     for index, line in enumerate(lines):

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from itn_jax.errors import InputError
-from itn_jax.formats.parts import Chunk, Part, Source
+from itn_jax.formats.parts import Chunk, Input, Part
 
 _HEADER_WITHIN = 20  # Rows. Titles and notes may stand above the header.
 _ROW_END = re.compile(r"\r\n?|\n|\Z")
@@ -29,15 +29,15 @@ class _Row(NamedTuple):
     cells: list[_Cell]
 
 
-def read_csv(source: Source) -> Iterator[Chunk]:
+def read_csv(source: Input) -> Iterator[Chunk]:
     return _read(source, ",;\t|")
 
 
-def read_tsv(source: Source) -> Iterator[Chunk]:
+def read_tsv(source: Input) -> Iterator[Chunk]:
     return _read(source, "\t")
 
 
-def _read(source: Source, delimiters: str) -> Iterator[Chunk]:
+def _read(source: Input, delimiters: str) -> Iterator[Chunk]:
     lines = source.lines()
     text = "".join(line.text + line.end for line in lines)
     bom = lines[0].bom if lines else ""
@@ -58,7 +58,7 @@ def _read(source: Source, delimiters: str) -> Iterator[Chunk]:
     yield Chunk([Part(cell.text) for cell in cells], functools.partial(_write, bom, text, delimiter, cells))
 
 
-def _find_column(source: Source, text: str, delimiters: str) -> tuple[str, _Row | None, int]:
+def _find_column(source: Input, text: str, delimiters: str) -> tuple[str, _Row | None, int]:
     """Returns the delimiter, the header and the text's column. A number for a field means no header."""
     tops = {delimiter: _top_rows(source, text, delimiter) for delimiter in delimiters}
     wanted = source.field.strip().casefold()
@@ -77,7 +77,7 @@ def _find_column(source: Source, text: str, delimiters: str) -> tuple[str, _Row 
     raise source.error(widest.line, f"no column is named {source.field!r}; {advice}")
 
 
-def _top_rows(source: Source, text: str, delimiter: str) -> list[_Row]:
+def _top_rows(source: Input, text: str, delimiter: str) -> list[_Row]:
     rows: list[_Row] = []
     try:
         rows.extend(itertools.islice(_rows(source, text, delimiter), _HEADER_WITHIN))
@@ -90,7 +90,7 @@ def _texts(row: _Row) -> list[str]:
     return [cell.text.strip().casefold() for cell in row.cells]
 
 
-def _rows(source: Source, text: str, delimiter: str) -> Iterator[_Row]:
+def _rows(source: Input, text: str, delimiter: str) -> Iterator[_Row]:
     d = re.escape(delimiter)
     # In TSV a quote is mostly just text, so one that is not closed within its cell is taken as such.
     inside = r'[^"\t]' if delimiter == "\t" else '[^"]'

@@ -2,14 +2,19 @@
 
 import functools
 import importlib
+from collections.abc import Callable
 
 from itn_jax.errors import InputError
-from itn_jax.itn.blocks.recognizer import BlockRecognizer
-from itn_jax.itn.recognizer import Recognizer
+from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
 from itn_jax.itn.tagger.combined import CombinedRecognizer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
-from itn_jax.languages.entries import Entry
 from itn_jax.networks import model_folder
+from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
+
+Rules = Callable[
+    [str], LexiconRecognizer
+]  # Gives a language's lexicon, with the user's additions and locale.
 
 # Imported only when a model names one, since they need JAX.
 _WRITERS = {
@@ -18,17 +23,26 @@ _WRITERS = {
 }
 
 
-def load_recognizer(model: str | None, additions: tuple[Entry, ...]) -> Recognizer:
-    if model is None or model in ("default", "tagger"):
-        return _shipped(model != "tagger", additions)
-    return network_recognizer(model_folder.load(model), additions)
+@functools.lru_cache(maxsize=16)
+def default_recognizer(rules: LexiconRecognizer) -> Recognizer:
+    """Returns the lexicon together with the networks that are shipped for its language."""
+    tagger = rules.language.tagger
+    return CombinedRecognizer(_shipped(tagger), rules) if tagger else rules
 
 
-def network_recognizer(stored: model_folder.StoredModel, additions: tuple[Entry, ...] = ()) -> Recognizer:
-    if stored.kind == "tagger":
-        return TaggerRecognizer(stored, additions)
-    if stored.kind not in _WRITERS:
+def load_recognizer(model: str, rules: Rules) -> tuple[str, Recognizer]:
+    """Returns the language that a model reads, and its recognizer."""
+    stored = _shipped(model) if model == "tagger" else model_folder.load(model)
+    return _language(stored), network_recognizer(stored, rules)
+
+
+def network_recognizer(stored: StoredModel, rules: Rules = lexicon_recognizer) -> Recognizer:
+    if stored.kind not in ("tagger", *_WRITERS):
         raise InputError(f"{stored.path}: this is a {stored.kind} model, which does not normalize")
+    if stored.kind == "tagger":
+        return TaggerRecognizer(stored, rules(_language(stored)))
+    from itn_jax.itn.blocks.recognizer import BlockRecognizer
+
     module, name = _WRITERS[stored.kind]
     try:
         writer = getattr(importlib.import_module(module), name)(stored)
@@ -37,9 +51,11 @@ def network_recognizer(stored: model_folder.StoredModel, additions: tuple[Entry,
         raise
     except Exception as error:  # Flax has a kind for each way in which parameters can be wrong.
         raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
-    return BlockRecognizer(writer, additions)
+    return BlockRecognizer(writer, rules(_language(stored)))
 
 
-@functools.lru_cache(maxsize=8)
-def _shipped(combined: bool, additions: tuple[Entry, ...]) -> Recognizer:
-    return (CombinedRecognizer if combined else TaggerRecognizer)(model_folder.load("tagger"), additions)
+def _language(stored: StoredModel) -> str:
+    return str(stored.config.get("language", DEFAULT_LANGUAGE))
+
+
+_shipped = functools.cache(model_folder.load)

@@ -4,70 +4,81 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from itn_jax.itn.scanner import WORD, scan, with_gaps
-from itn_jax.languages.entries import Entry, builtin_entries
-from itn_jax.languages.homographs import Homographs
-from itn_jax.languages.lexicon import Lexicon
-from itn_jax.semiotics.entities import Match
-from itn_jax.semiotics.grammar import compose
-from itn_jax.semiotics.units import CATEGORIES, Morph
-
-# Many lines hold nothing but these, of which no entity can be made.
-_NEVER_ENOUGH = frozenset(
-    (unit,)
-    for unit, category in CATEGORIES.items()
-    if category in ("cue", "joiner", "measure", "suffix", "modifier")
-) | {("a",)}
+from itn_jax.itn.scanner import Scanner, with_gaps
+from itn_jax.languages import language
+from itn_jax.languages.entries import Entry
+from itn_jax.semiotics.grammar import Grammar, Offered
+from itn_jax.semiotics.habits import Locale
+from itn_jax.semiotics.matches import Match
+from itn_jax.semiotics.units import Morph
+from itn_jax.text.words import Passage
 
 
 class Recognizer(Protocol):
-    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
-        """Returns each line's entities, in order and without overlap."""
+    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
+        """Returns each passage's entities, in order and without overlap."""
 
 
 class LexiconRecognizer:
-    """Looks words up, composes their units, and drops the homographs that their neighbours give away."""
+    """Looks words up, has the grammar offer their readings, and chooses by the weights of cues.tsv.
 
-    def __init__(self, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> None:
-        self.lexicon = Lexicon(entries, inflect=inflect)
-        self.homographs = Homographs(lang, self.lexicon)
+    Every other recognizer is built around one. `additions` are the user's entries, which `scanner` has too.
+    """
 
-    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
-        return [self.compose(text, self.scan(text)) for text in lines]
+    def __init__(
+        self, scanner: Scanner, locale: Locale | None = None, additions: tuple[Entry, ...] = ()
+    ) -> None:
+        self.scanner, self.language, self.additions = scanner, scanner.language, additions
+        self._grammar = Grammar(self.language.conventions(locale))
+
+    @classmethod
+    def of(cls, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> "LexiconRecognizer":
+        return cls(Scanner(language.load(lang), entries, inflect=inflect))
+
+    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
+        return [self.read(passage.text) for passage in passages]
+
+    def read(self, text: str) -> list[Match]:
+        return self.compose(text, self.scan(text)) if self.scanner.may_hold_entity(text) else []
 
     def scan(self, text: str) -> list[Morph]:
-        return list(scan(text, self.lexicon, self.homographs))
+        return self.scanner.scan(text)
 
-    def compose(self, text: str, morphs: list[Morph]) -> list[Match]:
-        if all(morph.units in _NEVER_ENOUGH for morph in morphs):
-            return []
-        matches = compose(with_gaps(text, morphs), len(text))
-        doubtful = _simple_word_starts(morphs)
-        return [m for m in matches if m.start not in doubtful or not self._is_homograph(text, m)]
+    def offer(self, text: str, morphs: Sequence[Morph]) -> list[Offered]:
+        return list(self._grammar.offer(with_gaps(text, morphs)))
 
-    def _is_homograph(self, text: str, match: Match) -> bool:
-        word = WORD.match(text, match.start)
-        if word is None or match.end > word.end() or match.kind in ("MONEY", "DATETIME"):
-            return False
-        return self.homographs.rejects(text, match.start, word.end(), alone=True)
+    def compose(self, text: str, morphs: Sequence[Morph]) -> list[Match]:
+        runs = self.offer(text, morphs)
+        return without_overlap(run.place(match) for run in runs for match in run.lattice.by_hand)
+
+    @functools.cached_property
+    def users_scanner(self) -> Scanner | None:
+        """Knows the user's additions, and no other word."""
+        return Scanner(self.language, self.additions) if self.additions else None
 
 
-def lexicon_recognizer(lang: str, additions: tuple[Entry, ...] = ()) -> LexiconRecognizer:
+def without_overlap(matches: Iterable[Match]) -> list[Match]:
+    """An entity takes in the words fused to it. Where those are an entity too, it keeps them."""
+    kept: list[Match] = []
+    for match in matches:
+        if match.start < match.end and (not kept or kept[-1].end <= match.start):
+            kept.append(match)
+    return kept
+
+
+def lexicon_recognizer(
+    lang: str, additions: tuple[Entry, ...] = (), locale: Locale | None = None
+) -> LexiconRecognizer:
     """Returns the recognizer of the built-in lexicon and a user's additions, which is built once."""
-    return _build(lang, additions)
+    return _build(lang, additions, locale)
+
+
+@functools.lru_cache(maxsize=16)
+def _build(lang: str, additions: tuple[Entry, ...], locale: Locale | None) -> LexiconRecognizer:
+    return LexiconRecognizer(_scanner(lang, additions), locale, additions)
 
 
 @functools.lru_cache(maxsize=8)
-def _build(lang: str, additions: tuple[Entry, ...]) -> LexiconRecognizer:
-    return LexiconRecognizer(lang, [*builtin_entries(lang), *additions])
-
-
-def _simple_word_starts(morphs: list[Morph]) -> set[int]:
-    """Returns where words start, but for compound numerals: nobody takes ஆறாயிரம் (6,000) for a river."""
-    starts, start = set(), 0
-    for morph in morphs:
-        if not morph.fused:
-            starts.add(start := morph.start)
-        elif CATEGORIES[morph.units[0]] == "number":
-            starts.discard(start)
-    return starts
+def _scanner(lang: str, additions: tuple[Entry, ...]) -> Scanner:
+    loaded = language.load(lang)
+    return Scanner(loaded, [*loaded.entries(), *additions])

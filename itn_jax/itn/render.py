@@ -1,82 +1,52 @@
 """The one renderer: writes the pieces of each entity as digits, and copies all other text."""
 
-import dataclasses
 import datetime
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from itn_jax.itn import review
-from itn_jax.languages.ta.morphology import attach
-from itn_jax.languages.ta.script import to_letters, to_sounds
-from itn_jax.semiotics.entities import Entity, Match, Piece
+from itn_jax.languages import language
+from itn_jax.languages.spelling import Spelling
+from itn_jax.semiotics.classes.money import SIGNS
+from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.groups import number_groups
-from itn_jax.semiotics.markup import write_markup
+from itn_jax.semiotics.habits import Locale
+from itn_jax.semiotics.matches import Match, Piece, Value
 from itn_jax.semiotics.resolving import resolve
-from itn_jax.semiotics.units import CURRENCIES
+from itn_jax.text.entities import Entity
+from itn_jax.text.results import Edit, Result
+from itn_jax.text.words import Passage
 
-_TAMIL_ORDINAL = "ஆம்"  # முதல் தேதி (the first) is 1ஆம் தேதி.
 _WESTERN_COMMAS = re.compile(r"(?<=\d)(?=(?:\d{3})+$)")
 _INDIAN_COMMAS = re.compile(r"(?<=\d)(?=(?:\d\d)*\d{3}$)")
 
 
 class Style(NamedTuple):
     min_number: int  # A plain count or ordinal below it stays a word.
-    indian: bool  # Group as 1,20,000. Rupees, lakhs and crores always are.
+    locale: Locale
+    spelling: Spelling
+
+    @classmethod
+    def of(cls, lang: str, min_number: int | None = None, locale: Locale | None = None) -> "Style":
+        """Returns a language's own style, but for what is given."""
+        own = language.load(lang)
+        return cls(own.min_number if min_number is None else min_number, locale or own.locale, own.spelling)
 
 
-TAMIL_STYLE = Style(min_number=0, indian=True)
-ENGLISH_STYLE = Style(min_number=10, indian=False)
-
-
-class Edit(NamedTuple):
-    """A stretch of the input, and the stretch of the written line that took its place."""
-
-    start: int
-    end: int
-    written_start: int
-    written_end: int
-
-
-@dataclasses.dataclass(frozen=True, slots=True)
-class Result:
-    """A normalized line: `text` as it came, `written` as it reads, and its `entities` in order.
-
-    Outside its `edits`, `written` has the characters of `text`, one for one; only their case may differ.
-    """
-
-    text: str
-    written: str
-    entities: tuple[Entity, ...] = ()
-    edits: tuple[Edit, ...] = dataclasses.field(default=(), repr=False)
-
-    @property
-    def markup(self) -> str:
-        """The line as `{spoken} [written]#` and `{spoken}# [value]` blocks among the other text."""
-        return write_markup(self.written, self.entities)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Returns the object that `--output jsonl` writes."""
-        return {"text": self.text, "written": self.written, "entities": [e.to_dict() for e in self.entities]}
-
-    def _repr_html_(self) -> str:
-        marked = review.marked_text(self.written, review.entity_marks(self.entities))
-        return f'{review.style()}<div class="itn">{marked}</div>'
-
-
-def render(text: str, matches: Sequence[Match], style: Style, now: datetime.datetime | None = None) -> Result:
+def render(
+    passage: Passage, matches: Sequence[Match], style: Style, now: datetime.datetime | None = None
+) -> Result:
+    text = passage.text
     if not matches:
         return Result(text, text)
-    groups = number_groups(text, matches)
-    resolved = _resolve_groups(matches, groups, now) if now else {}
     parts: list[str] = []
     edits, spans = [], []
     position = shift = 0
     for match in matches:
         written_start = match.start + shift
+        is_small = isinstance(match.value, Number) and match.value.amount < style.min_number
         for piece in match.pieces:
-            # The value of a count is whole, or a common fraction below one.
-            if piece.start < position or (piece.style == "count" and float(match.value) < style.min_number):
+            if piece.start < position or (piece.style == "count" and is_small):
                 continue
             figure = _write_piece(piece, style)
             parts += text[position : piece.start], figure
@@ -84,71 +54,64 @@ def render(text: str, matches: Sequence[Match], style: Style, now: datetime.date
             position, shift = piece.end, edits[-1].written_end - piece.end
         spans.append((written_start, match.end + shift))
     written = "".join(parts) + text[position:]
-    entities = tuple(
-        Entity(
+
+    groups = number_groups(text, matches)
+    resolved = _resolve_groups(matches, groups, now) if now else {}
+    entities = []
+    for index, (match, (start, end)) in enumerate(zip(matches, spans, strict=True)):
+        words = passage.words and passage.words_in(match.start, match.end)
+        entity = Entity(
             start=match.start,
             end=match.end,
             spoken=text[match.start : match.end],
             kind=match.kind,
-            value=match.value,
+            value=str(match.value),
             written=written[start:end],
             written_start=start,
             written_end=end,
             group=groups.get(index),
             resolved=resolved.get(groups.get(index)),
             confidence=None if match.confidence is None else round(match.confidence, 3),
+            start_time=words[0].start if words else None,
+            end_time=words[-1].end if words else None,
+            alternatives=match.alternatives,
         )
-        for index, (match, (start, end)) in enumerate(zip(matches, spans, strict=True))
-    )
-    return Result(text, written, entities, tuple(edits))
-
-
-def with_case(result: Result, cased: str) -> Result:
-    """Returns `result` in the letter case of `cased`, but for what the renderer wrote: 5 PM, 35th."""
-    letters = list(cased)
-    for edit in result.edits:
-        figure = result.written[edit.written_start : edit.written_end].split(" ")[0]
-        letters[edit.written_start : edit.written_start + len(figure)] = figure
-    written = "".join(letters)
-    entities = (
-        dataclasses.replace(e, written=written[e.written_start : e.written_end]) for e in result.entities
-    )
-    return Result(result.text, written, tuple(entities), result.edits)
+        entities.append(entity)
+    return Result(text, written, tuple(entities), tuple(edits))
 
 
 def _resolve_groups(
     matches: Sequence[Match], groups: dict[int, int], now: datetime.datetime
 ) -> dict[int | None, str | None]:
-    values: dict[int, list[str]] = {}
+    values: dict[int, list[Value]] = {}
     for index, group in groups.items():
         values.setdefault(group, []).append(matches[index].value)
     return {group: resolve(members, now) for group, members in values.items()}
 
 
 def _write_piece(piece: Piece, style: Style) -> str:
-    if piece.style == "literal" or "/" in piece.figure:
-        written = piece.figure
-    else:
-        written = _write_amount(piece, indian=style.indian or piece.indian or piece.currency == "INR")
+    is_literal = piece.style == "literal" or "/" in piece.figure
+    written = piece.figure if is_literal else _write_amount(piece, style.locale)
+    spelling = style.spelling
     if piece.scale:
         *others, last = piece.scale.split()
-        written = " ".join((written, *others, attach(last, piece.suffix)))
-        return written + "th" * (piece.ordinal == "english")
-    if piece.ordinal:
-        written += _english_ordinal(piece.figure) if piece.ordinal == "english" else _TAMIL_ORDINAL
+        return " ".join((written, *others, spelling.attach(last, piece.suffix)))
     # A word that was fused to the number comes in morphs: மணிய் and இல் are மணியில் (at … o'clock).
-    return written + (to_letters(to_sounds(piece.suffix)) if " " in piece.suffix else piece.suffix)
+    suffix = spelling.to_letters(spelling.to_sounds(piece.suffix)) if " " in piece.suffix else piece.suffix
+    return written + piece.ordinal + suffix
 
 
-def _write_amount(piece: Piece, *, indian: bool) -> str:
+def _write_amount(piece: Piece, locale: Locale) -> str:
     whole, point, decimals = piece.figure.removeprefix("-").partition(".")
     if piece.currency and point and not piece.scale:
         decimals = decimals.ljust(2, "0")
-    grouped = (_INDIAN_COMMAS if indian else _WESTERN_COMMAS).sub(",", whole)
-    return (
-        "-" * piece.figure.startswith("-") + CURRENCIES.get(piece.currency, "") + grouped + point + decimals
-    )
+    is_indian = locale.indian_grouping or piece.indian or piece.currency == "INR"
+    grouped = (_INDIAN_COMMAS if is_indian else _WESTERN_COMMAS).sub(",", whole) if len(whole) > 3 else whole
+    return "-" * piece.figure.startswith("-") + _sign(piece.currency, locale) + grouped + point + decimals
 
 
-def _english_ordinal(figure: str) -> str:
-    return "th" if figure[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}.get(figure[-1], "th")
+def _sign(currency: str, locale: Locale) -> str:
+    """A plain $ is the locale's own dollar."""
+    if currency == locale.dollar:
+        return "$"
+    return "US$" if currency == "USD" else SIGNS.get(currency, "")

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from itn_jax.itn.figures import read_figure
+from itn_jax.languages.entries import Entry
 from itn_jax.languages.homographs import Homographs
-from itn_jax.languages.lexicon import Lexicon
-from itn_jax.languages.ta.script import INVISIBLE, MARKS, VOWELS
-from itn_jax.semiotics.units import CATEGORIES, COMMA, STOP, SUFFIXES, WORDS, Morph
+from itn_jax.languages.language import Language
+from itn_jax.languages.lexicon import Analysis, Lexicon
+from itn_jax.semiotics.units import COMMA, ENOUGH, STOP, WORDS, Morph, Unit
+from itn_jax.text.tokeniser import FORM, INVISIBLE, WordCache, words
 
-_LETTERS = rf"[\w{MARKS}{INVISIBLE}]"
-# An address is one word, and so has no units: two@example.com. So is a terminal's colour code.
-WORD = re.compile(
-    rf"(?<!\S)(?:[^\s@]*+@|https?://|www\.)\S+|\x1b\[[0-9;]*+m|\w{_LETTERS}*+(?:['’][A-Za-z]++)?"
-)
 _SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
 _COMMA = re.compile(r" ?,[ \u00a0]*")
 _WITHIN_A_PHRASE = re.compile(r"[ \u00a0]{1,3}|\. ?|-")
@@ -20,22 +19,99 @@ _DOT_IN_A_SENTENCE = re.compile(r"\.(?:,| [a-z])")
 _MAX_PHRASE_WORDS = 4
 
 
-def scan(text: str, lexicon: Lexicon, homographs: Homographs | None = None) -> Iterator[Morph]:
-    """Yields the morphs that `lexicon` knows, less those that `homographs` rule out wherever they stand."""
-    position = 0
-    for word in WORD.finditer(text):
-        start, end = word.span()
-        if start < position:
-            continue
-        morphs, is_open, _ = lexicon.analyse(word[0])
-        is_noun = bool(morphs) and morphs[0].units == ("measure",)  # ரன்-டவுன் (run-down) has no ரண்ட (two).
-        if is_open and (joined := _join_words(text, start, end, lexicon, phrases_only=is_noun)):
-            morphs, end = joined
-        if not morphs or (homographs and homographs.rejects(text, start, end, alone=False)):
-            continue
-        position = end
-        for units, first, stop, spelling, english, bound, fused, _ in morphs:
-            yield Morph(units, start + first, start + stop, spelling, english, bound, fused)
+class _Found(NamedTuple):
+    """A form of a word that the lexicon knows, or that may begin a phrase."""
+
+    start: int
+    end: int
+    analysis: Analysis
+    is_doubtful: bool = False
+
+
+class Scanner:
+    def __init__(self, language: Language, entries: Iterable[Entry], *, inflect: bool = True) -> None:
+        self.language = language
+        self.lexicon = Lexicon(language, entries, inflect=inflect)
+        self.homographs = Homographs(language, self.lexicon)
+        self._found, self._is_promising = WordCache(self._look_up), WordCache(self._promises)
+
+    def scan(self, text: str, *, homographs: bool = True) -> list[Morph]:
+        """Returns the morphs that the lexicon knows, less those that are homographs wherever they stand."""
+        morphs: list[Morph] = []
+        position = 0
+        for offset, word in words(text):
+            for first, stop, (known, tails, _), is_doubtful in self._found[word]:
+                start, end = offset + first, offset + stop
+                if start < position:
+                    continue
+                if tails and (joined := self._join_words(text, start, end, known, tails)):
+                    known, end = joined
+                    is_doubtful = self.homographs.is_doubtful(text[start:end])
+                if known and is_doubtful and homographs:
+                    is_ruled_out = self.homographs.rejects(text, start, end, alone=False)
+                    known = () if is_ruled_out else self.with_doubt(text, start, end, known)
+                for morph in known:
+                    morphs.append(Morph(morph[0], start + morph[1], start + morph[2], *morph[3:]))
+                    position = end
+        return morphs
+
+    def may_hold_entity(self, text: str) -> bool:
+        """A quick look, which most lines fail."""
+        return any(map(self._is_promising.__getitem__, text.split()))
+
+    def with_doubt(self, text: str, start: int, end: int, morphs: tuple[Morph, ...]) -> tuple[Morph, ...]:
+        """Marks a word that is no entity by itself. Nobody takes the compound ஆறாயிரம் (6,000) for a river."""
+        is_compound = any(morph.category.name == "number" for morph in morphs[1:])
+        if is_compound or not self.homographs.rejects(text, start, end, alone=True):
+            return morphs
+        return morphs[0]._replace(doubted=True), *morphs[1:]
+
+    def _promises(self, word: str) -> bool:
+        """Whether `word` is enough for an entity, or may be with the next."""
+        return any(
+            any(map(self.lexicon.may_become_entity, analysis.tails))
+            or any(not ENOUGH.isdisjoint(m.units) for m in analysis.morphs)
+            for _, _, analysis, _ in self._found[word]
+        )
+
+    def _look_up(self, word: str) -> tuple[_Found, ...]:
+        if figure := read_figure(word, self.lexicon, english=self.language.members == (self.language,)):
+            return (_Found(0, figure[-1].end, Analysis(figure)),)
+        forms = ((form, self.lexicon.analyse(form[0])) for form in FORM.finditer(word))
+        return tuple(
+            _Found(form.start(), form.end(), analysis, self.homographs.is_doubtful(form[0]))
+            for form, analysis in forms
+            if analysis.morphs or analysis.tails
+        )
+
+    def _join_words(
+        self, text: str, start: int, end: int, first: tuple[Morph, ...], tails: tuple[str, ...]
+    ) -> tuple[tuple[Morph, ...], int] | None:
+        """Reads a phrase ("day after tomorrow") or a numeral that a space cuts (முப்பத் தஞ்சு, thirty-five)."""
+        may_be_cut = not first or first[0].category.name != "measure"  # ரன்-டவுன் (run-down) has no ரண்ட (two).
+        found, first_end = None, end - start
+        for _ in range(_MAX_PHRASE_WORDS - 1):
+            space = _WITHIN_A_PHRASE.match(text, end)
+            word = space and FORM.match(text, space.end())
+            if not word or not self.lexicon.may_complete(tails, word[0]):
+                break
+            morphs, tails, is_phrase = self.lexicon.analyse(text[start : word.end()])
+            # One stem must reach from the first word into the last.
+            across = [m for m in morphs if m.start < first_end and word.start() - start < m.end]
+            is_whole = across and across[0].category.name != "suffix" and morphs[-1].units != (WORDS,)
+            if is_whole and (is_phrase or (may_be_cut and self._is_cut(across[0], word[0]))):
+                found = morphs, word.end()
+            end = word.end()
+        if found and "." in text[start : found[1]] and _DOT_IN_A_SENTENCE.match(text, found[1]):
+            *others, last = found[0]  # The second dot of "p.m. we left" goes with the first.
+            return (*others, last._replace(end=last.end + 1)), found[1] + 1
+        return found
+
+    def _is_cut(self, morph: Morph, second_word: str) -> bool:
+        """Whether `second_word` can only be the rest of a numeral. நான் நூறு is "I, 100", not நானூறு (400)."""
+        if morph.english or morph.category.name != "number" or second_word[0] in self.lexicon.spelling.vowels:
+            return False
+        return all(m.category.name == "suffix" for m in self.lexicon.analyse(second_word).morphs)
 
 
 def with_gaps(text: str, morphs: Iterable[Morph]) -> Iterator[Morph]:
@@ -50,41 +126,9 @@ def with_gaps(text: str, morphs: Iterable[Morph]) -> Iterator[Morph]:
         yield Morph((WORDS,), position, len(text))
 
 
-def _gap(text: str, start: int, end: int) -> str:
+def _gap(text: str, start: int, end: int) -> Unit:
     if _COMMA.fullmatch(text, start, end):
         return COMMA
     space = _SPACE.match(text, start + text.startswith("-", start), end)
     assert space
     return WORDS if space.end() < end and text[space.end()].isalnum() else STOP
-
-
-def _join_words(
-    text: str, start: int, end: int, lexicon: Lexicon, *, phrases_only: bool
-) -> tuple[tuple[Morph, ...], int] | None:
-    """Reads a phrase ("day after tomorrow") or a numeral that a space cuts (முப்பத் தஞ்சு, thirty-five)."""
-    found, first_end = None, end - start
-    for _ in range(_MAX_PHRASE_WORDS - 1):
-        space = _WITHIN_A_PHRASE.match(text, end)
-        word = space and WORD.match(text, space.end())
-        if not word:
-            break
-        joined = lexicon.analyse(text[start : word.end()])
-        # One stem must reach from the first word into the last.
-        across = [m for m in joined.morphs if m.start < first_end and word.start() - start < m.end]
-        is_whole = across and across[0].units[0] not in SUFFIXES and joined.morphs[-1].units != (WORDS,)
-        if is_whole and (joined.phrase or (not phrases_only and _is_cut(across[0], word[0], lexicon))):
-            found = joined.morphs, word.end()
-        end = word.end()
-        if not joined.open:
-            break
-    if found and "." in text[start : found[1]] and _DOT_IN_A_SENTENCE.match(text, found[1]):
-        *others, last = found[0]  # The second dot of "p.m. we left" goes with the first.
-        return (*others, last._replace(end=last.end + 1)), found[1] + 1
-    return found
-
-
-def _is_cut(morph: Morph, second_word: str, lexicon: Lexicon) -> bool:
-    """Whether `second_word` can only be the rest of a numeral. நான் நூறு is "I, a hundred", not நானூறு (400)."""
-    if morph.english or CATEGORIES[morph.units[0]] != "number" or second_word[0] in VOWELS:
-        return False
-    return all(CATEGORIES[m.units[0]] == "suffix" for m in lexicon.analyse(second_word).morphs)

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from itn_jax.errors import InputError
 from itn_jax.files import MAX_LINE_LENGTH
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.render import Result
-from itn_jax.semiotics.units import CATEGORIES
+from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.text.results import Result
 
 # No rule of the lexicon looks more words ahead than this, except along an unbroken run of known words.
 LOOKAHEAD = 4
 _CONTEXT_WORDS = 12
-_NO_ENTITY = frozenset(("cue", "joiner", "measure", "gap"))
 
 
 class Stream:
@@ -52,7 +51,7 @@ class Stream:
         start = end - len(words[-LOOKAHEAD - 1])
         morphs = [morph for morph in self._rules.scan(" ".join(words)) if morph.end > start]
         is_known = bool(morphs) and morphs[0].start < end
-        return not is_known or all(CATEGORIES[unit] in _NO_ENTITY for morph in morphs for unit in morph.units)
+        return not is_known or all(map(_is_inert, morphs))
 
     def _release(self, count: int) -> str:
         start = len(" ".join(self._context))
@@ -65,6 +64,12 @@ class Stream:
         self._held = self._held[count:]
         self._held_length = sum(len(word) + 1 for word in self._held)
         return _written_between(result, start, end)
+
+
+def _is_inert(morph: Morph) -> bool:
+    """Whether no entity can take in `morph`, as one does a suffix or a filler."""
+    is_context = all(CATEGORIES[unit].is_context for unit in morph.units)
+    return is_context and morph.category.name != "suffix" and morph.units != ("filler",)
 
 
 def _written_between(result: Result, start: int, end: int) -> str:

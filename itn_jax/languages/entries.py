@@ -15,35 +15,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from itn_jax.errors import InputError
-from itn_jax.files import read_lines, write_whole
-from itn_jax.languages.ta.script import clean
-from itn_jax.languages.tables import FOLDER, split_cell
-from itn_jax.semiotics.units import CATEGORIES, WORDS, number_units
+from itn_jax.files import read_lines, split_cell, split_row, write_whole
+from itn_jax.semiotics.units import CATEGORIES, WORDS, Unit, number_units
+from itn_jax.text.tokeniser import clean
 
 VERSION = 1
 MAX_SPELLING_LENGTH = 100
 _HEADER = re.compile(r"# itn-jax lexicon (\d{1,9})\b")
 _MARKS = ("english", "bound", "exact")
-_SEEDS = {"en": ("en/seed.tsv",), "ta": ("en/seed.tsv", "ta/seed.tsv")}
-_ADDITIONS = {"en": ("en/words.tsv",), "ta": ("en/words.tsv", "ta/loans.tsv", "ta/words.tsv")}
+# What a file may name. A bare hundred or thousand is the scale word, which a number before it multiplies.
+_NAMED: dict[str, Unit] = {unit: unit for unit, category in CATEGORIES.items() if category.name != "gap"}
+_NAMED |= {"100": "1C", "1000": "1K"}
+del _NAMED["written"]  # Only digits in the input have it.
 
 
 class Entry(NamedTuple):
     spelling: str
-    units: tuple[str, ...]
+    units: tuple[Unit, ...]
     english: bool = False
     bound: bool = False
     exact: bool = False  # The sound rules make no other spellings of it.
-
-
-def seed_entries(lang: str) -> list[Entry]:
-    """Returns the cold-start seed."""
-    return [entry for name in _SEEDS[lang] for entry in read_entries(FOLDER / name)]
-
-
-def builtin_entries(lang: str) -> list[Entry]:
-    """Returns the seed and all that is added to it. Of two entries with one spelling, the later wins."""
-    return seed_entries(lang) + [entry for name in _ADDITIONS[lang] for entry in read_entries(FOLDER / name)]
 
 
 def read_entries(path: str | os.PathLike[str]) -> Iterator[Entry]:
@@ -63,20 +54,22 @@ def write_entries(path: Path, entries: Iterable[Entry]) -> None:
             file.write(f"{entry.spelling}\t{units}\t{marks}".rstrip() + "\n")
 
 
-def parse_units(cell: str) -> tuple[str, ...]:
+def parse_units(cell: str) -> tuple[Unit, ...]:
     """Reads "30 5", "35", "2,500 INR", or "-" for a word that is no unit."""
     if cell.strip() == "-":
         return (WORDS,)
-    units: list[str] = []
+    units: list[Unit] = []
     for name in re.sub(r"(?<=\d)\.0+\b", "", cell).split():  # A spreadsheet may save 35 as 35.0.
-        if name in CATEGORIES and CATEGORIES[name] != "gap":
-            units.append(name)
+        if name in _NAMED:
+            units.append(_NAMED[name])
         elif re.fullmatch(r"[1-9][0-9]{0,12}|[1-9][0-9]{0,2}(,[0-9]{2,3}){0,4},[0-9]{3}", name):
-            units += {"100": ("1C",), "1000": ("1K",)}.get(name) or number_units(int(name.replace(",", "")))
-        elif known := [unit for unit in CATEGORIES if unit.lower() == name.lower() and unit.isalnum()]:
+            units += number_units(int(name.replace(",", "")))
+        elif known := [
+            unit for unit in dict.fromkeys(_NAMED.values()) if unit.lower() == name.lower() and unit.isalnum()
+        ]:
             units += known
         else:
-            close = difflib.get_close_matches(name, CATEGORIES, n=1)
+            close = difflib.get_close_matches(name, _NAMED, n=1)
             advice = (
                 f"did you mean {close[0]!r}?"
                 if close
@@ -89,8 +82,7 @@ def parse_units(cell: str) -> tuple[str, ...]:
 
 
 def _parse_row(text: str) -> list[Entry]:
-    # A spreadsheet puts quotes around a cell with commas, and pads short rows with tabs.
-    cells = [cell.strip().strip('"').strip() for cell in text.split("\t")]
+    cells = split_row(text)
     if (header := _HEADER.match(cells[0])) and int(header[1]) > VERSION:
         raise InputError(
             f"lexicon format {header[1]} is newer than this itn-jax reads ({VERSION}); upgrade it"
@@ -99,10 +91,8 @@ def _parse_row(text: str) -> list[Entry]:
         return []
     if len(cells) < 2:
         raise InputError("expected spellings, a tab, and their units")
-    spellings, marks = (
-        [" ".join(clean(s).split()) for s in split_cell(cells[0])],
-        " ".join(cells[2:]).lower().split(),
-    )
+    spellings = [" ".join(clean(spelling).split()) for spelling in split_cell(cells[0])]
+    marks = " ".join(cells[2:]).lower().split()
     if unknown := set(marks) - set(_MARKS):
         raise InputError(f"{min(unknown)!r} is not a mark; the marks are {', '.join(_MARKS)}")
     if not spellings or not all(0 < len(spelling) <= MAX_SPELLING_LENGTH for spelling in spellings):

@@ -9,7 +9,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from itn_jax.semiotics.entities import Match, date_parts
+from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.temporal import Temporal
+from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.matches import Match, Value
 from itn_jax.semiotics.units import CATEGORIES
 
 _MAX_WORDS_BETWEEN = 6
@@ -24,7 +27,7 @@ class _Cluster(NamedTuple):
 
 def number_groups(text: str, matches: Sequence[Match]) -> dict[int, int]:
     """Returns the group, counted from 0, for the index of each DATETIME and TEMPORAL match."""
-    clusters = [_Cluster([i], _slots(m)) for i, m in enumerate(matches) if m.kind in ("DATETIME", "TEMPORAL")]
+    clusters = [_Cluster([i], slots) for i, match in enumerate(matches) if (slots := _slots(match.value))]
     if len(clusters) > 1:
         clusters = _join(text, matches, _join(text, matches, clusters, 0), _MAX_WORDS_BETWEEN)
     return {member: group for group, cluster in enumerate(clusters) for member in cluster.members}
@@ -50,22 +53,28 @@ def _names_two_days(first: frozenset[str], second: frozenset[str]) -> bool:
     return ("weekday" in first and "day" in second) or ("day" in first and "weekday" in second)
 
 
-def _slots(match: Match) -> frozenset[str]:
-    value = match.value
-    if match.kind == "DATETIME":
-        if ":" in value:
+def _slots(value: Value) -> frozenset[str]:
+    match value:
+        case Time():
             return frozenset(("clock",))
-        return frozenset(
-            slot for slot, part in zip(("year", "month", "day"), date_parts(value), strict=True) if part
-        )
-    *qualifiers, name = value.split()
-    category = CATEGORIES[name]
-    if category == "day" or name == "day":
+        case Date():
+            return frozenset(slot for slot in ("year", "month", "day") if getattr(value, slot))
+        case Temporal():
+            return _temporal_slots(value)
+    return frozenset()
+
+
+def _temporal_slots(value: Temporal) -> frozenset[str]:
+    category = CATEGORIES[value.name].name
+    if category == "day" or value.name == "day":
         return _DAY_SLOTS
     if category == "daypart":
-        return _DAY_SLOTS | {"daypart"} if {"this", "last"} & set(qualifiers) else frozenset(("daypart",))
-    slot = {"weekend": "week"}.get(name, name) if category == "period" else category
-    slots = {slot, "day"} if "of" in qualifiers else {slot}
-    if slot == "weekday" and qualifiers:
+        return _DAY_SLOTS | {"daypart"} if value.modifier in ("this", "last") else frozenset(("daypart",))
+    slots: set[str] = {"week", "month"} if value.name in ("week", "weekend") else {category}
+    if value.name in ("month", "year"):
+        slots = {value.name}
+    if value.edge:
+        slots.add("day")
+    if category == "weekday" and (value.modifier or value.edge):
         slots.add("week")
-    return frozenset(slots | {"month"} if name in ("week", "weekend") else slots)
+    return frozenset(slots)

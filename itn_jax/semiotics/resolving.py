@@ -9,7 +9,10 @@ import calendar
 import datetime as dt
 from collections.abc import Sequence
 
-from itn_jax.semiotics.entities import date_parts
+from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.temporal import Temporal
+from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.matches import Value
 from itn_jax.semiotics.units import DAYPARTS, DAYS, MONTHS, WEEKDAYS
 
 _Days = tuple[dt.date, dt.date]  # The first and the last.
@@ -25,13 +28,15 @@ _HOURS = {
 }
 
 
-def resolve(values: Sequence[str], now: dt.datetime) -> str | None:
-    """Resolves the values of a group's entities, such as "tomorrow", "morning" and "5:00"."""
-    if any("every " in value for value in values):
+def resolve(values: Sequence[Value], now: dt.datetime) -> str | None:
+    """Resolves the values of a group's entities, such as tomorrow, morning and 5:00."""
+    expressions = [value for value in values if isinstance(value, Temporal)]
+    if any(value.modifier == "every" for value in expressions):
         return None
-    daypart = next((name for value in values if (name := value.split()[-1]) in DAYPARTS), None)
-    minutes = _minutes(next((value for value in values if ":" in value), None), daypart)
-    dated = [value for value in values if ":" not in value and value not in DAYPARTS]
+    daypart = next((value.name for value in expressions if value.name in DAYPARTS), None)
+    minutes = _minutes(next((value for value in values if isinstance(value, Time)), None), daypart)
+    dated: list[Date | Temporal] = [value for value in values if isinstance(value, Date)]
+    dated += (value for value in expressions if value.name not in DAYPARTS or value.modifier or value.edge)
     if not dated:
         return None if minutes is None else f"{minutes // 60 % 24:02}:{minutes % 60:02}"
     try:
@@ -48,12 +53,11 @@ def resolve(values: Sequence[str], now: dt.datetime) -> str | None:
     return moment.isoformat(timespec="minutes")
 
 
-def _minutes(clock: str | None, daypart: str | None) -> int | None:
+def _minutes(clock: Time | None, daypart: str | None) -> int | None:
     """Returns the minutes from the start of the day, if the half of the day is certain."""
     if clock is None:
         return {"noon": 12 * 60, "midnight": 24 * 60}.get(daypart or "")
-    digits, _, meridiem = clock.partition(" ")
-    hour, minute = map(int, digits.split(":"))
+    hour, minute, meridiem = clock.hour, clock.minute, clock.meridiem
     if meridiem:
         hour = hour % 12 + 12 * (meridiem == "pm")
     hours = (hour, hour + 24) if meridiem or hour > 12 else (hour % 12, hour % 12 + 12, hour % 12 + 24)
@@ -63,25 +67,24 @@ def _minutes(clock: str | None, daypart: str | None) -> int | None:
     return None
 
 
-def _days(values: list[str], today: dt.date) -> _Days | None:
+def _days(values: list[Date | Temporal], today: dt.date) -> _Days | None:
     anchors: list[_Days] = []
     filters: list[tuple[str, int]] = []  # Such as ("weekday", 4).
     edge = ""
     for value in values:
-        if " of " in value:
-            edge, value = value.split(" of ")
-            if edge == "middle" or value.endswith(("week", "weekend")):  # No one day is meant.
-                return None
-        if value in WEEKDAYS:
-            filters.append(("weekday", WEEKDAYS.index(value)))
-        elif value in MONTHS:
-            filters.append(("month", MONTHS.index(value) + 1))
-        elif value[0].isalpha():
-            anchors.append(_anchor(value, today))
+        if isinstance(value, Date):
+            anchors += [_year(value.year)] if value.year else []
+            filters += [(name, n) for name, n in (("month", value.month), ("day", value.day)) if n]
+            continue
+        edge = value.edge or edge
+        if value.edge == "middle" or (value.edge and value.name in ("week", "weekend")):
+            return None  # No one day is meant.
+        if value.name in WEEKDAYS and not value.modifier:
+            filters.append(("weekday", WEEKDAYS.index(value.name)))
+        elif value.name in MONTHS and not value.modifier:
+            filters.append(("month", MONTHS.index(value.name) + 1))
         else:
-            year, month, day = date_parts(value)
-            anchors += [_year(year)] if year else []
-            filters += [(name, number) for name, number in (("month", month), ("day", day)) if number]
+            anchors.append(_anchor(value, today))
     if not anchors:
         return None
     first, last = max(start for start, _ in anchors), min(end for _, end in anchors)
@@ -94,11 +97,10 @@ def _days(values: list[str], today: dt.date) -> _Days | None:
     return {"start": (days[0], days[0]), "end": (days[-1], days[-1])}.get(edge, (days[0], days[-1]))
 
 
-def _anchor(gloss: str, today: dt.date) -> _Days:
-    if (offset := DAYS.get(gloss.replace(" ", "-"))) is not None:
-        return _run(today + dt.timedelta(offset), 1)
-    modifier, _, name = gloss.rpartition(" ")
-    step = _STEPS[modifier or "this"]
+def _anchor(value: Temporal, today: dt.date) -> _Days:
+    name, step = value.name, _STEPS[value.modifier or "this"]
+    if name in DAYS:
+        return _run(today + dt.timedelta(DAYS[name]), 1)
     monday = today - dt.timedelta(today.weekday())
     if name == "week":
         return _run(monday + dt.timedelta(weeks=step), 7)

@@ -18,7 +18,7 @@ from typing import Any
 
 from itn_jax.casing.truecaser import DISTILLATION_PREFIX
 from itn_jax.errors import InputError
-from itn_jax.itn.normalizer import Normalizer
+from itn_jax.pipeline import Normalizer
 from itn_jax.training.casing import shards
 
 try:

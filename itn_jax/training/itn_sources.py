@@ -20,9 +20,11 @@ from itn_jax.itn.editor.edits import edit_targets
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.models import network_recognizer
 from itn_jax.itn.seq2seq.model import Seq2seqModel
-from itn_jax.itn.tagger.labels import letter_targets, split_letters
+from itn_jax.itn.tagger.labels import letter_targets
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.words import Passage
 from itn_jax.training.rows import Features, fits, pack_rows
 
 ItnModel = TaggerModel | EditorModel | Seq2seqModel
@@ -115,7 +117,7 @@ class EntityScorer:
         recognizer = network_recognizer(stored)
         scores = {}
         for name, sentences in self._sets.items():
-            found = recognizer.recognize([sentence.text for sentence in sentences])
-            labels = ([Label(*match[:4]) for match in matches] for matches in found)
+            found = recognizer.recognize([Passage(sentence.text) for sentence in sentences])
+            labels = (list(map(Label.of, matches)) for matches in found)
             scores[f"{name}_f1"] = score(list(map(compare, sentences, labels))).f1
         return scores

@@ -4,16 +4,12 @@ import json
 import pytest
 
 import itn_jax
-from itn_jax.formats import find_reader
-from itn_jax.formats.outputs import convert_chunks
-from itn_jax.formats.parts import Source
+from itn_jax.formats.outputs import convert_file
 
 
 def convert(name, text, output=None, field="text", converter=None):
-    chunks = find_reader(name, None)(Source(name, io.BytesIO(text.encode()), field))
-    return "".join(
-        convert_chunks(chunks, converter or itn_jax.Normalizer(model="lexicon").batch, output, name)
-    )
+    converter = converter or itn_jax.Normalizer(model="lexicon").convert
+    return "".join(convert_file(io.BytesIO(text.encode()), name, converter, None, field, output))
 
 
 def srt(*cues):
@@ -100,7 +96,7 @@ def test_an_empty_file_stays_empty(name):
 
 @pytest.mark.parametrize("output", [None, "jsonl", "markup", "html"])
 def test_half_a_surrogate_pair_stays_an_escape(output):
-    converter = itn_jax.Normalizer("ta", truecase=True).batch
+    converter = itn_jax.Normalizer("ta", truecase=True).convert
     assert (
         b"\\ud83d"
         in convert("a.jsonl", '{"text": "forty \\ud83d cats"}', output, converter=converter).encode()
@@ -163,7 +159,7 @@ def test_entities_of_timed_input_have_times():
 
 
 def test_a_sentence_across_two_cues_gets_one_capital():
-    converter = itn_jax.Normalizer(truecase=True).batch
+    converter = itn_jax.Normalizer(truecase=True).convert
     spoken, written = srt((0, "we went to"), (1, "the shop")), srt((0, "We went to"), (1, "the shop"))
     assert convert("a.srt", spoken, converter=converter) == written
 
@@ -209,6 +205,9 @@ def test_real_samples_come_back_byte_for_byte(data_dir):
     assert paths
     for path in paths:
         text = path.read_bytes().decode()
-        assert convert(path.name, text, converter=lambda lines: map(itn_jax.Result, lines, lines)) == text, (
-            path.name
-        )
+        assert (
+            convert(
+                path.name, text, converter=lambda passages: [itn_jax.Result(p.text, p.text) for p in passages]
+            )
+            == text
+        ), path.name

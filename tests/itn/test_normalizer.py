@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 import itn_jax
 from itn_jax.files import MAX_LINE_LENGTH
-from itn_jax.languages.entries import builtin_entries
+from itn_jax.languages import language
 
 PAYMENT = "நாளைக்கு ஐநூறு ரூபாய் கட்டுறேன்"  # I will pay ₹500 tomorrow.
 CALL = "நேத்து சாயங்காலம் ஒன்பதே கால் மணிக்கு தொண்ணூத்தொம்பது ரூபாய்க்கு"  # For ₹99, at 9:15 last evening.
-KNOWN = sorted({entry.spelling for entry in builtin_entries("ta")})
+KNOWN = sorted({entry.spelling for entry in language.load("ta").entries()})
 NUMERIC = sorted(
-    {e.spelling for e in builtin_entries("ta") if e.units[0][0].isdigit() or len(e.units[0]) < 6}
+    {e.spelling for e in language.load("ta").entries() if e.units[0][0].isdigit() or len(e.units[0]) < 6}
 )
 PIECES = st.one_of(
     st.sampled_from(KNOWN),
@@ -157,7 +157,7 @@ def test_truecasing_reaches_the_english_in_a_tamil_line():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"lang": "fr"}, "choose from auto, ta, en"),
+        ({"lang": "fr"}, "choose from auto, en, ta"),
         ({"locale": "xx"}, "unknown locale 'xx'"),
         ({"min_number": -1}, "0 or more"),
         ({"min_confidence": 2}, "from 0 to 1"),

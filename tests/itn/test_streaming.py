@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import itn_jax
-from itn_jax.languages.entries import builtin_entries
+from itn_jax.languages import language
 
 ENGLISH = (
     "a and of the at in to past may march one two five twenty hundred point dollars pounds lost p m first q"
@@ -12,7 +12,7 @@ TAMIL = "ஆறு வைகை ஒரு ரெண்டு முப்பத�
 WORDS = st.one_of(
     st.sampled_from([*ENGLISH.split(), *TAMIL.split()]),
     st.sampled_from(["cat", "go,", "it.", "வா", "5"]),
-    st.sampled_from(sorted({entry.spelling for entry in builtin_entries("ta")})),
+    st.sampled_from(sorted({entry.spelling for entry in language.load("ta").entries()})),
 )
 
 

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 import itn_jax
-from itn_jax.languages.entries import Entry, builtin_entries, read_entries, seed_entries, write_entries
+from itn_jax.languages import language
+from itn_jax.languages.entries import Entry, read_entries, write_entries
 from itn_jax.semiotics.units import BELOW_HUNDRED, MONTHS, WEEKDAYS
 
 STORED = Path(__file__).parent.parent / "stored" / "itn" / "lexicon-1.tsv"
@@ -23,8 +24,10 @@ def test_a_stored_lexicon_adds_inflects_and_removes_words(model):
 
 
 def test_entries_survive_writing(tmp_path):
-    write_entries(tmp_path / "copy.tsv", builtin_entries("ta") + list(read_entries(STORED)))
-    assert list(read_entries(tmp_path / "copy.tsv")) == builtin_entries("ta") + list(read_entries(STORED))
+    write_entries(tmp_path / "copy.tsv", language.load("ta").entries() + list(read_entries(STORED)))
+    assert list(read_entries(tmp_path / "copy.tsv")) == language.load("ta").entries() + list(
+        read_entries(STORED)
+    )
 
 
 @pytest.mark.parametrize(
@@ -62,7 +65,7 @@ def test_a_bad_row_is_named(tmp_path, content, message):
 
 
 def test_the_seed_is_small_and_has_the_basic_units_in_both_languages():
-    seed = seed_entries("ta")
+    seed = language.load("ta").seed_entries()
     assert 300 <= len(seed) <= 350
     for english in (True, False):
         units = {entry.units[0] for entry in seed if entry.spelling.isascii() == english}

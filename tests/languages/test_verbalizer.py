@@ -21,7 +21,10 @@ VALUES = st.one_of(
         st.just("DATETIME"),
         st.builds("{}:{:02} pm".format, st.integers(1, 12), st.sampled_from([0, 15, 30, 40])),
     ),
-    st.tuples(st.just("DATETIME"), st.dates().filter(lambda d: 1901 <= d.year < 2100).map(str)),
+    # After a date, 2,000 and numbers from 2,050 on are more often amounts.
+    st.tuples(
+        st.just("DATETIME"), st.dates().filter(lambda d: 1901 <= d.year < 2050 and d.year != 2000).map(str)
+    ),
     st.tuples(
         st.just("TEMPORAL"), st.sampled_from(["tomorrow", "next friday", "end of last month", "every week"])
     ),

@@ -10,9 +10,9 @@ from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.scanner import WORD
-from itn_jax.languages.entries import builtin_entries
-from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.languages import language
+from itn_jax.semiotics.units import Morph
+from itn_jax.text.tokeniser import FORM
 
 _VARIED = 0.6  # The share of sentences with spelling variations.
 _SHORTEST = 4  # Characters. A shorter entity with a slip in it could be anything.
@@ -35,9 +35,9 @@ class Augmenter:
         self._real, self._written = real, written
         self._with_entities = [example for example in real if example.entities]
         plain = [example.text for example in real if not example.entities]
-        self._other_words = collections.Counter(word for text in plain for word in WORD.findall(text))
-        entries = builtin_entries("ta")
-        self._listed = [entry.spelling for entry in entries if recognizer.recognize([entry.spelling])[0]]
+        self._other_words = collections.Counter(word for text in plain for word in FORM.findall(text))
+        entries = language.load("ta").entries()
+        self._listed = [entry.spelling for entry in entries if recognizer.read(entry.spelling)]
         asides = list(self._asides([*plain, *english]))
         self._calls = Calls(asides)
         short = (word for word in self._other_words if asides and _SHORT_WORD.fullmatch(word))
@@ -62,7 +62,7 @@ class Augmenter:
     def _asides(self, texts: Iterable[str]) -> Iterator[str]:
         """Yields a few words from each text, if the lexicon knows nothing in them."""
         for number, text in enumerate(texts):
-            words = WORD.findall(text)
+            words = FORM.findall(text)
             start = number % max(len(words) - 1, 1)
             phrase = " ".join(words[start : start + 2 + number % 3])
             if re.fullmatch(r"[^\d()\[\]{}|]+", phrase) and not self._recognizer.scan(phrase):
@@ -105,7 +105,7 @@ class Augmenter:
             for _ in range(rng.choice((0, 1, 1, 1, 1, 2)) if len(entity.spoken) >= _SHORTEST else 0):
                 morph = rng.choices(inside, [m.end - m.start for m in inside])[0]
                 spans.add((morph.start, morph.end))
-        for word in WORD.finditer(text):
+        for word in FORM.finditer(text):
             if rng.random() < 0.08 and not any(
                 m.start <= word.end() and word.start() <= m.end for m in morphs
             ):
@@ -129,7 +129,7 @@ def matched_pairs(examples: Iterable[Example]) -> Iterator[tuple[str, str]]:
     spellings: dict[object, collections.Counter[str]] = collections.defaultdict(collections.Counter)
     for example in examples:
         for morph in example.morphs:
-            if CATEGORIES[morph.units[0]] not in ("suffix", "measure") and not morph.text.isascii():
+            if morph.category.name not in ("suffix", "measure") and not morph.text.isascii():
                 spellings[morph.units, morph.english, morph.bound][morph.text] += 1
     for counts in spellings.values():
         (commonest, _), *others = counts.most_common()

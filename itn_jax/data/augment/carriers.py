@@ -9,7 +9,7 @@ from typing import NamedTuple
 from itn_jax.data.augment.values import Spoken, say_slot
 from itn_jax.data.examples import Example
 from itn_jax.languages.tables import read_table
-from itn_jax.semiotics.entities import Entity
+from itn_jax.text.entities import Entity
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _KIND = re.compile(r"\{([a-z]+)\}")

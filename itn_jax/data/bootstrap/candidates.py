@@ -19,6 +19,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Prefix
 
+from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.languages.ta import morphology
@@ -31,7 +32,6 @@ _SHORTEST, _LONGEST = 4, 30  # In sounds. Below four, one slip makes any word.
 _LONGEST_WORD = 80
 _SHARED_SOUNDS = 0.7  # The share of the longer spelling that a pair must have in common to be scored at all.
 _BLOCK = 8192
-_NO_ENTITY = ("cue", "joiner", "gap", "suffix")
 
 
 class Candidate(NamedTuple):
@@ -80,7 +80,7 @@ def is_read(word: str, lexicon: Lexicon) -> bool:
 
 def find_candidates(counts: Mapping[str, int], entries: Sequence[Entry]) -> list[Candidate]:
     """Returns the best candidate of each word that `entries` do not spell, the most similar first."""
-    known, lexicon = _Known(entries), Lexicon(entries)
+    known, lexicon = _Known(entries), Lexicon(language.load("ta"), entries)
     best: dict[str, tuple[_Cut, _Match, float]] = {}
     unseen = (word for word in counts if len(word) <= _LONGEST_WORD and word[0].isalpha())
     while block := list(itertools.islice(unseen, _BLOCK)):
@@ -124,6 +124,12 @@ def _repairs(cut: _Cut, match: _Match, lexicon: Lexicon) -> bool:
     return is_read(repaired, lexicon) and lexicon.analyse(repaired).morphs[-1].units != (WORDS,)
 
 
+def _may_be_misheard(entry: Entry) -> bool:
+    """Whether other spellings of an entry are worth finding: it is part of an entity, or is counted."""
+    category = CATEGORIES[entry.units[0]]
+    return category.is_counted or not category.is_context
+
+
 class _Known:
     """The stems and suffixes of a lexicon, in folded sounds."""
 
@@ -137,7 +143,7 @@ class _Known:
         }
         endings = {_Ending("", "", False)}
         for entry in entries:
-            if CATEGORIES[entry.units[0]] not in _NO_ENTITY and " " not in entry.spelling:
+            if _may_be_misheard(entry) and " " not in entry.spelling:
                 endings.update(self._add(entry))
         self._endings: dict[str, list[_Ending]] = collections.defaultdict(list)
         for ending in sorted(endings):
@@ -159,7 +165,7 @@ class _Known:
             ):
                 changed = fold(shape.sounds)
                 self._pieces.add(changed)
-                if CATEGORIES[entry.units[-1]] == "number":
+                if CATEGORIES[entry.units[-1]].name == "number":
                     self._numerals.add(changed)
                 same = Prefix.similarity(stem, changed)
                 yield _Ending(stem[same:], changed[same:], shape.before_vowel)

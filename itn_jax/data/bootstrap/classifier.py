@@ -20,7 +20,9 @@ from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.languages.ta.script import to_sounds
 from itn_jax.semiotics.units import CATEGORIES
 
-_KINDS = {kind: index for index, kind in enumerate(dict.fromkeys(CATEGORIES.values()))}
+_KINDS: dict[str, int] = {
+    kind: index for index, kind in enumerate(dict.fromkeys(category.name for category in CATEGORIES.values()))
+}
 _FEWEST_SAMPLES, _SAMPLES = 1500, 8000
 _BATCH, _EPOCHS = 128, 6
 _SCORED_OCCURRENCES = 24
@@ -49,7 +51,7 @@ class Classifier:
         candidates: Sequence[Candidate],
         embed: Embed,
     ) -> None:
-        self._transcripts, self._lexicon, self._embed = transcripts, recognizer.lexicon, embed
+        self._transcripts, self._lexicon, self._embed = transcripts, recognizer.scanner.lexicon, embed
         doubtful = {word for candidate in candidates for word in candidate.words}
         count = min(_SAMPLES, _FEWEST_SAMPLES + 2 * len(transcripts.counts))
         samples = make_samples(transcripts, recognizer, doubtful, count)
@@ -88,7 +90,7 @@ class Classifier:
 
 
 def _category(candidate: Candidate) -> str:
-    return CATEGORIES[candidate.known.units[0]]
+    return CATEGORIES[candidate.known.units[0]].name
 
 
 def is_plain_slip(candidate: Candidate) -> bool:

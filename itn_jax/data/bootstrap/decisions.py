@@ -18,8 +18,9 @@ from itn_jax.data.bootstrap.candidates import fold
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry, parse_units
-from itn_jax.languages.ta.script import clean, to_sounds
+from itn_jax.languages.ta.script import to_sounds
 from itn_jax.semiotics.units import WORDS
+from itn_jax.text.tokeniser import clean
 
 Start = Literal["builtin", "cold", "warm"]
 VERSION = 1

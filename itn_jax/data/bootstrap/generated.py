@@ -5,14 +5,15 @@ import random
 from collections.abc import Iterator, Sequence
 
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages.entries import Entry, builtin_entries
+from itn_jax.languages import language
+from itn_jax.languages.entries import Entry
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.languages.ta import morphology
-from itn_jax.languages.ta.script import clean
 from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
 from itn_jax.semiotics import units
-from itn_jax.semiotics.entities import Kind
 from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.text.entities import Kind
+from itn_jax.text.tokeniser import clean
 
 WARM_ENTRIES = 10_000
 _GLOSSES = (
@@ -28,7 +29,11 @@ _GLOSSES = (
 def phrases(rng: random.Random, inflected: float = 0.4) -> Iterator[tuple[str, str]]:
     """Yields, without end, an entity said in some register, and its value. A share of them have a suffix."""
     speakers = [Verbalizer(register, rng) for register in REGISTERS]
-    suffixes = [s.written or s.spelling for s in morphology.suffixes() if s.slot <= 2 or s.unit == "+link"]
+    suffixes = [
+        s.written or s.spelling
+        for s in morphology.suffixes()
+        if s.slot in ("inflection", "case") or s.unit == "+link"
+    ]
     while True:
         number = rng.randrange(1, 10 ** rng.randint(1, 3)) * 10 ** rng.choice((0, 0, 0, 1, 2, 3, 3, 5))
         choices: tuple[tuple[Kind, str], ...] = (
@@ -52,13 +57,13 @@ def warm_entries(count: int = WARM_ENTRIES) -> list[Entry]:
 
     The built-in lexicon gives each word its units, in phrases that it reads as the value that was said.
     """
-    recognizer = LexiconRecognizer("ta", builtin_entries("ta"))
+    recognizer = LexiconRecognizer.of("ta", language.load("ta").entries())
     entries: dict[str, Entry] = {}
     for text, value in itertools.islice(phrases(random.Random(0), 0.9), 50 * count):
         if all(word in entries for word in text.split()):
             continue
         morphs = recognizer.scan(text)
-        if [match.value for match in recognizer.compose(text, morphs)] == [value]:
+        if [str(match.value) for match in recognizer.compose(text, morphs)] == [value]:
             for entry in _words(text, morphs):
                 entries.setdefault(entry.spelling, entry)
         if len(entries) >= count:
@@ -73,21 +78,21 @@ def _words(text: str, morphs: list[Morph]) -> Iterator[Entry]:
         meaning = tuple(unit for morph in word for unit in morph.units)
         spelling = text[word[0].start : word[-1].end]
         # A phrase such as "day after tomorrow" is one entry, but "four o'clock" is two words.
-        is_whole = meaning[0] not in units.SUFFIXES and (" " not in spelling or len(word) == 1)
-        if is_whole and not any(CATEGORIES[unit] in ("gap", "cue", "measure") for unit in meaning):
+        is_whole = word[0].category.name != "suffix" and (" " not in spelling or len(word) == 1)
+        if is_whole and not any(m.category.is_context and m.category.name != "suffix" for m in word):
             yield Entry(spelling, meaning, word[0].english, word[-1].bound)
 
 
 def new_stems(base: Sequence[Entry], words: Sequence[Entry]) -> list[Entry]:
     """Returns the few of `words` that `base` and the sound rules cannot spell from shorter ones."""
     stems: list[Entry] = []
-    bare = (word for word in words if not any(unit in units.SUFFIXES for unit in word.units))
+    bare = (word for word in words if not any(CATEGORIES[unit].name == "suffix" for unit in word.units))
 
     def size(entry: Entry) -> tuple[int, int]:
         return len(entry.units), len(entry.spelling) if len(entry.units) == 1 else 0
 
     for _, group in itertools.groupby(sorted(bare, key=size), size):
-        lexicon = Lexicon([*base, *stems])
+        lexicon = Lexicon(language.load("ta"), [*base, *stems])
         stems += [
             entry
             for entry in group

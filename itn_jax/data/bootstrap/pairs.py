@@ -6,7 +6,7 @@ from pathlib import Path
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
-from itn_jax.languages.ta.script import clean
+from itn_jax.text.tokeniser import clean
 
 VERSION = 1
 

@@ -7,6 +7,7 @@ from itn_jax.data.bootstrap.candidates import Candidate
 from itn_jax.data.bootstrap.decisions import REJECTED, Decision
 from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.languages.entries import Entry
+from itn_jax.semiotics.units import Unit
 
 QUOTES = 3
 
@@ -17,7 +18,7 @@ class Question(NamedTuple):
     occurrences: int = 0
     quotes: tuple[str, ...] = ()
 
-    def answer(self, units: tuple[str, ...]) -> Decision:
+    def answer(self, units: tuple[Unit, ...]) -> Decision:
         """Returns the decision that the spelling means `units`, which may be REJECTED."""
         is_corrected = units not in (self.suggestion.units, REJECTED)
         return Decision(

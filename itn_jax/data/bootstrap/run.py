@@ -16,7 +16,8 @@ from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.data.examples import label, write_examples
 from itn_jax.errors import InputError
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages.entries import Entry, builtin_entries, seed_entries, write_entries
+from itn_jax.languages import language
+from itn_jax.languages.entries import Entry, write_entries
 
 DECISIONS, SHEET, LEXICON, PAIRS = "decisions.tsv", "review.tsv", "lexicon.tsv", "pairs.tsv"
 EXACT, BOOTSTRAPPED = "exact.jsonl", "bootstrapped.jsonl"
@@ -47,7 +48,11 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         self.decisions = Decisions(folder / DECISIONS, start)
         self._take_answers()
-        self._base = builtin_entries("ta") if self.decisions.start == "builtin" else seed_entries("ta")
+        self._base = (
+            language.load("ta").entries()
+            if self.decisions.start == "builtin"
+            else language.load("ta").seed_entries()
+        )
         self._warm = generated.warm_entries() if self.decisions.start == "warm" else []
         self._additions = [*generated.new_stems(self._base, self._warm), *additions]
         self._transcripts = Transcripts(())
@@ -56,10 +61,10 @@ class Run:
 
     def exact_recognizer(self) -> LexiconRecognizer:
         """Returns what matches the starting entries as whole words, with no sound rule and no suffix."""
-        return LexiconRecognizer("ta", [*self._warm, *self._base, *self._additions], inflect=False)
+        return LexiconRecognizer.of("ta", [*self._warm, *self._base, *self._additions], inflect=False)
 
     def recognizer(self) -> LexiconRecognizer:
-        return LexiconRecognizer("ta", [*self._base, *self._grown()])
+        return LexiconRecognizer.of("ta", [*self._base, *self._grown()])
 
     def search(self, sentences: Iterable[str]) -> None:
         """Sets the transcripts in which the rounds look for spellings."""

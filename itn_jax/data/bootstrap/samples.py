@@ -16,7 +16,6 @@ from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.script import CONSONANTS, VOWELS, to_letters, to_sounds
-from itn_jax.semiotics.units import CATEGORIES
 
 _GENERATED_PHRASES = 600
 _SEARCHED_WORDS = 30_000
@@ -34,7 +33,7 @@ def make_samples(
     """Returns `count` samples, half of them valid by what `recognizer` knows. None is a `doubtful` word."""
     rng = random.Random(0)
     common = [word for word, _ in transcripts.counts.most_common(_SEARCHED_WORDS) if word not in doubtful]
-    known = dict.fromkeys(word for word in common if is_read(word, recognizer.lexicon))
+    known = dict.fromkeys(word for word in common if is_read(word, recognizer.scanner.lexicon))
     others = [word for word in common if word not in known]
     drawn = rng.choices(others, [transcripts.counts[word] for word in others], k=count) if others else []
     elsewhere = [rng.choice(transcripts.occurrences(word)) for word in drawn] or [Occurrence("", "", "")]
@@ -73,7 +72,7 @@ def _in_entities(occurrences: Iterable[Occurrence], recognizer: LexiconRecognize
         morphs = recognizer.scan(text)
         first = next((morph for morph in morphs if morph.start == start), None)
         if first and any(match.start <= start < match.end for match in recognizer.compose(text, morphs)):
-            yield Sample(occurrence, CATEGORIES[first.units[0]])
+            yield Sample(occurrence, first.category.name)
 
 
 def _misspell(word: str, rng: random.Random) -> str:
@@ -90,5 +89,5 @@ def _misspell(word: str, rng: random.Random) -> str:
 def _invalid_numeral(numerals: list[str], recognizer: LexiconRecognizer, rng: random.Random) -> str | None:
     """Fuses two numerals that make no one number, such as "five" and "thirty"."""
     word = morphology.fuse(rng.choice(numerals), rng.choice(numerals))
-    matches = recognizer.recognize([word])[0]
+    matches = recognizer.read(word)
     return None if [(match.start, match.end) for match in matches] == [(0, len(word))] else word

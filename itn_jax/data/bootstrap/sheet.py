@@ -13,7 +13,7 @@ from itn_jax.data.bootstrap.questions import QUOTES, Question
 from itn_jax.errors import InputError
 from itn_jax.files import Line, read_lines, write_whole
 from itn_jax.languages.entries import parse_units
-from itn_jax.languages.ta.script import clean
+from itn_jax.text.tokeniser import clean
 
 VERSION = 1
 _TITLE = f"# itn-jax review {VERSION}"

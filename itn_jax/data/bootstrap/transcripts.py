@@ -6,8 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from itn_jax.itn.scanner import WORD
-from itn_jax.languages.ta.script import clean
+from itn_jax.text.tokeniser import FORM, clean
 
 _KEPT_OCCURRENCES = 24
 _CONTEXT_WORDS = 6
@@ -30,7 +29,7 @@ class Transcripts:
         self._places: dict[str, list[tuple[list[str], int]]] = {}
         rng = random.Random(0)
         for sentence in sentences:
-            words = list(map(sys.intern, WORD.findall(clean(sentence))))
+            words = list(map(sys.intern, FORM.findall(clean(sentence))))
             for index, word in enumerate(words):
                 self.counts[word] += 1
                 if self.counts[word] <= _KEPT_OCCURRENCES:

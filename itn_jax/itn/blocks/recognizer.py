@@ -8,12 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from itn_jax.itn.blocks.annotation import Block, read_block
-from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.scanner import WORD
+from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.tagger.words import touches, users_words
-from itn_jax.languages.entries import Entry
-from itn_jax.languages.lexicon import Lexicon
-from itn_jax.semiotics.entities import Match
+from itn_jax.semiotics.matches import Match
+from itn_jax.text.tokeniser import FORM
+from itn_jax.text.words import Passage
 
 _MARGIN = 2  # Words. A block this near the end of a window may go on beyond it.
 _NEVER_SPOKEN = re.compile(r"[\d@/_]")
@@ -31,24 +30,23 @@ class Writer(Protocol):
 class BlockRecognizer:
     """`rejected` counts the blocks that were left spoken because they did not hold."""
 
-    def __init__(self, writer: Writer, additions: tuple[Entry, ...] = ()) -> None:
-        self._writer, self._additions = writer, additions
-        self._lexicon = Lexicon(additions) if additions else None
+    def __init__(self, writer: Writer, rules: LexiconRecognizer) -> None:
+        self._writer, self._rules = writer, rules
         self._lock = threading.Lock()
         self.rejected = 0
 
-    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
-        return list(map(self._recognize, lines))
+    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
+        return [self._recognize(passage.text) for passage in passages]
 
     def _recognize(self, text: str) -> list[Match]:
         blocks = list(self._blocks(text))
-        matches = read_blocks(text, blocks)
+        matches = read_blocks(text, blocks, self._rules)
         with self._lock:
             self.rejected += len(blocks) - len(matches)
-        if not (theirs := users_words(text, self._lexicon)):
+        if not (theirs := users_words(text, self._rules.users_scanner)):
             return matches
         # Where a user's lexicon has a word, the rules read the whole entity around it.
-        (by_rule,) = lexicon_recognizer("ta", self._additions).recognize([text])
+        by_rule = self._rules.read(text)
         taken = [m._replace(confidence=1.0) for m in by_rule if touches(theirs, m.start, m.end)]
         others = (m for m in matches if not _overlaps(taken, m))
         return sorted([*taken, *others], key=lambda match: match.start)
@@ -84,15 +82,15 @@ class BlockRecognizer:
             first = following
 
 
-def read_blocks(text: str, blocks: Sequence[Block]) -> list[Match]:
+def read_blocks(text: str, blocks: Sequence[Block], rules: LexiconRecognizer) -> list[Match]:
     """Returns the entities of those blocks that hold. Only a temporal expression may end inside a word."""
-    starts, ends = ({word.span()[side] for word in WORD.finditer(text)} for side in (0, 1))
+    starts, ends = ({word.span()[side] for word in FORM.finditer(text)} for side in (0, 1))
 
     def is_placed(match: Match) -> bool:
         is_whole = match.start in starts and (match.end in ends or match.kind == "TEMPORAL")
         return is_whole and not _NEVER_SPOKEN.search(text, match.start, match.end)
 
-    return [match for block in blocks if (match := read_block(text, block)) and is_placed(match)]
+    return [match for block in blocks if (match := read_block(text, block, rules)) and is_placed(match)]
 
 
 def _overlaps(matches: list[Match], other: Match) -> bool:

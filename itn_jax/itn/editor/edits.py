@@ -20,12 +20,10 @@ from typing import Any
 import numpy as np
 
 from itn_jax.itn.blocks.annotation import Block, annotation_of
-from itn_jax.itn.scanner import WORD
-from itn_jax.itn.tagger.alphabet import script_of
-from itn_jax.itn.tagger.labels import split_letters
-from itn_jax.languages.ta.script import clean
+from itn_jax.languages.language import load
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
-from itn_jax.semiotics.entities import KINDS, Entity
+from itn_jax.text.entities import KINDS, Entity
+from itn_jax.text.tokeniser import FORM, clean, split_letters
 
 COLUMNS = 6  # Of each place in a prediction.
 SYMBOL_COLUMNS = slice(3, 5)
@@ -38,9 +36,9 @@ _PUNCTUATION = " .,:-/'₹$€£¥₩"
 
 def mask_symbols(language: str = DEFAULT_LANGUAGE) -> tuple[str, ...]:
     """Returns the symbols of a new model: the classes, and the letters of values and written forms."""
-    script = script_of(language)
-    sounds = itertools.product(("", *script.CONSONANTS), ("", *script.VOWELS))
-    letters = (script.to_letters(consonant + vowel) for consonant, vowel in sounds)
+    spelling = load(language).spelling
+    sounds = itertools.product(("", *spelling.consonants), ("", *spelling.vowels))
+    letters = (spelling.to_letters(consonant + vowel) for consonant, vowel in sounds)
     latin = string.digits + string.ascii_letters + _PUNCTUATION
     return numbered("symbols", language, [*_SPECIAL, *KINDS, *latin, *letters])
 
@@ -85,7 +83,7 @@ def edit_targets(text: str, entities: Sequence[Entity], symbols: tuple[str, ...]
 
 def read_edits(text: str, places: np.ndarray, symbols: Sequence[str]) -> Iterator[Block]:
     """Yields the blocks of an edited sequence, as `EditorNetwork.predict` gives it."""
-    offsets, words = _offsets(text), [word.span() for word in WORD.finditer(text)]
+    offsets, words = _offsets(text), [word.span() for word in FORM.finditer(text)]
     position = 0
     for _, group in itertools.groupby(places[places[:, 0] > 0].tolist(), key=lambda place: place[0]):
         _, letters, is_mask, values, written, probabilities = zip(*group, strict=True)

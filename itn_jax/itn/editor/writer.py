@@ -8,8 +8,8 @@ import numpy as np
 from itn_jax.itn.blocks.annotation import Block
 from itn_jax.itn.editor.edits import read_edits
 from itn_jax.itn.editor.network import EditorModel
-from itn_jax.itn.tagger.labels import split_letters
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.text.tokeniser import split_letters
 
 
 class EditorWriter:

@@ -10,8 +10,8 @@ from rapidfuzz.distance import Indel
 
 from itn_jax.errors import InputError
 from itn_jax.itn.blocks.annotation import Block, annotation_of
-from itn_jax.semiotics.entities import Entity
-from itn_jax.semiotics.markup import parse_markup, write_markup
+from itn_jax.text.entities import Entity
+from itn_jax.text.markup import parse_markup, write_markup
 
 
 def annotate(text: str, entities: Sequence[Entity]) -> str:

@@ -15,7 +15,7 @@ from itn_jax.errors import InputError
 from itn_jax.itn.seq2seq.markup import annotate
 from itn_jax.networks.t5 import hub
 from itn_jax.networks.t5.network import BUCKETS, MAX_DISTANCE, T5, T5Config, buckets
-from itn_jax.semiotics.entities import Entity
+from itn_jax.text.entities import Entity
 
 END = 1
 FIRST_BYTE = 3  # byT5's ids: padding, the end, an unknown, then the bytes.

@@ -16,12 +16,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from itn_jax.itn.blocks.annotation import Block
-from itn_jax.itn.scanner import WORD
 from itn_jax.itn.seq2seq.decoder import Decoder, Prefix
 from itn_jax.itn.seq2seq.model import END, FIRST_BYTE, Seq2seqModel, byte_ids
-from itn_jax.itn.tagger.labels import split_letters
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.markup import write_markup
+from itn_jax.text.markup import write_markup
+from itn_jax.text.tokeniser import FORM, split_letters
 
 _BEAM = 3
 _BEHIND = 5.0  # A choice or a hypothesis whose log-probability is this far behind is not followed.
@@ -45,7 +44,7 @@ class Seq2seqWriter:
         self.window = model.input_length - 1
 
     def write(self, text: str) -> list[Block]:
-        words = [word.span() for word in WORD.finditer(text)]
+        words = [word.span() for word in FORM.finditer(text)]
         if not words:
             return []
         start = self._decoder.start([*byte_ids(text), END])

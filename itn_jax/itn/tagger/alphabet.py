@@ -1,13 +1,11 @@
 """The letters that the compact encoder tells apart. A letter is a *base* and a *sign*: a vowel, or none."""
 
 import functools
-import importlib
 import string
 from collections.abc import Callable
-from types import ModuleType
 from typing import NamedTuple
 
-from itn_jax.languages.ta.script import letter_sounds
+from itn_jax.languages.language import load
 from itn_jax.networks.vocabularies import numbered
 
 _SPECIAL = "\0?0 "  # These stand for padding, any other character, any digit and any space.
@@ -18,22 +16,18 @@ class Alphabet(NamedTuple):
     signs: tuple[str, ...]
 
 
-def script_of(language: str) -> ModuleType:
-    """Returns the language's `CONSONANTS` and `VOWELS`, and `to_letters`, which joins them."""
-    return importlib.import_module(f"itn_jax.languages.{language}.script")
-
-
 def new_alphabet(language: str) -> Alphabet:
-    script = script_of(language)
-    bases = f"{_SPECIAL}{script.CONSONANTS}{script.VOWELS}{string.ascii_lowercase}.,-'"
-    signs = numbered("signs", language, ("", *script.VOWELS))
+    spelling = load(language).spelling
+    bases = f"{_SPECIAL}{spelling.consonants}{spelling.vowels}{string.ascii_lowercase}.,-'"
+    signs = numbered("signs", language, ("", *spelling.vowels))
     return Alphabet("".join(numbered("bases", language, bases)), signs)
 
 
 @functools.cache
-def letter_numbering(alphabet: Alphabet) -> Callable[[str], int]:
+def letter_numbering(alphabet: Alphabet, language: str) -> Callable[[str], int]:
     """Returns the function that gives a letter's id, which is base * len(signs) + sign."""
     bases, signs = alphabet
+    letter_sounds = load(language).spelling.letter_sounds
 
     @functools.lru_cache(maxsize=4096)
     def letter_id(letter: str) -> int:

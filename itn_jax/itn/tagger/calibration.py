@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.entities import Match
+from itn_jax.semiotics.matches import Match
 
 FILE = "calibration.json"
 

@@ -8,13 +8,12 @@ import bisect
 import itertools
 from collections.abc import Sequence
 
-from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.scanner import WORD
+from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.tagger.calibration import Calibration
 from itn_jax.itn.tagger.decoding import ALMOST_CERTAIN, decode, letter_offsets, letter_probabilities
 from itn_jax.itn.tagger.scoring import Scorer, Scores
 from itn_jax.itn.tagger.words import (
-    Word,
+    Morphs,
     group_words,
     is_context,
     overlay,
@@ -23,12 +22,11 @@ from itn_jax.itn.tagger.words import (
     users_words,
     whole_words,
 )
-from itn_jax.languages.entries import Entry
-from itn_jax.languages.lexicon import Lexicon
-from itn_jax.languages.ta.script import clean
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.entities import Match
-from itn_jax.semiotics.units import CATEGORIES, WORDS, Morph
+from itn_jax.semiotics.matches import Match
+from itn_jax.semiotics.units import WORDS, Morph
+from itn_jax.text.tokeniser import FORM, clean
+from itn_jax.text.words import Passage
 
 # The words that the training text has outside entities. Beside a numeral the network takes many a short one
 # for a misheard digit, and would make 4,000 of நான் ஆயிரம் ("I, a thousand").
@@ -42,15 +40,15 @@ _SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nin
 
 
 class CombinedRecognizer:
-    def __init__(self, stored: StoredModel, additions: tuple[Entry, ...] = ()) -> None:
+    def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
         self._scorer = Scorer(stored)
         self._labels = {tuple(label.split()): index for index, label in enumerate(self._scorer.labels)}
         self._calibration = Calibration.of(stored)
         self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
-        self._rules = lexicon_recognizer(self._scorer.language, additions)
-        self._additions = Lexicon(additions) if additions else None
+        self._rules = rules
 
-    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
+    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
+        lines = [passage.text for passage in passages]
         curves = {False: self._calibration.known, True: self._calibration.proposed}
         return [[curves[is_proposed](match) for match, is_proposed in found] for found in self.find(lines)]
 
@@ -62,8 +60,10 @@ class CombinedRecognizer:
         offsets = letter_offsets(letters)
         known = group_words(self._rules.scan(text))
         firm = [[self._rate(m, offsets, scores) for m in word] for word in known if _is_firm(word)]
-        firm = overlay(users_words(text, self._additions), firm)
-        tagged = whole_words(text, list(decode(letters, offsets, scores, self._scorer.labels)))
+        firm = overlay(users_words(text, self._rules.users_scanner), firm)
+        tagged = whole_words(
+            text, list(decode(letters, offsets, scores, self._scorer.labels, self._rules.language.spelling))
+        )
         proposals = [believed for word in uncovered(firm, tagged) if (believed := self._believe(text, word))]
         words = overlay(overlay(firm, proposals), known)
 
@@ -74,36 +74,36 @@ class CombinedRecognizer:
                 found.append((match, is_proposed))
         return found
 
-    def _believe(self, text: str, word: Word) -> Word | None:
-        stems = [morph for morph in word if CATEGORIES[morph.units[0]] not in ("suffix", "gap")]
+    def _believe(self, text: str, word: Morphs) -> Morphs | None:
+        stems = [morph for morph in word if morph.category.name not in ("suffix", "gap")]
         confidence = min((morph.confidence or 0 for morph in stems), default=0)
         if confidence < _TO_GARBLE or self._is_ordinary(text, word[0].start, word[-1].end):
             return None
-        slips = max(self._rules.lexicon.distance(morph.text, morph.units) for morph in stems)
+        slips = max(self._rules.scanner.lexicon.distance(morph.text, morph.units) for morph in stems)
         if confidence >= (_TO_PROPOSE if slips <= 1 else _TO_PROPOSE_FAR):
-            return word
-        is_numeral = any(CATEGORIES[morph.units[0]] == "number" for morph in stems)
+            return list(self._rules.scanner.with_doubt(text, word[0].start, word[-1].end, tuple(word)))
+        is_numeral = any(morph.category.name == "number" for morph in stems)
         return [Morph(("garbled",), word[0].start, word[-1].end)] if is_numeral else None
 
     def _is_ordinary(self, text: str, start: int, end: int) -> bool:
         word = clean(text[start:end])
         is_short_english = word.isascii() and len(word) < _SHORTEST_LATIN
-        if is_short_english or not self._ordinary.isdisjoint(WORD.findall(word)):
+        if is_short_english or not self._ordinary.isdisjoint(FORM.findall(word)):
             return True
-        return self._rules.homographs.rejects(text, start, end, alone=False)
+        return self._rules.scanner.homographs.rejects(text, start, end, alone=False)
 
     def _rate(self, morph: Morph, offsets: list[int], scores: Scores) -> Morph:
         """Gives a morph of the lexicon's the probability that the network has for it."""
         first, stop = bisect.bisect_left(offsets, morph.start), bisect.bisect_left(offsets, morph.end)
         label = self._labels.get(morph.units)
-        if first == stop or label is None or CATEGORIES[morph.units[0]] == "suffix":
+        if first == stop or label is None or morph.category.name == "suffix":
             return morph
         agreement = sum(p for found, p in letter_probabilities(scores, first, stop) if found == label)
         return morph._replace(confidence=min(agreement / (stop - first), ALMOST_CERTAIN))
 
 
-def _is_firm(word: Word) -> bool:
+def _is_firm(word: Morphs) -> bool:
     """Whether the lexicon has read the word as more than a cue, and to its end if it is a numeral."""
     if word[-1].units == (WORDS,):
-        return CATEGORIES[word[0].units[0]] != "number"
-    return not is_context(word) or CATEGORIES[word[0].units[0]] == "period"
+        return word[0].category.name != "number"
+    return not is_context(word) or word[0].category.name == "period"

@@ -4,13 +4,15 @@ import collections
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 
 from itn_jax.itn.tagger.labels import TAGS
 from itn_jax.itn.tagger.scoring import Scores
-from itn_jax.languages.ta.script import VOWELS, clean, letter_sounds
-from itn_jax.semiotics.units import Morph
+from itn_jax.languages.spelling import Spelling
+from itn_jax.semiotics.units import Morph, Unit
+from itn_jax.text.tokeniser import clean
 
 ALMOST_CERTAIN = 1 - 1e-6
 _MORPH = re.compile("U|B(?:I+L?|L)")
@@ -50,7 +52,7 @@ def _viterbi(log_probabilities: np.ndarray) -> list[str]:
 
 
 def decode(
-    letters: Sequence[str], offsets: Sequence[int], scores: Scores, labels: Sequence[str]
+    letters: Sequence[str], offsets: Sequence[int], scores: Scores, labels: Sequence[str], spelling: Spelling
 ) -> Iterator[Morph]:
     """Yields the morphs of a line whose letters start at `offsets`, each with the network's probability."""
     spans = [morph.span() for morph in _MORPH.finditer(best_tags(scores.tags))] if letters else []
@@ -64,15 +66,17 @@ def decode(
         text = "".join(letters[first:stop])
         fused = index > 0 and spans[index - 1][1] == first
         confidence = min(votes[label] / (stop - first), ALMOST_CERTAIN)
-        spelling = text if text.isascii() else lent + clean(text)
-        units = tuple(labels[label].split())
-        yield Morph(units, offsets[first], offsets[stop], spelling, english, bound, fused, confidence)
+        spelled = text if text.isascii() else lent + clean(text)
+        units = cast("tuple[Unit, ...]", tuple(labels[label].split()))
+        yield Morph(
+            units, offsets[first], offsets[stop], spelled, english, bound, fused, confidence=confidence
+        )
 
-        vowel = letter_sounds(letters[stop - 1])[1:]
-        lent = vowel if lends and vowel and vowel in VOWELS else ""
+        vowel = spelling.letter_sounds(letters[stop - 1])[1:]
+        lent = vowel if lends and vowel and vowel in spelling.vowels else ""
         if lent and not (index + 1 < len(spans) and spans[index + 1][0] == stop):
             # The whole suffix is that vowel: மூணா (is it three?), பத்தே கால் (ten and a quarter).
-            unit = "+link" if lent == "ஏ" else "+suffix"
+            unit: Unit = "+link" if lent == spelling.link_vowel else "+suffix"
             yield Morph((unit,), offsets[stop], offsets[stop], lent, fused=True, confidence=confidence)
             lent = ""
 

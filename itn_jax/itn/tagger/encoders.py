@@ -138,7 +138,11 @@ class CompactEncoder:
         return {}
 
     def features(self, letters: Sequence[str]) -> dict[str, np.ndarray]:
-        return {"letters": np.fromiter(map(letter_numbering(self.alphabet), letters), np.int32, len(letters))}
+        return {
+            "letters": np.fromiter(
+                map(letter_numbering(self.alphabet, self.language), letters), np.int32, len(letters)
+            )
+        }
 
     def module(self) -> "nn.Module":
         from itn_jax.itn.tagger.network import CompactModule

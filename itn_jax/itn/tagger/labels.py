@@ -17,10 +17,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from itn_jax.languages.entries import builtin_entries
-from itn_jax.languages.ta.script import LETTER, VOWELS
+from itn_jax.languages.language import load
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
 from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.text.tokeniser import split_letters
 
 TAGS = "OBILU"
 # "lends" is for a morph whose last vowel begins the next: the ா of ஐந்தாம் (fifth).
@@ -30,24 +30,26 @@ _MORPH = re.compile("U|BI*L?")
 
 def unit_labels(language: str = DEFAULT_LANGUAGE) -> tuple[str, ...]:
     """Returns the labels of a new model: each unit, and each run of units that is one morph."""
-    singles = {unit for unit, category in CATEGORIES.items() if category not in ("gap", "cue")}
-    runs = {" ".join(entry.units) for entry in builtin_entries(language) if len(entry.units) > 1}
+    singles = {unit for unit, category in CATEGORIES.items() if category.name not in ("gap", "cue")} - {
+        "written"
+    }
+    runs = {" ".join(entry.units) for entry in load(language).entries() if len(entry.units) > 1}
     return numbered("labels", language, sorted(singles | runs))
 
 
-def split_letters(text: str) -> list[str]:
-    return LETTER.findall(text)
-
-
 def letter_targets(
-    text: str, morphs: Sequence[Morph], entity_ends: Sequence[int], labels: Sequence[str]
+    text: str,
+    morphs: Sequence[Morph],
+    entity_ends: Sequence[int],
+    labels: Sequence[str],
+    language: str = DEFAULT_LANGUAGE,
 ) -> dict[str, np.ndarray]:
     """Returns `tags`, `units` and `marks` (one bit each) for the letters of `text`."""
     offsets = [0, *itertools.accumulate(map(len, split_letters(text)))]
     tags, units, marks = np.zeros((3, len(offsets) - 1), np.int32)
     ids = indices(tuple(labels))
     for morph, following in itertools.zip_longest(morphs, morphs[1:]):
-        lends = following and following.fused and following.text[:1] in VOWELS
+        lends = following and following.fused and following.text[:1] in load(language).spelling.vowels
         lends = lends and not text.startswith(following.text[:1], following.start, following.end)
         first, stop = (bisect.bisect_left(offsets, offset) for offset in (morph.start, morph.end))
         marks[first:stop] = morph.english + 2 * morph.bound + 4 * bool(lends)

@@ -6,46 +6,34 @@ The network only proposes morphs, word by word. The grammar composes them or lea
 import itertools
 from collections.abc import Sequence
 
-from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.scanner import with_gaps
+from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.tagger.calibration import Calibration
 from itn_jax.itn.tagger.decoding import decode, letter_offsets
 from itn_jax.itn.tagger.scoring import Scorer, Scores
-from itn_jax.itn.tagger.words import group_words, is_context, overlay, users_words, whole_words
-from itn_jax.languages.entries import Entry
-from itn_jax.languages.lexicon import Lexicon
+from itn_jax.itn.tagger.words import group_words, is_context, is_figure, overlay, users_words, whole_words
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.entities import Match
-from itn_jax.semiotics.grammar import compose
+from itn_jax.semiotics.matches import Match
+from itn_jax.text.words import Passage
 
 
 class TaggerRecognizer:
-    """The paper's tagger with rules. Of the lexicon it uses only the cues, and the user's `additions`."""
+    """The paper's tagger with rules. Of the lexicon it uses only the cues, and the user's additions."""
 
-    def __init__(self, stored: StoredModel, additions: tuple[Entry, ...] = ()) -> None:
-        self._scorer = Scorer(stored)
-        self._additions = Lexicon(additions) if additions else None
+    def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
+        self._scorer, self._rules = Scorer(stored), rules
         self._calibrate = Calibration.of(stored).alone
 
-    def recognize(self, lines: Sequence[str]) -> list[list[Match]]:
-        scored = self._scorer.score_lines(lines)
-        found = (
-            read_scores(*line, self._scorer.labels, self._scorer.language, self._additions) for line in scored
-        )
+    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
+        scored = self._scorer.score_lines([passage.text for passage in passages])
+        found = (read_scores(*line, self._scorer.labels, self._rules) for line in scored)
         return [[self._calibrate(match) for match in matches] for matches in found]
 
 
 def read_scores(
-    text: str,
-    letters: Sequence[str],
-    scores: Scores,
-    labels: Sequence[str],
-    language: str,
-    additions: Lexicon | None = None,
+    text: str, letters: Sequence[str], scores: Scores, labels: Sequence[str], rules: LexiconRecognizer
 ) -> list[Match]:
     """Returns the entities that the network's `scores` for a line's `letters` give."""
-    tagged = whole_words(text, list(decode(letters, letter_offsets(letters), scores, labels)))
-    cues = [word for word in group_words(lexicon_recognizer(language).scan(text)) if is_context(word)]
-    words = overlay(tagged, cues)
-    words = overlay(users_words(text, additions), words)
-    return compose(with_gaps(text, itertools.chain.from_iterable(words)), len(text))
+    morphs = decode(letters, letter_offsets(letters), scores, labels, rules.language.spelling)
+    cues = [word for word in group_words(rules.scan(text)) if is_context(word) or is_figure(word)]
+    words = overlay(users_words(text, rules.users_scanner), overlay(whole_words(text, list(morphs)), cues))
+    return rules.compose(text, list(itertools.chain.from_iterable(words)))

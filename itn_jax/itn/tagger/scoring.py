@@ -8,8 +8,9 @@ import numpy as np
 
 from itn_jax.errors import InputError
 from itn_jax.itn.tagger.encoders import stored_encoder
-from itn_jax.itn.tagger.labels import split_letters
+from itn_jax.networks import blas
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.text.tokeniser import split_letters
 
 _LETTERS_AT_ONCE = 1024  # Their vectors stay in the processor's cache.
 
@@ -49,7 +50,8 @@ class Scorer:
     def score(self, lines: Sequence[Sequence[str]]) -> list[Scores]:
         """Scores lines of letters. Windows are joined before any decoding, so none can cut an entity."""
         windows = (window for letters in lines for window in self._windows(letters))
-        parts = [self._score_windows(batch) for batch in _batches(windows)]
+        with blas.one_thread():
+            parts = [self._score_windows(batch) for batch in _batches(windows)]
         if not parts:
             return [Scores(*[np.zeros(0)] * 4)] * len(lines)
         joined = [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]

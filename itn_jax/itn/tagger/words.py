@@ -3,16 +3,15 @@
 import bisect
 from collections.abc import Iterable
 
-from itn_jax.itn.scanner import WORD, scan
-from itn_jax.languages.lexicon import Lexicon
-from itn_jax.semiotics.units import CATEGORIES, WORDS, Morph
+from itn_jax.itn.scanner import Scanner
+from itn_jax.semiotics.units import WORDS, Morph
+from itn_jax.text.tokeniser import FORM
 
-Word = list[Morph]
-_CONTEXT = frozenset(("measure", "period", "cue", "joiner", "suffix", "gap"))
+Morphs = list[Morph]
 
 
-def group_words(morphs: Iterable[Morph]) -> list[Word]:
-    words: list[Word] = []
+def group_words(morphs: Iterable[Morph]) -> list[Morphs]:
+    words: list[Morphs] = []
     for morph in morphs:
         if morph.fused and words:
             words[-1].append(morph)
@@ -21,7 +20,7 @@ def group_words(morphs: Iterable[Morph]) -> list[Word]:
     return words
 
 
-def whole_words(text: str, morphs: list[Morph]) -> list[Word]:
+def whole_words(text: str, morphs: list[Morph]) -> list[Morphs]:
     """Holds the network's morphs to the words of `text`, whatever it emitted.
 
     A word that is tagged from its middle is dropped, and so is anything in an address or with a digit.
@@ -30,8 +29,8 @@ def whole_words(text: str, morphs: list[Morph]) -> list[Word]:
     """
     if not morphs:
         return []
-    spans = [word.span() for word in WORD.finditer(text)]
-    words: list[Word] = []
+    spans = [word.span() for word in FORM.finditer(text)]
+    words: list[Morphs] = []
     for word in group_words(morphs):
         first, last = (
             bisect.bisect_left(spans, (offset,)) - 1 for offset in (word[0].start + 1, word[-1].end)
@@ -41,11 +40,12 @@ def whole_words(text: str, morphs: list[Morph]) -> list[Word]:
         start, end = spans[first][0], spans[last][1]
         if any(c.isdigit() or c in "@/_" for c in text[start:end]):
             continue
-        is_number = any(CATEGORIES[morph.units[0]] == "number" for morph in word)
+        is_number = any(morph.category.name == "number" for morph in word)
         if start < word[0].start or (is_number and word[-1].end < end):
             while words and words[-1][-1].end > start:
                 start = min(start, words.pop()[0].start)
-            words += [[Morph(("garbled",), start, end)]] * is_number
+            if is_number:
+                words.append([Morph(("garbled",), start, end)])
         elif word[-1].end < end:
             words.append([*word, Morph((WORDS,), word[-1].end, end, text[word[-1].end : end], fused=True)])
         else:
@@ -53,30 +53,35 @@ def whole_words(text: str, morphs: list[Morph]) -> list[Word]:
     return words
 
 
-def users_words(text: str, additions: Lexicon | None) -> list[Word]:
+def users_words(text: str, additions: Scanner | None) -> list[Morphs]:
     """Returns the words that a user's lexicon lists. They are certain, whatever the network thinks."""
-    words = (
-        group_words(morph._replace(confidence=1.0) for morph in scan(text, additions)) if additions else []
-    )
-    return [word for word in words if CATEGORIES[word[0].units[0]] not in ("suffix", "cue", "measure")]
+    morphs = additions.scan(text, homographs=False) if additions else []
+    words = group_words(morph._replace(confidence=1.0) for morph in morphs)
+    # A word that is listed as no entity is a gap.
+    return [w for w in words if not is_figure(w) and (not w[0].category.is_context or w[0].units == (WORDS,))]
 
 
-def is_context(word: Word) -> bool:
+def is_figure(word: Morphs) -> bool:
+    """Whether the input has the word in digits, or it is the sign of a currency. No network reads those."""
+    return word[0].units == ("written",) or not word[0].text[:1].isalpha()
+
+
+def is_context(word: Morphs) -> bool:
     """Whether a word can only help to read its neighbours."""
-    return all(CATEGORIES[morph.units[0]] in _CONTEXT or morph.units == ("first",) for morph in word)
+    return all(m.category.is_context or m.category.name == "period" or m.units == ("first",) for m in word)
 
 
-def touches(words: list[Word], start: int, end: int) -> bool:
+def touches(words: list[Morphs], start: int, end: int) -> bool:
     """Whether any of `words`, which are in order, overlaps a span."""
     nearest = bisect.bisect_right(words, start, key=lambda word: word[-1].end)
     return nearest < len(words) and words[nearest][0].start < end
 
 
-def uncovered(top: list[Word], bottom: list[Word]) -> list[Word]:
+def uncovered(top: list[Morphs], bottom: list[Morphs]) -> list[Morphs]:
     """Returns the words of `bottom` that none of `top` touches."""
     return [word for word in bottom if not touches(top, word[0].start, word[-1].end)] if top else bottom
 
 
-def overlay(top: list[Word], bottom: list[Word]) -> list[Word]:
+def overlay(top: list[Morphs], bottom: list[Morphs]) -> list[Morphs]:
     """Returns the words of `top` and those of `bottom` that they leave uncovered, in order."""
     return sorted(top + uncovered(top, bottom), key=lambda word: word[0].start)

@@ -6,7 +6,8 @@ import random
 from decimal import Decimal
 from typing import Literal
 
-from itn_jax.languages.tables import read_table, split_cell
+from itn_jax.files import split_cell
+from itn_jax.languages.tables import read_table
 
 Accent = Literal["american", "british", "indian"]
 ACCENTS: tuple[Accent, ...] = ("american", "british", "indian")

@@ -8,29 +8,19 @@ import collections
 import functools
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from pathlib import Path
 
+from itn_jax.files import read_rows
+from itn_jax.languages.spelling import Shape, Suffix, read_suffixes
 from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
-from itn_jax.languages.tables import read_table, split_cell
 
-
-class Shape(NamedTuple):
-    sounds: str
-    bound: bool = False
-    before_vowel: bool = False
-
-
-class Suffix(NamedTuple):
-    spelling: str
-    unit: str
-    slot: int
-    written: str
+_FOLDER = Path(__file__).parent
 
 
 @functools.cache
 def _rules() -> dict[str, list[tuple[re.Pattern[str], str]]]:
     rules = collections.defaultdict(list)
-    for kind, pattern, replacement in read_table("ta/sounds.tsv", 3):
+    for _, (kind, pattern, replacement, *_) in read_rows(_FOLDER / "sounds.tsv", 3):
         rules[kind].append((re.compile(to_sounds(pattern)), to_sounds(replacement)))
     return rules
 
@@ -43,10 +33,7 @@ def folding() -> dict[int, str]:
 
 @functools.cache
 def suffixes() -> list[Suffix]:
-    rows = read_table("ta/suffixes.tsv", 4)
-    return [
-        Suffix(s, unit, int(slot), written) for cell, unit, slot, written in rows for s in split_cell(cell)
-    ]
+    return read_suffixes(_FOLDER)
 
 
 def respell(sounds: str, *, english: bool) -> list[str]:
@@ -109,7 +96,7 @@ def _is_case(ending: str) -> bool:
     longest = max(
         (s for s in suffixes() if ending.startswith(to_sounds(s.spelling))), key=lambda s: len(s.spelling)
     )
-    return longest.slot == 2
+    return longest.slot == "case"
 
 
 def _apply(kinds: Iterable[str], sounds: str) -> Iterator[str]:

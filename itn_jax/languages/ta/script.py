@@ -5,39 +5,29 @@ not: எட்டடி (eight feet) is எடடஅடஇ, which is எடட (
 Other scripts pass through in lower case.
 """
 
-import functools
 import re
-import unicodedata
+
+from itn_jax.text.tokeniser import clean
 
 VOWELS = "அஆஇஈஉஊஎஏஐஒஓஔ"
 CONSONANTS = "கஙசஜஞடணதநனபமயரறலளழவஶஷஸஹ"
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
-MARKS = "\u0300-\u036f\u0bbe-\u0bcd\u0bd7"
 _PULLI = "்"
 _SIGNS = dict(zip(VOWELS, ("", *"ாிீுூெேைொோௌ"), strict=True))
-_VOWEL_OF = {sign: vowel for vowel, sign in _SIGNS.items()} | {_PULLI: ""}
-_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
-
-LETTER = re.compile(f".[{MARKS}{INVISIBLE}]*", re.DOTALL)
+_SIGN, _NO_VOWEL = "\ufdd0", "\ufdd1"  # Noncharacters, which Unicode keeps for a program's own use.
+_SPELLED_OUT = str.maketrans(
+    {consonant: consonant + VOWELS[0] for consonant in CONSONANTS}
+    | {sign: _SIGN + vowel for vowel, sign in _SIGNS.items() if sign}
+    | {_PULLI: _SIGN + _NO_VOWEL}
+)
+_STRAY_SIGN = re.compile(f"{_SIGN}.?")
 _SYLLABLE = re.compile(f"([{CONSONANTS}])([{VOWELS}]?)")
 TAMIL = re.compile("[\u0b80-\u0bff]")
 
 
-def clean(text: str) -> str:
-    """Returns `text` composed, in lower case, and without joiners and other invisible characters."""
-    return unicodedata.normalize("NFC", text.translate(_WITHOUT_INVISIBLE)).lower()
-
-
-@functools.lru_cache(maxsize=4096)
-def letter_sounds(letter: str) -> str:
-    letter = clean(letter)
-    if letter[:1] and letter[0] in CONSONANTS:
-        return letter[0] + _VOWEL_OF.get(letter[1:2], "")
-    return letter
-
-
 def to_sounds(text: str) -> str:
-    return "".join(map(letter_sounds, LETTER.findall(text)))
+    # Each consonant gets its own vowel, which a sign then replaces. A second sign on a letter is a slip.
+    spelled = clean(text).translate(_SPELLED_OUT).replace(f"{VOWELS[0]}{_SIGN}", "")
+    return (_STRAY_SIGN.sub("", spelled) if _SIGN in spelled else spelled).replace(_NO_VOWEL, "")
 
 
 def to_letters(sounds: str) -> str:

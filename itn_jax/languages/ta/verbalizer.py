@@ -5,10 +5,17 @@ import random
 import re
 from typing import Literal
 
+from itn_jax.files import split_cell
 from itn_jax.languages.ta import morphology
-from itn_jax.languages.tables import read_table, split_cell
-from itn_jax.semiotics.entities import Kind, date_parts
+from itn_jax.languages.tables import read_table
+from itn_jax.semiotics.amounts import in_digits
+from itn_jax.semiotics.classes import parse_value
+from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.money import Money
+from itn_jax.semiotics.classes.temporal import Temporal
+from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.units import FRACTIONS, MONTHS, PERIODS
+from itn_jax.text.entities import Kind
 
 # "english" is English in Tamil script. "mixed" changes language between the parts of a number.
 Register = Literal["formal", "colloquial", "english", "latin", "mixed"]
@@ -41,13 +48,18 @@ class Verbalizer:
 
     def say(self, kind: Kind, value: str, suffix: str = "") -> str:
         """Says the value of an entity. `suffix` is as it is written after digits: க்கு, இல்."""
-        say = {
-            "NUMBER": self.number,
-            "MONEY": self._money,
-            "DATETIME": self._datetime,
-            "TEMPORAL": self._temporal,
-        }
-        return self.inflect(say[kind](value), suffix)
+        match parse_value(kind, value):
+            case Money() as money:
+                phrase = self._money(money)
+            case Time() as time:
+                phrase = self._time(time)
+            case Date() as date:
+                phrase = self._date(date)
+            case Temporal() as expression:
+                phrase = self._temporal(expression)
+            case _:
+                phrase = self.number(value)
+        return self.inflect(phrase, suffix)
 
     def inflect(self, phrase: str, suffix: str) -> str:
         head, space, last = phrase.rpartition(" ")
@@ -156,8 +168,8 @@ class Verbalizer:
             else f"{self.inflect(number, 'ஏ')} {fraction}"
         )
 
-    def _money(self, value: str) -> str:
-        amount, currency = value.split()
+    def _money(self, money: Money) -> str:
+        amount, currency = in_digits(money.amount), money.currency
         whole, _, decimals = amount.partition(".")
         if not whole.isdigit() or (decimals and (currency != "INR" or len(decimals) > 2 or whole == "0")):
             return f"{self.number(amount)} {self._word(currency)}"
@@ -167,10 +179,8 @@ class Verbalizer:
             spoken += f" {coins} {self._word('paisa')}"
         return spoken
 
-    def _datetime(self, value: str) -> str:
-        if ":" in value:
-            return self._time(value)
-        year, month, day = date_parts(value)
+    def _date(self, date: Date) -> str:
+        year, month, day = date.year, date.month, date.day
         register = self._native()
         words = [self._word(MONTHS[month - 1])] if month else []
         if day:
@@ -181,9 +191,8 @@ class Verbalizer:
             words += self.inflect(self._cardinal(year, register), "ஆம்"), self._word("year", register)
         return " ".join(words)
 
-    def _time(self, value: str) -> str:
-        clock, _, meridiem = value.partition(" ")
-        hour, minute = map(int, clock.split(":"))
+    def _time(self, time: Time) -> str:
+        hour, minute, meridiem = time.hour, time.minute, time.meridiem
         register = self._native() if self._register == "mixed" else self._register
         decimals = {15: "25", 30: "5", 45: "75"}.get(minute)
         if decimals and register not in _ENGLISH and self._rng.random() < 0.7:
@@ -194,15 +203,15 @@ class Verbalizer:
                 spoken += f" {self._word('0')}" * (minute < 10) + f" {self._cardinal(minute, register)}"
         return f"""{spoken} {self._word(meridiem or "o'clock")}"""
 
-    def _temporal(self, value: str) -> str:
-        if (value, "formal") in _words():
-            return self._word(value)
-        edge, _, rest = value.rpartition(" of ")
+    def _temporal(self, value: Temporal) -> str:
+        if (str(value), "formal") in _words():
+            return self._word(str(value))
+        edge = value.edge
         register = self._native() if edge and self._register != "latin" else self._register
-        words = [self._word(unit, register) for unit in rest.split()]
+        words = [self._word(unit, register) for unit in (value.modifier, value.name) if unit]
         if edge and register == "latin":
             return " ".join((edge, "of", *words))
         if edge:  # மாதம் loses its ம் before a noun: மாத இறுதி (the end of the month).
-            words[-1] = words[-1].removesuffix("ம்") if rest.split()[-1] in PERIODS else words[-1]
+            words[-1] = words[-1].removesuffix("ம்") if value.name in PERIODS else words[-1]
             words.append(self._word(edge, register))
         return " ".join(words)

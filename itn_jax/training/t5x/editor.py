@@ -9,7 +9,7 @@ import numpy as np
 
 from itn_jax.itn.editor.edits import SYMBOL_COLUMNS, mask_symbols, symbol_ids, training_masks
 from itn_jax.itn.editor.network import EditorModel
-from itn_jax.itn.tagger.labels import split_letters
+from itn_jax.text.tokeniser import split_letters
 from itn_jax.training.protocols import Params
 from itn_jax.training.rows import Features
 from itn_jax.training.t5x.converter import Arrays

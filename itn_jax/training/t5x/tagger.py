@@ -14,9 +14,10 @@ import numpy as np
 
 from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
-from itn_jax.itn.tagger.labels import relabelled, split_letters, unit_labels
+from itn_jax.itn.tagger.labels import relabelled, unit_labels
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.networks.vocabularies import indices
+from itn_jax.text.tokeniser import split_letters
 from itn_jax.training.protocols import Params
 from itn_jax.training.rows import Features, pack_rows
 from itn_jax.training.t5x.converter import Arrays, Featurizer

@@ -3,9 +3,9 @@ import pytest
 from itn_jax.data.bootstrap.candidates import find_candidates
 from itn_jax.data.bootstrap.classifier import is_plain_slip
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages.entries import seed_entries
+from itn_jax.languages import language
 
-SEED = seed_entries("ta")
+SEED = language.load("ta").seed_entries()
 
 
 @pytest.mark.parametrize(
@@ -19,11 +19,11 @@ SEED = seed_entries("ta")
     ],
 )
 def test_a_candidate_once_accepted_makes_its_word_readable(word, spelling, value):
-    assert LexiconRecognizer("ta", SEED).recognize([word]) == [[]]
+    assert LexiconRecognizer.of("ta", SEED).read(word) == []
     (candidate,) = find_candidates({word: 1}, SEED)
     assert candidate.spelling == spelling
-    (match,) = LexiconRecognizer("ta", [*SEED, candidate.entry]).recognize([word])[0]
-    assert match.value == value
+    (match,) = LexiconRecognizer.of("ta", [*SEED, candidate.entry]).read(word)
+    assert str(match.value) == value
 
 
 def test_known_and_unrelated_words_are_no_candidates():

@@ -9,11 +9,11 @@ from itn_jax.data.bootstrap.embeddings import ngram_vectors, xlmr_vectors
 from itn_jax.data.bootstrap.samples import make_samples
 from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages.entries import seed_entries
+from itn_jax.languages import language
 
 pytest_plugins = ["tests.tiny_xlmr"]
 
-SEED = seed_entries("ta")
+SEED = language.load("ta").seed_entries()
 # He, she, it; here, there, at home; is good, is hard, is known.
 FILLER = (("அவன்", "அவள்", "அது"), ("இங்கே", "அங்கே", "வீட்டில்"), ("நல்லது", "கஷ்டம்", "தெரியும்"))
 SENTENCES = [
@@ -28,7 +28,7 @@ SENTENCES = [
 
 @pytest.fixture(scope="module")
 def recognizer():
-    return LexiconRecognizer("ta", SEED)
+    return LexiconRecognizer.of("ta", SEED)
 
 
 def test_company_tells_a_numeral_from_its_look_alike(recognizer):
@@ -47,9 +47,10 @@ def test_samples_are_balanced_and_include_invalid_numerals(recognizer):
     invalid = [
         bad.occurrence.word
         for good, bad in zip(samples[::2], samples[1::2], strict=True)
-        if good.occurrence[::2] == bad.occurrence[::2] and is_read(bad.occurrence.word, recognizer.lexicon)
+        if good.occurrence[::2] == bad.occurrence[::2]
+        and is_read(bad.occurrence.word, recognizer.scanner.lexicon)
     ]
-    assert any(len(matches) > 1 for matches in recognizer.recognize(invalid))
+    assert any(len(matches) > 1 for matches in map(recognizer.read, invalid))
 
 
 def test_xlmr_gives_a_vector_to_the_word_and_to_each_neighbour(tiny_xlmr):

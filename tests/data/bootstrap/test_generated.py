@@ -1,5 +1,6 @@
 from itn_jax.data.bootstrap.generated import new_stems, warm_entries
-from itn_jax.languages.entries import Entry, seed_entries
+from itn_jax.languages import language
+from itn_jax.languages.entries import Entry
 from itn_jax.languages.lexicon import Lexicon
 
 
@@ -13,5 +14,12 @@ def test_warm_entries_are_distinct_and_the_same_every_time():
 def test_only_words_that_cannot_be_spelled_from_others_become_stems():
     twelve = Entry("பன்னண்டு", ("12",))
     words = [Entry("பன்னண்டாயிரம்", ("12", "1K")), Entry("முப்பத்தஞ்சு", ("30", "5")), twelve]
-    assert new_stems(seed_entries("ta"), words) == [twelve]
-    assert len(Lexicon([*seed_entries("ta"), twelve]).analyse(words[0].spelling).morphs) == 2
+    assert new_stems(language.load("ta").seed_entries(), words) == [twelve]
+    assert (
+        len(
+            Lexicon(language.load("ta"), [*language.load("ta").seed_entries(), twelve])
+            .analyse(words[0].spelling)
+            .morphs
+        )
+        == 2
+    )

@@ -4,12 +4,16 @@ from hypothesis import strategies as st
 
 from itn_jax import Normalizer
 from itn_jax.itn.blocks.annotation import Block, annotation_of, read_block
+from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.render import Style, render
+from itn_jax.semiotics.habits import Locale
+from itn_jax.text.words import Passage
 
 
-def written(spoken, annotation, style=Style(0, True)):  # noqa: B008
-    match = read_block(spoken, Block(0, len(spoken), annotation))
-    return match and render(spoken, [match], style).written
+def written(spoken, annotation, style=(0, True)):
+    style = Style.of("ta", style[0], Locale(indian_grouping=style[1]))
+    match = read_block(spoken, Block(0, len(spoken), annotation), lexicon_recognizer("ta"))
+    return match and render(Passage(spoken), [match], style).written
 
 
 @pytest.mark.parametrize(
@@ -35,7 +39,7 @@ def written(spoken, annotation, style=Style(0, True)):  # noqa: B008
 def test_a_block_is_written_in_any_style_as_the_rules_write_it(spoken, options, style):
     (entity,) = Normalizer("ta", model="lexicon")(spoken).entities
     expected = Normalizer("ta", model="lexicon", **options)(spoken).written
-    assert written(spoken, annotation_of(entity), Style(*style)) == expected
+    assert written(spoken, annotation_of(entity), style) == expected
 
 
 @pytest.mark.parametrize(

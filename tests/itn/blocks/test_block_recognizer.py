@@ -4,11 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from itn_jax import Normalizer
+from itn_jax.evaluation.labelled import Label
 from itn_jax.itn.blocks.annotation import Block, annotation_of
 from itn_jax.itn.blocks.recognizer import BlockRecognizer
+from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.languages.entries import Entry
+from itn_jax.text.words import Passage
 
-RULES = Normalizer("ta", model="lexicon")
+RULES = lexicon_recognizer("ta")
+NORMALIZER = Normalizer("ta", model="lexicon")
 
 
 class RuleWriter:
@@ -17,7 +21,7 @@ class RuleWriter:
 
     def write(self, text):
         assert len(text.encode()) <= self.window
-        return [Block(e.start, e.end, annotation_of(e), 0.5) for e in RULES(text).entities]
+        return [Block(e.start, e.end, annotation_of(e), 0.5) for e in NORMALIZER(text).entities]
 
 
 class FixedWriter:
@@ -28,7 +32,7 @@ class FixedWriter:
 
 
 def found(recognizer, text):
-    return [match[:4] for match in recognizer.recognize([text])[0]]
+    return [tuple(Label.of(match)[:4]) for match in recognizer.recognize([Passage(text)])[0]]
 
 
 @given(
@@ -36,13 +40,13 @@ def found(recognizer, text):
 )
 def test_windows_cut_no_entity(phrases):
     text = " ".join(phrases)
-    assert found(BlockRecognizer(RuleWriter(60)), text) == [
-        (e.start, e.end, e.kind, e.value) for e in RULES(text).entities
+    assert found(BlockRecognizer(RuleWriter(60), RULES), text) == [
+        (e.start, e.end, e.kind, e.value) for e in NORMALIZER(text).entities
     ]
 
 
 def test_a_number_longer_than_a_window_stays_spoken_whole():
-    recognizer = BlockRecognizer(RuleWriter(30))
+    recognizer = BlockRecognizer(RuleWriter(30), RULES)
     assert found(recognizer, "call " + "nine eight seven " * 5 + "and pay us forty") == [
         (101, 106, "NUMBER", "40")
     ]
@@ -51,11 +55,13 @@ def test_a_number_longer_than_a_window_stays_spoken_whole():
 
 def test_blocks_that_do_not_hold_are_counted():
     blocks = Block(0, 3, "NUMBER|1|1"), Block(4, 7, "NUMBER|2|3"), Block(8, 11, "NUMBER|10|10")
-    recognizer = BlockRecognizer(FixedWriter(*blocks))
+    recognizer = BlockRecognizer(FixedWriter(*blocks), RULES)
     assert found(recognizer, "one two tent") == [(0, 3, "NUMBER", "1")]
     assert recognizer.rejected == 2
 
 
 def test_a_users_word_wins_over_the_network():
-    recognizer = BlockRecognizer(FixedWriter(Block(0, 3, "NUMBER|2|2")), (Entry("grand", ("1K",), True),))
+    recognizer = BlockRecognizer(
+        FixedWriter(Block(0, 3, "NUMBER|2|2")), lexicon_recognizer("ta", (Entry("grand", ("1K",), True),))
+    )
     assert found(recognizer, "two grand") == [(0, 9, "NUMBER", "2000")]

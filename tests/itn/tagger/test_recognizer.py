@@ -10,10 +10,10 @@ import itn_jax
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import write_examples
 from itn_jax.itn.tagger.encoders import CompactEncoder
-from itn_jax.itn.tagger.labels import split_letters
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.scoring import Scorer
 from itn_jax.networks import model_folder
+from itn_jax.text.tokeniser import split_letters
 from itn_jax.training.itn_sources import example_features
 from itn_jax.training.rows import pack_rows
 

@@ -8,11 +8,11 @@ from itn_jax import Normalizer
 from itn_jax.cli import main
 from itn_jax.data.examples import label, write_examples
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.tagger.labels import split_letters
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.xlmr_encoder import pretrained
 from itn_jax.networks import model_folder
 from itn_jax.networks.xlmr import hub
+from itn_jax.text.tokeniser import split_letters
 from itn_jax.training.itn_sources import example_features
 from itn_jax.training.rows import pack_rows
 

@@ -7,7 +7,8 @@ writing: "two weeks" is a count, "may" in lower case is no month, and "no one" i
 import functools
 import re
 
-from itn_jax.languages.tables import read_table, split_cell
+from itn_jax.files import split_cell
+from itn_jax.languages.tables import read_table
 
 
 @functools.cache

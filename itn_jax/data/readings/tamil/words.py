@@ -6,7 +6,8 @@ import itertools
 import re
 from collections.abc import Iterable
 
-from itn_jax.languages.tables import read_table, split_cell
+from itn_jax.files import split_cell
+from itn_jax.languages.tables import read_table
 
 LETTER = r"[\w\u0b80-\u0bff]"
 WORD = re.compile(f"{LETTER}+")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from itn_jax.semiotics.entities import KINDS, Entity
+from itn_jax.text.entities import KINDS, Entity
 
 DOUBTFUL = 0.9  # An entity with less confidence is marked.
 PAGE_END = "</ol>\n</main>\n</html>\n"

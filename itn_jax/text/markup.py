@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from itn_jax.errors import InputError
-from itn_jax.semiotics.entities import Entity
+from itn_jax.text.entities import Entity
 
 _SPECIAL = re.compile(r"[{}\[\]#\\]")
 _TEXT = r"(?:[^{}\[\]#\\]|\\.)*+"

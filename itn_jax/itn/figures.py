@@ -1,0 +1,43 @@
+"""Numbers that the input already has in digits: $20, 5:30, 35th, 12%. The grammar reads them like words."""
+
+import re
+
+from itn_jax.languages.lexicon import Lexicon
+from itn_jax.semiotics.units import Morph, Unit
+from itn_jax.text.tokeniser import FORM
+
+_SIGNS: dict[str, Unit] = {"$": "USD", "₹": "indian-rupee", "€": "EUR", "£": "GBP"}
+_FIGURE = re.compile(
+    r"""["'“‘(]*+ (?P<sign>[$₹€£])?
+    (?P<figure> [0-9]{1,2}:[0-5][0-9]
+              | (?:[0-9]{1,3}(?:,[0-9]{2,3}){0,5},[0-9]{3} | [0-9]{1,30}) (?:\.[0-9]{1,30})?)
+    (?P<rest> [^0-9"'”’).,;:!?]*+) ["'”’).,;:!?]*+""",
+    re.VERBOSE,
+)
+_MAY_FOLLOW = ("suffix", "measure", "currency", "clock", "calendar")
+
+
+def read_figure(word: str, lexicon: Lexicon, *, english: bool) -> tuple[Morph, ...]:
+    """Returns the morphs of a word that is a number in digits, or none for any other: B12, 1.2.3, 10-15."""
+    parts = _FIGURE.fullmatch(word)
+    if parts is None:
+        return ()
+    sign = [Morph((_SIGNS[parts["sign"]],), *parts.span("sign"), parts["sign"])] if parts["sign"] else []
+    figure = Morph(("written",), *parts.span("figure"), parts["figure"], english)
+    if not parts["rest"]:
+        return (*sign, figure)
+    start = parts.start("rest")
+    ending = [
+        morph._replace(start=start + morph.start, end=start + morph.end, fused=True)
+        for morph in _ending(parts["rest"], lexicon)
+    ]
+    return (*sign, figure, *ending) if ending else ()
+
+
+def _ending(rest: str, lexicon: Lexicon) -> tuple[Morph, ...]:
+    if rest == "%":
+        return (Morph(("percent",), 0, 1, rest),)
+    if rest.lower() in ("st", "nd", "rd", "th"):
+        return (Morph(("th",), 0, len(rest), rest, english=True),)
+    morphs = lexicon.analyse(rest).morphs if FORM.fullmatch(rest) else ()
+    return morphs if morphs and (morphs[0].category.name in _MAY_FOLLOW or morphs[0].units == ("k",)) else ()

@@ -1,0 +1,112 @@
+"""How a language spells its words: the questions that the lexicon's search asks, with their plain answers.
+
+The search works on *sounds*. In a language whose words keep their listed spellings those are just the letters
+in lower case, and `Spelling` serves as it is. A language whose words change as they join subclasses it.
+"""
+
+import functools
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from itn_jax.files import read_rows, split_cell
+from itn_jax.languages.entries import Entry, parse_units
+from itn_jax.semiotics.units import CategoryName, Unit
+from itn_jax.text.tokeniser import clean
+
+STEM = "stem"
+
+
+class Suffix(NamedTuple):
+    spelling: str
+    unit: Unit
+    slot: str
+    written: str  # After digits, where that differs.
+
+
+class Shape(NamedTuple):
+    """One of the ways in which a stem or a suffix sounds."""
+
+    sounds: str
+    bound: bool = False
+    before_vowel: bool = False
+
+
+class Affix(NamedTuple):
+    """A stem or a suffix, in one of its shapes."""
+
+    units: tuple[Unit, ...]
+    category: CategoryName
+    slot: str = STEM
+    english: bool = False
+    bound: bool = False
+    before_vowel: bool = False
+    phrase: bool = False
+    written: str = ""
+
+
+class Step(NamedTuple):
+    """An affix, and the sounds of a word that it accounts for."""
+
+    affix: Affix
+    start: int
+    end: int
+
+
+def read_suffixes(folder: Path) -> list[Suffix]:
+    path = folder / "suffixes.tsv"
+    return [
+        Suffix(spelling, parse_units(unit)[0], slot, written)
+        for _, (spellings, unit, slot, written) in (read_rows(path, 4) if path.is_file() else ())
+        for spelling in split_cell(spellings)
+    ]
+
+
+class Spelling:
+    """A `key` is the sounds of a word, folded. `steps` is the split of its start that is being tried."""
+
+    vowels = consonants = ""
+    link_vowel = ""  # The suffix that joins a number to its fraction, where that is one vowel.
+
+    def __init__(self) -> None:
+        self.letter_sounds = functools.lru_cache(maxsize=4096)(self.to_sounds)
+
+    def to_sounds(self, text: str) -> str:
+        return clean(text)
+
+    def to_letters(self, sounds: str) -> str:
+        return sounds
+
+    def fold(self, sounds: str) -> str:
+        """Merges the sounds that nobody keeps apart."""
+        return sounds
+
+    def stem_shapes(self, sounds: str, entry: Entry) -> Iterable[Shape]:
+        """Returns the shapes of an entry, besides the one that is listed."""
+        return ()
+
+    def suffix_shapes(self, sounds: str) -> Iterable[Shape]:
+        return (Shape(sounds),)
+
+    def guess_unit(self, sounds: str) -> Unit | None:
+        """Returns the unit that an unknown word looks like, if any."""
+        return None
+
+    def ends_word(self, key: str, steps: Sequence[Step]) -> bool:
+        return steps[-1].end == len(key)
+
+    def next_starts(self, key: str, steps: Sequence[Step]) -> list[int]:
+        """Returns where the affix after `steps` may start."""
+        return [steps[-1].end]
+
+    def may_follow(self, key: str, steps: Sequence[Step], affix: Affix) -> bool:
+        """Whether this language lets `affix` follow, where its slot or its category would."""
+        return True
+
+    def takes_any_word(self, key: str, steps: Sequence[Step]) -> bool:
+        """Whether `steps` are too telling to be the start of an unrelated word, whatever follows."""
+        return False
+
+    def attach(self, word: str, suffix: str) -> str:
+        """Joins a suffix to a word by the rules of writing."""
+        return word + suffix

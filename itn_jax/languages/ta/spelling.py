@@ -1,0 +1,82 @@
+"""Tamil's answers to the lexicon's search: how its words sound, change and join."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import cast
+
+from itn_jax.languages.entries import Entry
+from itn_jax.languages.spelling import STEM, Affix, Shape, Spelling, Step
+from itn_jax.languages.ta import morphology, script
+from itn_jax.semiotics.units import SCALES, Unit
+
+_HARD_CONSONANTS = "கசதப"  # These double where words meet: மாதத்தவணை (monthly instalment).
+_SHORTEST_WORD = 4  # Sounds. Less than this after a stem is an ending that we do not know, and no word.
+# A stem of fewer sounds begins too many other words: ஆறு (six) and ஆறுமுகம் (a name).
+_TELLING_NUMERAL, _TELLING_NOUN = 7, 5
+
+
+class TamilSpelling(Spelling):
+    vowels, consonants, link_vowel = script.VOWELS, script.CONSONANTS, "ஏ"
+
+    def to_sounds(self, text: str) -> str:
+        return script.to_sounds(text)
+
+    def to_letters(self, sounds: str) -> str:
+        return script.to_letters(sounds)
+
+    def fold(self, sounds: str) -> str:
+        return sounds.translate(morphology.folding())
+
+    def stem_shapes(self, sounds: str, entry: Entry) -> Iterator[Shape]:
+        if sounds.isascii():
+            return
+        for spelling in [sounds] if entry.exact else morphology.respell(sounds, english=entry.english):
+            yield from morphology.stem_shapes(
+                spelling, entry.units[-1], bound=entry.bound, english=entry.english
+            )
+
+    def suffix_shapes(self, sounds: str) -> Iterable[Shape]:
+        return morphology.suffix_shapes(sounds)
+
+    def guess_unit(self, sounds: str) -> Unit | None:
+        return cast("Unit | None", morphology.guess_unit(sounds))
+
+    def ends_word(self, key: str, steps: Sequence[Step]) -> bool:
+        last, _, end = steps[-1]
+        # All that is left may be the echo of the next word's first sound: பத்துக்குப் பிறகு (after ten).
+        is_echo = end + 1 == len(key) and key[end] in _HARD_CONSONANTS and not last.english
+        return not last.before_vowel and (end == len(key) or is_echo)
+
+    def next_starts(self, key: str, steps: Sequence[Step]) -> list[int]:
+        last, _, end = steps[-1]
+        if last.before_vowel:
+            return [end] if end < len(key) and key[end] in self.vowels else []
+        is_doubled = key[end] in _HARD_CONSONANTS and key[end + 1 : end + 2] == key[end]
+        return [end, end + 1] if is_doubled else [end]
+
+    def may_follow(self, key: str, steps: Sequence[Step], affix: Affix) -> bool:
+        last, _, end = steps[-1]
+        if affix.slot == STEM:
+            return True
+        if affix.written and affix.units != ("th",) and not key[0].isascii():  # The ல் of "fiveல்" (in five).
+            return False
+        if not last.english:
+            return True
+        # நைன்தான் is "just nine", with no "ninth" in it. And with அ too many words would fit: ஒனக்கு (to you).
+        return key[end] != "அ" and not (last.units[-1] == "th" and key.startswith("ஆன", end))
+
+    def takes_any_word(self, key: str, steps: Sequence[Step]) -> bool:
+        affix, start, end = steps[-1]
+        if key[0].isascii() or len(key) - end < _SHORTEST_WORD or key[end] in self.vowels or affix.english:
+            return False
+        if affix.units == ("th",):  # எட்டாங்கிளாஸ் (eighth class)
+            return len(steps) > 1 and key[end - 2 : end + 1] == "ஆஙக"
+        if affix.category == "period":  # மாதத்தவணை (monthly instalment)
+            return key[end] == key[end + 1] or key[end - 1] == "ம"
+        if affix.category == "number":
+            is_plain = not affix.bound and affix.units[0] not in (*SCALES, "a", "1/4", "1/2")
+            is_word_start = key[end] != key[end + 1] and key[end + 1] in self.vowels
+            return is_plain and key[end - 1] == "உ" and end >= _TELLING_NUMERAL and is_word_start
+        return affix.category in ("currency", "calendar") and end - start >= _TELLING_NOUN
+
+    def attach(self, word: str, suffix: str) -> str:
+        return morphology.attach(word, suffix)

@@ -1,0 +1,214 @@
+"""The pipeline that lines, timed words, files and streams all go through. See docs/architecture.md."""
+
+import datetime
+import itertools
+import numbers
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from itn_jax.errors import InputError
+from itn_jax.files import check_text, write_whole
+from itn_jax.formats.outputs import convert_file
+from itn_jax.formats.word_lists import convert_words
+from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
+from itn_jax.itn.render import Style, render
+from itn_jax.itn.streaming import Stream
+from itn_jax.languages import language
+from itn_jax.languages.entries import read_entries
+from itn_jax.text.results import Result
+from itn_jax.text.tokens import take_case, tokens_of, with_tokens
+from itn_jax.text.words import Passage, Word
+
+if TYPE_CHECKING:
+    from itn_jax.casing.truecaser import Truecaser
+
+Moment = datetime.datetime | str | None
+_BATCH_LINES = 256
+
+
+class Normalizer:
+    """Turns spoken lines into written ones. One instance is safe to share between threads, and to pickle.
+
+    Args:
+      lang: a language's code, or "auto" to go by the script of each line.
+      model: "default" is the lexicon and the shipped networks together; "lexicon" and "tagger" are each by
+        itself; else the folder of an exported model, a run or a checkpoint, for the lines of its language.
+      lexicon: a file of additions to the lexicon.
+      min_confidence: entities that a network is less sure of stay spoken, and are not reported.
+      min_number: plain counts and ordinals below it stay words. Each language has its own default.
+      locale: such as "en-IN". It decides how digits are grouped, and which dollars and rupees are meant.
+      now: the moment of speaking, or its ISO 8601 form. Dates and times are resolved against it.
+      truecase: True to restore letter case as well, or the `Truecaser` to do it with.
+
+    Raises:
+      InputError: if an argument or the lexicon file cannot be used.
+    """
+
+    def __init__(
+        self,
+        lang: str = "auto",
+        *,
+        model: str | os.PathLike[str] | None = None,
+        lexicon: str | os.PathLike[str] | None = None,
+        min_confidence: float | None = None,
+        min_number: int | None = None,
+        locale: str | None = None,
+        now: Moment = None,
+        truecase: "bool | Truecaser" = False,
+    ) -> None:
+        _expect("lang", lang, str, 'a code such as "en"')
+        _expect("model", model, str | os.PathLike | None, "a model's name or folder")
+        _expect("lexicon", lexicon, str | os.PathLike | None, "the path of a lexicon file")
+        _expect("min_confidence", min_confidence, numbers.Real | None, "a number from 0 to 1")
+        _expect("min_number", min_number, numbers.Real | None, "a whole number")
+        _expect("locale", locale, str | None, 'a name such as "en-IN"')
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
+        if min_number is not None and min_number < 0:
+            raise InputError(f"the smallest number to write must be 0 or more, not {min_number}")
+        self._lang = None if lang == "auto" else language.load(lang).code
+        self._model = "default" if model is None else os.fspath(model)
+        self._additions = () if lexicon is None else tuple(read_entries(lexicon))
+        self._min_confidence, self._min_number = min_confidence or 0.0, min_number
+        self._locale = None if locale is None else language.find_locale(locale)
+        self._now = _moment(now)
+        self._truecaser = _truecaser(truecase)
+        self._recognizers: dict[str, Recognizer] = {}
+        if self._model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
+            self._load_own_model()
+
+    def __call__(self, text: str, *, now: Moment = None) -> Result:
+        """Normalizes one line. `now` takes the place of the normalizer's own."""
+        return self.convert([Passage(check_text(text))], now=now)[0]
+
+    def batch(self, lines: Iterable[str], *, now: Moment = None) -> Iterator[Result]:
+        """Normalizes `lines` lazily and in order."""
+        if isinstance(lines, str):
+            raise TypeError("batch() takes an iterable of lines; call the Normalizer itself with one line")
+        passages = (Passage(check_text(line)) for line in iter(lines))
+        chunks = iter(lambda: list(itertools.islice(passages, _BATCH_LINES)), [])
+        return itertools.chain.from_iterable(self.convert(chunk, now=now) for chunk in chunks)
+
+    def words(self, words: Iterable[Word], *, now: Moment = None) -> Result:
+        """Normalizes a recogniser's words. The result's `words` are the written ones, with their times.
+
+        No entity reaches across a long pause or from one speaker to the next.
+        """
+        return convert_words(words, lambda passages: self.convert(passages, now=now))
+
+    def stream(self) -> Stream:
+        """Returns a `Stream`, which takes words as a recogniser emits them. One thread uses it at a time."""
+        if self._lang is None:
+            choices = " or ".join(f'"{code}"' for code in language.codes())
+            raise InputError(f"a stream cannot wait to see the script of its line; give lang={choices}")
+        if self._truecaser:
+            raise InputError(
+                "case depends on the whole sentence, so a stream cannot truecase; do so afterwards"
+            )
+        return Stream(self, self._rules(self._lang))
+
+    @property
+    def rejected_blocks(self) -> int:
+        """How many of an editor's or a seq2seq model's blocks did not hold, and so stayed spoken."""
+        return sum(getattr(recognizer, "rejected", 0) for recognizer in self._recognizers.values())
+
+    def convert(self, passages: Sequence[Passage], *, now: Moment = None) -> list[Result]:
+        """Takes passages through every stage. It is for the file formats, and no part of the public API."""
+        langs = [self._lang or language.detect(check_text(passage.text)).code for passage in passages]
+        results = self._write_entities(passages, langs, _moment(now) or self._now)
+        if not self._truecaser:
+            return results
+        tokens = list(map(tokens_of, results, passages))
+        lines = ["".join([token.written for token in passage]) for passage in tokens]
+        for passage, cased in zip(tokens, self._truecaser.batch(lines), strict=True):
+            take_case(passage, cased)
+        return list(map(with_tokens, results, tokens))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_recognizers": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__ = state
+        if self._model not in ("default", "lexicon"):
+            self._load_own_model()
+
+    def _write_entities(
+        self, passages: Sequence[Passage], langs: Sequence[str], now: datetime.datetime | None
+    ) -> list[Result]:
+        results = {}
+        for lang in dict.fromkeys(langs):
+            indices = [index for index, other in enumerate(langs) if other == lang]
+            found = self._recognizer(lang).recognize([passages[index] for index in indices])
+            style = Style.of(lang, self._min_number, self._locale)
+            for index, matches in zip(indices, found, strict=True):
+                sure = [m for m in matches if m.confidence is None or m.confidence >= self._min_confidence]
+                results[index] = render(passages[index], sure, style, now)
+        return [results[index] for index in range(len(passages))]
+
+    def _rules(self, lang: str) -> LexiconRecognizer:
+        return lexicon_recognizer(lang, self._additions, self._locale)
+
+    def _recognizer(self, lang: str) -> Recognizer:
+        if self._model == "lexicon":
+            return self._rules(lang)
+        if lang not in self._recognizers:
+            from itn_jax.itn import models  # It imports NumPy, which the lexicon's quick start does without.
+
+            self._recognizers[lang] = models.default_recognizer(self._rules(lang))
+        return self._recognizers[lang]
+
+    def _load_own_model(self) -> None:
+        from itn_jax.itn import models
+
+        lang, recognizer = models.load_recognizer(self._model, self._rules)
+        self._recognizers[lang] = recognizer
+
+
+def normalize(text: str, lang: str = "auto", **options: Any) -> Result:
+    """Normalizes one line. It takes the arguments of `Normalizer`."""
+    return Normalizer(lang, **options)(text)
+
+
+def normalize_file(
+    source: str | os.PathLike[str],
+    destination: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    field: str = "text",
+    output: str | None = None,
+    **options: Any,
+) -> None:
+    """Writes `destination`, whole or not at all, as `itn-jax normalize SOURCE -o DESTINATION` does.
+
+    `format`, `field` and `output` are that command's options. The rest are the arguments of `Normalizer`.
+    """
+    _expect("source", source, str | os.PathLike, "the path of a transcript")
+    _expect("destination", destination, str | os.PathLike, "the path of the file to write")
+    convert = Normalizer(**options).convert
+    with Path(source).open("rb") as stream, write_whole(Path(destination)) as sink:
+        sink.writelines(convert_file(stream, os.fspath(source), convert, format, field, output))
+
+
+def _expect(name: str, value: object, kind: Any, expected: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be {expected}, not the {type(value).__name__} {value!r:.60}")
+
+
+def _truecaser(truecase: "bool | Truecaser") -> "Truecaser | None":
+    if not truecase:
+        return None
+    from itn_jax.casing.truecaser import Truecaser
+
+    _expect("truecase", truecase, bool | Truecaser, "True, False or a Truecaser")
+    return Truecaser() if truecase is True else truecase
+
+
+def _moment(now: Moment) -> datetime.datetime | None:
+    if now is None or isinstance(now, datetime.datetime):
+        return now
+    try:
+        return datetime.datetime.fromisoformat(str(now))
+    except ValueError:
+        raise InputError(f"{now!r} is not an ISO 8601 time, such as 2026-03-04T10:00") from None

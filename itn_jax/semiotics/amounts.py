@@ -1,0 +1,138 @@
+"""Amounts: what NUMBER and MONEY share. A numeral in any of its forms, with its sign and its scale word."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from itn_jax.semiotics import numerals
+from itn_jax.semiotics.chart import Chart, Pair
+from itn_jax.semiotics.matches import Piece
+from itn_jax.semiotics.numerals import Numeral
+from itn_jax.semiotics.readings import Cues, cues
+from itn_jax.semiotics.units import SCALES, Unit
+
+_MOST_SPELLED_DIGITS = 15
+_LONGEST_STUTTER = 5  # Units.
+_COMMON_SIZES = (10, 12, 15, 20)  # "five ten percent" and "one twenty milligram" are two numbers.
+_INDIAN_SCALES: frozenset[Unit] = frozenset(("lakh", "crore"))
+_PRICE_ENDINGS = (49, 95, 99)
+
+
+class Amount(NamedTuple):
+    value: int | Fraction
+    stop: int
+    cues: Cues
+    figure: str  # What is written before the scale words.
+    scale: str = ""
+    indian: bool = False
+
+    def piece(self, chart: Chart, start: int, stop: int) -> Piece:
+        piece = chart.piece(start, stop, self.figure)
+        ordinal = "" if self.scale else piece.ordinal  # "millionth" has its ending already.
+        return piece._replace(style="amount", scale=self.scale, indian=self.indian, ordinal=ordinal)
+
+
+def in_digits(value: int | Fraction) -> str:
+    """Returns plain decimal digits. Every denominator here divides a power of ten."""
+    if isinstance(value, int):
+        return str(value)
+    places = 0
+    while value.denominator != 1:
+        value, places = value * 10, places + 1
+    digits = str(abs(value.numerator)).zfill(places + 1)
+    return "-" * (value < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+def read_amounts(chart: Chart, i: int) -> Iterator[Amount]:
+    if not chart.has(i, "minus"):
+        for numeral in _unsigned(chart, i):
+            yield _amount(chart, i, numeral)
+        return
+    sign = cues(minus=True, minus_after_number=chart.is_a(i - 1, "number"))
+    for numeral in _unsigned(chart, i + 1):
+        amount = _amount(chart, i + 1, numeral)
+        yield amount._replace(value=-amount.value, figure=f"-{amount.figure}", cues=amount.cues + sign)
+
+
+def continues_amount(chart: Chart, i: int) -> bool:
+    """Whether unit `i` makes the digits before it an amount."""
+    is_decimal = chart.has(i, "point") and chart.is_a(i + 1, "number", "numeric")
+    return is_decimal or chart.is_a(i, "currency") or chart.has(i, "percent")
+
+
+def keeps_word(chart: Chart, i: int) -> bool:
+    """Whether unit `i` is a scale word that is written after digits: 1.5 crore, 2 trillion."""
+    return chart.units[i] in chart.habits(i).kept_scales
+
+
+def _unsigned(chart: Chart, i: int) -> Iterator[Numeral]:
+    yield from chart.cardinals(i)
+    if not chart.is_a(i + 1, "number", "numeric"):
+        return
+    yield from _stuttered(chart, i)
+    yield from _spelled(chart, i)
+    for pair in chart.pairs(i):
+        if not chart.has(pair.second.stop, "th"):
+            yield from _paired(chart, pair)
+
+
+def _stuttered(chart: Chart, i: int) -> Iterator[Numeral]:
+    """Reads a number whose start was said twice: இருபத்தி இருபத்தி அஞ்சு (twenty-, twenty-five)."""
+    for again in range(i + 1, min(i + _LONGEST_STUTTER, chart.end)):
+        said = chart.units[i:again]
+        if chart.units[again : again + len(said)] == said and not chart.has(i, "written"):
+            stutter = cues(stutter=True, stutter_in_joining_form=chart.morphs[again - 1].bound)
+            whole = (numeral for numeral in chart.cardinals(again) if numeral.stop > again + len(said))
+            yield from (numeral._replace(cues=numeral.cues + stutter) for numeral in whole)
+
+
+def _spelled(chart: Chart, i: int) -> Iterator[Numeral]:
+    """Reads an amount whose whole part is said digit by digit: "one zero six point four"."""
+    stop, digits = i, ""
+    while len(digits) < _MOST_SPELLED_DIGITS and (digit := numerals.digit(chart, stop)) is not None:
+        stop, digits = stop + 1, digits + str(digit)
+    if len(digits) > 1 and digits[0] != "0" and continues_amount(chart, stop):
+        is_before_point = chart.has(stop, "point")
+        doubts = cues(
+            spelled_amount=True,
+            spelled_as_counting=list(digits) == sorted(set(digits)) and not is_before_point,
+            spelled_two_digits=len(digits) == 2 and (digits[0] == digits[1] or not is_before_point),
+        )
+        yield from numerals.continued(chart, Numeral(int(digits), stop, doubts))
+
+
+def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
+    """Reads "three forty two" as 342, and as 3.42."""
+    first, second, whole = pair.first.value, pair.second.value, pair.joined
+    after = whole.stop
+    is_counted = chart.counts(after) or chart.units[after] in SCALES
+    years = (other.joined.value for other in chart.pairs(pair.first.stop))
+    doubts = cues(
+        pair=True,
+        pair_of_four_digits=first >= 10,
+        pair_of_rupees=first >= 10 and chart.has(after, "INR") and not pair.is_rough,
+        pair_before_period=chart.is_a(after, "period") or chart.has(after, "minute"),
+        pair_before_point=chart.has(after, "point") and first > 1,
+        pair_ends_in_common_size=second in _COMMON_SIZES and is_counted,
+        pair_takes_century=any(1000 <= year < 2050 for year in years),
+    )
+    yield from numerals.continued(chart, whole._replace(cues=whole.cues + doubts))
+    if not chart.counts_other(after) and not chart.has(after, "point"):
+        as_cents = cues(pair_as_cents=True, pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS)
+        yield Numeral(Fraction(whole.value, 100), after, whole.cues + as_cents, f"{second:02}")
+
+
+def _amount(chart: Chart, i: int, numeral: Numeral) -> Amount:
+    """An amount that ends in its largest scale words keeps them: 1.5 million, 2,600 crore."""
+    value, stop = numeral.value, numeral.stop
+    first_kept = stop
+    while first_kept > i and keeps_word(chart, first_kept - 1):
+        first_kept -= 1
+    divisor = math.prod(map(SCALES.__getitem__, chart.units[first_kept:stop]))
+    indian = not _INDIAN_SCALES.isdisjoint(chart.units[i:stop])
+    if 1 < divisor <= value and all(SCALES.get(unit, 0) < divisor for unit in chart.units[i:first_kept]):
+        words = " ".join(morph.text for morph in chart.morphs[first_kept:stop])
+        return Amount(value, stop, numeral.cues, in_digits(Fraction(value, divisor)), words, indian)
+    figure = f"{int(value)}.{numeral.decimals}" if numeral.decimals else in_digits(value)
+    return Amount(value, stop, numeral.cues, figure, indian=indian)

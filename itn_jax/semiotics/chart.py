@@ -1,0 +1,107 @@
+"""The chart: a run with its numerals, each parsed once for all the rules that ask for it."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from itn_jax.semiotics import numerals
+from itn_jax.semiotics.habits import Conventions
+from itn_jax.semiotics.numerals import Numeral
+from itn_jax.semiotics.readings import Offer
+from itn_jax.semiotics.run import MARGIN, Run
+from itn_jax.semiotics.units import DIGITS, SCALES, CategoryName, Morph
+
+_LOOSE_DIGITS = 20
+
+
+class Pair(NamedTuple):
+    """Two numerals that may be the halves of one: nineteen eighty four, three oh five, five forty."""
+
+    first: Numeral
+    second: Numeral
+
+    @property
+    def joined(self) -> Numeral:
+        value = self.first.value * 100 + self.second.value
+        return Numeral(value, self.second.stop, self.first.cues + self.second.cues)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether they could be a rough range: fifteen twenty, twenty twenty five."""
+        return self.first.value < self.second.value <= 2 * self.first.value and self.second.value % 5 == 0
+
+
+class Chart(Run):
+    """`joints` are the places between two units that a numeral joins with no cue against it.
+
+    No reading starts or ends at a `sealed` place: a joint that nothing could part, or one far inside digits.
+    """
+
+    def __init__(self, morphs: Iterable[Morph], conventions: Conventions) -> None:
+        super().__init__(morphs, conventions)
+        self._cardinals: dict[int, list[Numeral]] = {}
+        self._pairs: dict[int, list[Pair]] = {}
+        self.joints: set[int] = set()
+        self.sealed = self._deep_in_digits() if self.end > 2 * _LOOSE_DIGITS else set()
+        for i in range(MARGIN, self.end):
+            if (
+                self.categories[i] in ("number", "numeric")
+                and i not in self.sealed
+                and not self.shares_morph(i)
+            ):
+                self._parse(i)
+
+    def cardinals(self, i: int) -> Sequence[Numeral]:
+        """Returns the numerals that start at `i`, the longest first."""
+        return self._cardinals.get(i, ())
+
+    def pairs(self, i: int) -> Sequence[Pair]:
+        """Returns the numbers in two halves that start at `i`, in a language that says numbers so."""
+        return self._pairs.get(i, ())
+
+    def below_hundred(self, i: int) -> Sequence[Numeral]:
+        return numerals.below_hundred(self, i)
+
+    def second_halves(self, i: int) -> list[Numeral]:
+        """Reads the last two digits of "nineteen eighty four", "nineteen oh five" or "five forty"."""
+        if self.has(i, "0", "oh") and (ones := numerals.digit(self, i + 1)):
+            return [] if self.has(i + 2, "1C") else [Numeral(ones, i + 2)]
+        return [half for half in self.below_hundred(i) if half.value >= 10 and not self.has(half.stop, "1C")]
+
+    def _parse(self, i: int) -> None:
+        found = sorted(numerals.cardinals(self, i), key=lambda numeral: -numeral.stop)
+        if i not in self.joints:
+            joints = range(i + 1, next((numeral.stop for numeral in found if not numeral.cues), i))
+            self.joints.update(joints)
+            self.sealed.update(filter(self._is_firm, joints))
+        self._cardinals[i] = [numeral for numeral in found if numeral.stop not in self.sealed]
+        if self.categories[i + 1] in ("number", "numeric") and self._may_pair(i):
+            firsts = (first for first in self.below_hundred(i) if self._may_pair(first.stop))
+            self._pairs[i] = [
+                Pair(first, second) for first in firsts for second in self.second_halves(first.stop)
+            ]
+
+    def _is_firm(self, i: int) -> bool:
+        """Whether more was promised before joint `i`, or a scale word follows that cannot stand alone."""
+        is_scale = self.has(i, "1C") or self.units[i] in SCALES
+        return self.morphs[i - 1].bound or (is_scale and self.habits(i).articles and not self.has(i - 1, "a"))
+
+    def _deep_in_digits(self) -> set[int]:
+        """Returns the places far inside a string of single digits, where no reading needs to start."""
+        sealed, start = set[int](), 0
+        for is_digit, group in itertools.groupby(unit in DIGITS for unit in self.units):
+            stop = start + len(list(group))
+            sealed.update(range(start + _LOOSE_DIGITS, stop - _LOOSE_DIGITS) if is_digit else ())
+            start = stop
+        return sealed
+
+    def _may_pair(self, i: int) -> bool:
+        return self.habits(i).pairs and not self.has(i, "written")
+
+
+class Rule(NamedTuple):
+    """`read` yields every well-formed reading that starts at a unit, which is of a category in `starts`."""
+
+    read: Callable[[Chart, int], Iterable[Offer]]
+    starts: tuple[CategoryName, ...]
+    needs: tuple[CategoryName, ...] = ()  # It is tried only in a run that has a later unit of one of these.

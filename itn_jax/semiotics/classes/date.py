@@ -1,0 +1,267 @@
+"""DATETIME, for a calendar date: a day, a month and a year in any spoken order, or a day or a year alone."""
+
+import calendar
+import dataclasses
+import random
+import re
+from collections.abc import Iterator
+from typing import ClassVar, NamedTuple, Self
+
+from itn_jax.semiotics.amounts import continues_amount
+from itn_jax.semiotics.chart import Chart, Pair, Rule
+from itn_jax.semiotics.matches import Piece
+from itn_jax.semiotics.numerals import Numeral
+from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, TENS, WORDS
+from itn_jax.text.entities import Kind
+
+_ORDERS = ("MY", "YM", "MDY", "DMY", "YMD", "MYD", "MD", "DM")
+_MONTH_WITHIN = 14  # Units from the start of a date to its month, at most.
+_YEARS = range(1000, 2100)
+_FAR_AHEAD = 2050
+_LEAP_YEAR = 2000  # Without a year, February may have 29 days.
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Date:
+    """A part that was not said is 0."""
+
+    year: int = 0
+    month: int = 0
+    day: int = 0
+    kind: ClassVar[Kind] = "DATETIME"
+
+    def __str__(self) -> str:
+        if not self.month:
+            return f"---{self.day:02}" if self.day else str(self.year)
+        return f"{self.year or '-'}-{self.month:02}" + (f"-{self.day:02}" if self.day else "")
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        month, day = "(0[1-9]|1[0-2])", "(0[1-9]|[12][0-9]|3[01])"
+        parts = re.fullmatch(f"([1-9][0-9]{{2,3}})(?:-{month}(?:-{day})?)?", text)
+        parts = parts or re.fullmatch(f"()--{month}?-{day}", text)
+        return cls(*(int(part or 0) for part in parts.groups())) if parts else None
+
+    @classmethod
+    def sample(cls, rng: random.Random) -> Self:
+        year, month = rng.randint(1940, 2035), rng.randint(1, 12)
+        day = rng.randint(1, calendar.monthrange(year, month)[1])
+        return rng.choice((cls(0, 0, day), cls(0, month, day), cls(year, month, day)))
+
+
+class _Field(NamedTuple):
+    """A day, a month or a year."""
+
+    value: int
+    stop: int
+    piece: Piece | None = None
+    cues: Cues = ()
+    marked: bool = False  # By an ordinal ending, or the word for date, month or year.
+    pair: Pair | None = None
+
+
+def read_date(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads a date that names its month."""
+    if "month" in chart.categories[i : i + _MONTH_WITHIN]:
+        for fields in (fields for order in _ORDERS for fields in _sequences(chart, i, order)):
+            if _exists(fields):
+                yield _offer(
+                    chart, i, fields, ("date", *cues(date_with_day="D" in fields), *_date_cues(chart, fields))
+                )
+
+
+def read_day(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads முப்பதாம் தேதி (the thirtieth date)."""
+    for day in _days(chart, i):
+        if chart.has(day.stop - 1, "date"):
+            yield _offer(chart, i, {"D": day}, ("day",))
+
+
+def read_year(chart: Chart, i: int) -> Iterator[Offer]:
+    for year in _years(chart, i):
+        yield _offer(chart, i, {"Y": year}, ("year", *_year_cues(chart, i, year)))
+
+
+def read_decade(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "nineteen eighties": the morph "eighties" is 80 decade."""
+    if (
+        BELOW_HUNDRED.get(chart.units[i], 0) in range(10, 21)
+        and chart.units[i + 1] in TENS
+        and chart.has(i + 2, "decade")
+    ):
+        piece = chart.piece(i, i + 3, chart.units[i] + chart.units[i + 1])
+        yield Offer(i + 3, Date(int(piece.figure)), ("date",), (piece._replace(suffix=f"s{piece.suffix}"),))
+
+
+def read_numeric_date(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads பன்னெண்டு ஆறு ரெண்டாயிரத்தி பத்து (12 6 2010), in the locale's order unless only the other fits."""
+    for first in _numeric_fields(chart, i) if chart.is_a(i + 2, "number", "numeric") else ():
+        for second in _numeric_fields(chart, first.stop):
+            month_first = second.value > 12 or (chart.conventions.locale.month_first and first.value <= 12)
+            for year in () if chart.morphs[second.stop].fused else _years(chart, second.stop):
+                fields = dict(zip("MDY" if month_first else "DMY", (first, second, year), strict=True))
+                if year.value > 1900 and fields["M"].value <= 12 and _exists(fields):
+                    evidence = cues(
+                        numeric_date=True,
+                        numeric_date_in_pairs=chart.habits(second.stop).pairs,
+                        numeric_date_in_other_order=month_first != chart.conventions.locale.month_first,
+                        numeric_date_of_round_year=year.value % 100 == 0,
+                    )
+                    yield _offer(chart, i, fields, evidence)
+
+
+def _numeric_fields(chart: Chart, i: int) -> Iterator[_Field]:
+    zero = "0" * chart.has(i, "0", "oh")
+    for number in chart.below_hundred(i + len(zero)):
+        if number.value <= (9 if zero else 31):
+            piece = chart.piece(i, number.stop, f"{zero}{number.value}")
+            yield _Field(int(number.value), number.stop, piece, number.cues)
+
+
+def _sequences(chart: Chart, i: int, order: str) -> Iterator[dict[str, _Field]]:
+    for field in {"D": _days, "M": _months, "Y": _years}[order[0]](chart, i):
+        if len(order) == 1:
+            yield {order: field}
+            continue
+        start = chart.skip(chart.skip(field.stop, "of", "+genitive"), "the")
+        if order[1] == "Y":
+            start = chart.skip(start, COMMA)
+        for rest in _sequences(chart, start, order[1:]):
+            yield {order[0]: field} | rest
+
+
+def _days(chart: Chart, i: int) -> Iterator[_Field]:
+    if chart.has(i, "first", "a"):
+        stop = chart.skip(i + 1, "th")
+        if chart.has(stop, "date") and (chart.has(i, "first") or stop > i + 1):
+            # முதல் தேதி (the first) has no ending of its own to keep, and is written 1ஆம் தேதி.
+            ordinal = "" if stop > i + 1 else chart.habits(i).ordinal_ending("1")
+            yield _Field(1, stop + 1, chart.piece(i, i + 1, "1")._replace(ordinal=ordinal), marked=True)
+    for day in chart.below_hundred(i):
+        if day.value <= 31 and not chart.has(day.stop, "1C", "point", "1/2", "parts", "decade"):
+            stop = chart.skip(chart.skip(day.stop, "th"), "date")
+            piece = chart.piece(i, day.stop, str(day.value))
+            yield _Field(int(day.value), stop, piece, day.cues, marked=stop > day.stop)
+
+
+def _months(chart: Chart, i: int) -> Iterator[_Field]:
+    if chart.is_a(i, "month"):
+        number = MONTHS.index(chart.units[i]) + 1 if chart.units[i] in MONTHS else 0
+        is_named = chart.has(i + 1, "month") and chart.habits(i + 1).calendar_nouns
+        yield _Field(number, i + 1 + is_named, marked=is_named)
+
+
+def _years(chart: Chart, i: int) -> Iterator[_Field]:
+    candidates: list[tuple[Numeral, Pair | None]] = [(n, None) for n in chart.cardinals(i) if n.value >= 1000]
+    for halves in chart.pairs(i):
+        after = halves.second.stop
+        if not (chart.has(after, "th", "parts", "1/2", "decade") or chart.units[after] in SCALES):
+            candidates.append((halves.joined, halves))
+    for number, pair in candidates:
+        if (
+            not isinstance(number.value, int)
+            or number.value not in _YEARS
+            or continues_amount(chart, number.stop)
+            or "," in chart.morphs[i].text
+        ):
+            continue
+        piece, word = chart.piece(i, number.stop, str(number.value)), chart.skip(number.stop, "th")
+        has_noun = chart.has(word, "year") and chart.habits(word).calendar_nouns
+        # ஆயிரம் வருடம் is "a thousand years"; ஆயிரமாம் வருடம் is the year 1000.
+        if has_noun and (word > number.stop or number.value % 50):
+            yield _Field(int(number.value), word + 1, piece, number.cues, marked=True, pair=pair)
+            continue
+        is_adjective = chart.has(number.stop, "year") and not has_noun  # "the twenty twenty year end"
+        doubts = cues(
+            year_before_count=chart.counts(number.stop) and not is_adjective,
+            year_far_ahead=number.value >= _FAR_AHEAD,
+        )
+        yield _Field(int(number.value), number.stop, piece, number.cues + doubts, pair=pair)
+
+
+def _exists(fields: dict[str, _Field]) -> bool:
+    """A month of another calendar, which is 0, needs a day, and may have up to 32."""
+    month, day, year = fields["M"].value, fields.get("D"), fields.get("Y")
+    if day is None or not month:
+        return bool(month or day)
+    return day.value <= calendar.monthrange(year.value if year else _LEAP_YEAR, month)[1]
+
+
+def _date_cues(chart: Chart, fields: dict[str, _Field]) -> Cues:
+    month, day, year = fields["M"], fields.get("D"), fields.get("Y")
+    stop = max(field.stop for field in fields.values())
+    evidence = cues(date_before_clock_word=chart.is_a(stop, "clock"))
+    if year:
+        is_round = not year.marked and year.value % 100 == 0
+        return evidence + cues(
+            date_with_year=True,
+            date_of_unlikely_year=not year.marked
+            and (year.value < 1500 or (is_round and year.value != 2000)),
+            # மார்ச் ரெண்டாயிரம் is "2,000 in March".
+            date_of_round_amount=is_round and chart.habits(month.stop - 1).calendar_nouns,
+            date_before_price=not (year.marked or year.pair) and chart.has(year.stop, "price"),
+        )
+    assert day
+    if day.stop < month.stop:
+        return cues(count_of_month=not day.marked and chart.has(day.stop, "of"))  # "two of March's orders"
+    if chart.has(day.stop - 1, "date"):
+        return ()
+    # ஜூன் ரெண்டு வாரம் is "two weeks in June", but nobody counts 27 weeks there.
+    is_count = chart.counts(day.stop) and (day.value <= 12 or not chart.is_a(day.stop, "period"))
+    return evidence + cues(
+        day_before_count=is_count,
+        day_after_month_noun=month.marked and not day.marked and chart.has(day.stop, WORDS),
+    )
+
+
+def _year_cues(chart: Chart, i: int, year: _Field) -> Cues:
+    """Names what makes a year of a number with no month beside it."""
+    if year.marked:
+        return ("year_named",)
+    before, after = chart.before(i), year.stop
+    is_round = year.value % 50 == 0
+    after_noun = chart.has(before, "year") and (
+        (chart.has(i - 2, "the") and year.value == 2000) or (chart.habits(i).calendar_nouns and not is_round)
+    )
+    evidence = cues(
+        year_announced=after_noun or chart.has(before, "era"),
+        year_as_round_ordinal=is_round and chart.has(after, "th", "+dative"),
+    )
+    if year.pair:
+        is_recent = year.value >= 1900
+        return evidence + cues(
+            year_in_pairs=True,
+            year_beside_price_or_code=chart.has(before, "code"),
+            year_in_pairs_since_1900=is_recent,
+            year_like_rough_range=year.pair.is_rough and not is_recent,
+            year_beside_number=chart.is_a(i - 1, "number") or chart.is_a(after, "number"),
+        )
+    is_usual = not is_round or year.value == 1950 or (year.value == 2000 and chart.has(before, "in"))
+    return evidence + cues(
+        year_after_in=is_usual and (chart.has(before, "in") or chart.has(after, "+locative")),
+        year_of_our_time=1900 < year.value < 2040 and not is_round,
+        year_beside_price_or_code=chart.has(before, "price", "code") or chart.has(after, "price"),
+    )
+
+
+def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Cues) -> Offer:
+    year, month, day = (fields[name].value if name in fields else 0 for name in "YMD")
+    pieces = {name: field.piece for name, field in fields.items() if field.piece}
+    is_named_first = "".join(fields) == "MDY" and "M" not in pieces
+    if is_named_first and chart.habits(i).comma_before_year and not pieces["D"].suffix:
+        comma = "" if chart.has(fields["D"].stop, COMMA, "of") else ","
+        pieces["D"] = pieces["D"]._replace(ordinal="", suffix=comma)
+    all_cues = (*evidence, *(cue for field in fields.values() for cue in field.cues))
+    value = Date(year if month or not day else 0, month, day)
+    return Offer(max(field.stop for field in fields.values()), value, all_cues, tuple(pieces.values()))
+
+
+RULES = (
+    Rule(read_date, ("month",)),
+    Rule(read_date, ("number", "numeric"), needs=("month",)),
+    Rule(read_day, ("number", "numeric"), needs=("calendar",)),
+    Rule(read_numeric_date, ("number", "numeric"), needs=("number",)),
+    Rule(read_year, ("number",)),
+    Rule(read_decade, ("number",), needs=("numeric",)),
+)

@@ -1,0 +1,128 @@
+"""NUMBER, for an identifier: digits that are read out singly, doubled, in pairs or in hundreds."""
+
+import dataclasses
+import itertools
+import random
+import re
+from collections.abc import Iterator
+from typing import ClassVar, NamedTuple, Self
+
+from itn_jax.semiotics import numerals
+from itn_jax.semiotics.amounts import continues_amount
+from itn_jax.semiotics.chart import Chart, Rule
+from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.units import REPEATS, SCALES
+from itn_jax.text.entities import Kind
+
+# A string may leave this many units at the start of its numbers, and groups at their end, to its neighbours.
+# To offer no others keeps the time linear in a run of thousands of digits.
+_LOOSE_UNITS, _LOOSE_GROUPS = 12, 2
+_PHONE_DIGITS = 10
+_HARMLESS_CUES = frozenset(("ones_after_free_form", "ones_in_other_language"))
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Digits:
+    digits: str
+    kind: ClassVar[Kind] = "NUMBER"
+
+    def __str__(self) -> str:
+        return self.digits
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        """Only a leading zero, or a length that no amount has, tells digits from a number."""
+        return cls(text) if re.fullmatch(r"0[0-9]+|[0-9]{101,}", text) else None
+
+    @classmethod
+    def sample(cls, rng: random.Random) -> Self:
+        return cls("".join(rng.choices("0123456789", k=rng.choice((3, 4, 4, 6, 10)))))
+
+
+class _Group(NamedTuple):
+    """The digits of one breath: "five", "double two", "seventy three", "four hundred twelve"."""
+
+    digits: str
+    stop: int
+    is_spelled: bool = False
+    is_large: bool = False
+
+
+def read_written_digits(chart: Chart, i: int) -> Iterator[Offer]:
+    if _has_leading_zero(chart, i):
+        yield Offer(i + 1, Digits(chart.morphs[i].text), ("written_with_zero",))
+
+
+def read_digits(chart: Chart, i: int) -> Iterator[Offer]:
+    if all(chart.is_a(at, "number", "numeric") for at in range(i - _LOOSE_UNITS, i)):
+        return
+    groups = list(_groups(chart, i))
+    for count in range(len(groups), max(len(groups) - _LOOSE_GROUPS, 1) - 1, -1):
+        digits, stop = "".join(group.digits for group in groups[:count]), groups[count - 1].stop
+        is_long_enough = len(digits) > 2 or (len(digits) == 2 and chart.has(i, "0"))
+        is_several = count > 1 or chart.units[i] in REPEATS
+        if is_long_enough and is_several and set(chart.units[i:stop]) != {"oh"}:
+            evidence = _evidence(chart, i, groups[:count], digits)
+            yield Offer(stop, Digits(digits), evidence, (chart.piece(i, stop, digits),))
+
+
+def _groups(chart: Chart, i: int) -> Iterator[_Group]:
+    while group := _group(chart, i):
+        is_cut = chart.has(group.stop, "1C", "th", "parts", "1/2") or chart.units[group.stop] in SCALES
+        if is_cut:
+            return
+        yield group
+        i = group.stop
+
+
+def _group(chart: Chart, i: int) -> _Group | None:
+    repeats = REPEATS.get(chart.units[i], 1)
+    at = i + (repeats > 1)
+    whole = (n for n in chart.cardinals(i) if isinstance(n.value, int) and _HARMLESS_CUES.issuperset(n.cues))
+    longest = next(whole, None)
+    if (digit := numerals.digit(chart, at)) is not None and (longest is None or longest.stop == i + 1):
+        return _Group(str(digit) * repeats, at + 1, is_spelled=True)
+    if longest is None:
+        return _Group(chart.morphs[i].text, i + 1) if _has_leading_zero(chart, i) else None
+    digits = str(longest.value)
+    # A postal code, or a toll-free number's 800.
+    opens_code = chart.has(longest.stop, "0") or numerals.starts_digits(chart, longest.stop)
+    is_prefix = opens_code and chart.has(longest.stop - 1, "1C")
+    return _Group(digits, longest.stop, is_prefix, len(digits) > 2 and not is_prefix)
+
+
+def _has_leading_zero(chart: Chart, i: int) -> bool:
+    return chart.has(i, "written") and Digits.parse(chart.morphs[i].text) is not None
+
+
+def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
+    """A doubt counts once for each join, as the other reading costs one number for each group."""
+    stop, values = groups[-1].stop, [int(group.digits) for group in groups]
+    large = sum(group.is_large for group in groups)
+    after_code = chart.has(chart.before(i), "code")
+    # A telephone number is often read in pairs; counting only ever goes up.
+    is_rising = all(low < high for low, high in itertools.pairwise(values))
+    starts_with_year = any(1000 <= pair.joined.value < 2100 for pair in chart.pairs(i))
+    is_long = len(digits) >= (_PHONE_DIGITS if starts_with_year else 8) and not large
+    signs = cues(
+        digits_spelled=sum(len(group.digits) for group in groups if group.is_spelled) >= 3,
+        digits_doubled=any(group.is_spelled and len(group.digits) > 1 for group in groups),
+        digits_after_code=after_code,
+        digits_from_zero=chart.has(i, "0"),
+        digits_like_phone=not is_rising and (is_long or len(digits) == _PHONE_DIGITS),
+    )
+    is_counted = chart.counts(stop) or chart.has(stop, "point")
+    doubts = cues(
+        digits_without_sign=not signs,
+        digits_before_count=is_counted and (is_rising or not all(group.is_spelled for group in groups)),
+        digits_before_amount=continues_amount(chart, stop),
+        digits_all_written=all(chart.has(at, "written") for at in range(i, stop)),
+    )
+    in_hundreds = () if after_code else ("digits_in_hundreds",) * large
+    return ("digits", *signs, *doubts * max(len(groups) - 1, 1), *in_hundreds)
+
+
+RULES = (
+    Rule(read_written_digits, ("number",)),
+    Rule(read_digits, ("number", "numeric"), needs=("number", "numeric")),
+)

@@ -1,0 +1,149 @@
+"""MONEY: an amount with a currency word before or after it."""
+
+import dataclasses
+import random
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import ClassVar, Self
+
+from itn_jax.semiotics.amounts import Amount, in_digits, read_amounts
+from itn_jax.semiotics.chart import Chart, Rule
+from itn_jax.semiotics.classes.number import Number
+from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.units import FRACTIONS, STOP, Unit
+from itn_jax.text.entities import Kind
+
+SIGNS = {
+    "INR": "₹", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "CN¥", "KRW": "₩", "AUD": "A$",
+    "CAD": "C$", "SGD": "S$", "MYR": "RM", "LKR": "LKR ", "AED": "AED ", "SAR": "SAR ", "CHF": "CHF ",
+}  # fmt: skip
+# A hundredth of each of these currencies. Spoken alone, it belongs to the first.
+_COINS: dict[Unit, tuple[Unit, ...]] = {
+    "paisa": ("INR",),
+    "cent": ("USD", "EUR", "AUD", "CAD", "SGD", "LKR"),
+    "penny": ("GBP",),
+}
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Money:
+    amount: int | Fraction
+    currency: str  # Its ISO 4217 code.
+    kind: ClassVar[Kind] = "MONEY"
+
+    def __str__(self) -> str:
+        return f"{in_digits(self.amount)} {self.currency}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        figure, _, currency = text.partition(" ")
+        number = Number.parse(figure)
+        return cls(number.amount, currency) if number and currency in SIGNS else None
+
+    @classmethod
+    def sample(cls, rng: random.Random) -> Self:
+        coins = Fraction(rng.choices((0, 50, 25, 75), (94, 4, 1, 1))[0], 100)
+        currency = rng.choices(("INR", "USD", "EUR", "GBP"), (90, 7, 2, 1))[0]
+        return cls(Number.sample_amount(rng).amount + coins, currency)
+
+
+def read_money(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "twenty dollars", "a dollar fifty", "half a dollar" and "fifty cents"."""
+    for amount in (*read_amounts(chart, i), *_article_or_fraction(chart, i)):
+        word = amount.stop
+        if currency := _currency(chart, chart.units[word]):
+            before_weight = chart.has(word, "GBP") and any(
+                chart.has(other.stop, "oz") for other in chart.below_hundred(chart.skip(word + 1, "and"))
+            )
+            is_article = chart.has(word - 1, "a") and chart.habits(i).articles and word == i + 1
+            doubts = cues(pounds_before_ounces=before_weight, money_from_article=is_article)
+            yield _offer(chart, i, word + 1, amount, currency, doubts)
+            yield from _with_coins(chart, i, word + 1, amount, currency)
+        elif chart.units[word] in _COINS and not amount.scale and chart.units[word - 1] not in FRACTIONS:
+            value = Fraction(amount.value, 100)
+            # In Tamil a சென்ட் with no dollar before it measures land.
+            doubts = cues(
+                coin_with_other_meaning=chart.units[word] not in chart.habits(word).lone_coins,
+                money_from_article=chart.has(word - 1, "a") and chart.habits(i).articles,
+            )
+            currency = _currency(chart, _COINS[chart.units[word]][0])
+            yield _offer(
+                chart, i, word + 1, amount._replace(value=value, figure=in_digits(value)), currency, doubts
+            )
+
+
+def read_currency_first(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads ரூபாய் ஐநூறு (rupees five hundred), "rupees five lakh" and "$20"."""
+    currency = _currency(chart, chart.units[i])
+    is_sign = not chart.morphs[i].text[:1].isalpha()
+    for amount in read_amounts(chart, i + 1) if currency else ():
+        stop = amount.stop
+        if chart.has(stop, "th"):
+            continue
+        if chart.units[stop] == chart.units[i]:
+            yield _offer(chart, i, stop + 1, amount, currency, ())
+            continue
+        # English says "rupees five lakh", but "in dollars twenty twenty was flat" is no amount.
+        is_usual = is_sign or chart.habits(i).currency_first or chart.has(i, "INR")
+        doubts = cues(
+            currency_first=not is_sign,
+            currency_seldom_first=not is_usual,
+            currency_first_before_count=chart.counts(stop) and not is_sign,
+            currency_of_earlier_amount=chart.has(chart.before(i), "figure", "vague"),
+        )
+        yield _offer(chart, i, stop, amount, currency, doubts)
+        yield from _with_coins(chart, i, stop, amount._replace(cues=amount.cues + doubts), currency)
+
+
+def read_unclear_price(chart: Chart, i: int) -> Iterator[Offer]:
+    """Leaves "nineteen ninety nine dollars" spoken: it may be $19.99 or $1,999."""
+    for pair in chart.pairs(i):
+        word = pair.second.stop
+        is_price = _currency(chart, chart.units[word]) and not chart.has(word, "INR")
+        if is_price and pair.first.value >= 10 and not pair.is_rough:
+            yield Offer(word + 1, None, ("unclear_price",))
+
+
+def _currency(chart: Chart, unit: Unit) -> str:
+    """Returns the code of a currency unit, or "" for any other unit."""
+    locale = chart.conventions.locale
+    codes: dict[Unit, str] = {
+        "USD": locale.dollar,
+        "INR": locale.rupee,
+        "us-dollar": "USD",
+        "indian-rupee": "INR",
+    }
+    return codes.get(unit, unit if unit in SIGNS else "")
+
+
+def _article_or_fraction(chart: Chart, i: int) -> Iterator[Amount]:
+    if chart.has(i, "a"):
+        yield Amount(1, i + 1, (), "1")
+    elif chart.units[i] in FRACTIONS:
+        figure = f"0.{FRACTIONS[chart.units[i]]}"
+        yield Amount(Fraction(figure), chart.skip(i + 1, "a"), (), figure)
+
+
+def _with_coins(chart: Chart, start: int, i: int, amount: Amount, currency: str) -> Iterator[Offer]:
+    """Adds the "and fifty cents" after an amount, or a bare "fifty"."""
+    for coins in chart.below_hundred(chart.skip(i, "and")) if amount.value.denominator == 1 else ():
+        value = amount.value + Fraction(coins.value, 100) * (-1 if amount.value < 0 else 1)
+        total = Amount(value, coins.stop, amount.cues + coins.cues, in_digits(value), indian=amount.indian)
+        may_be_bare = chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and not amount.scale
+        if currency in _COINS.get(chart.units[coins.stop], ()):
+            yield _offer(chart, start, coins.stop + 1, total, currency, ("with_coins",))
+        elif may_be_bare and coins.value >= 10 and not chart.has(i, "and") and not chart.counts(coins.stop):
+            evidence = cues(bare_coins=True, bare_coins_end_clause=chart.has(coins.stop, STOP))
+            yield _offer(chart, start, coins.stop, total, currency, evidence)
+
+
+def _offer(chart: Chart, start: int, stop: int, amount: Amount, currency: str, evidence: Cues) -> Offer:
+    piece = amount.piece(chart, start, stop)._replace(currency=currency)
+    return Offer(stop, Money(amount.value, currency), ("money", *amount.cues, *evidence), (piece,))
+
+
+RULES = (
+    Rule(read_money, ("number", "numeric"), needs=("currency",)),
+    Rule(read_currency_first, ("currency",), needs=("number",)),
+    Rule(read_unclear_price, ("number",), needs=("currency",)),
+)

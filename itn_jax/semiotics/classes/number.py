@@ -1,0 +1,178 @@
+"""NUMBER: a count, an ordinal, a decimal, a fraction or a percentage."""
+
+import dataclasses
+import math
+import random
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import ClassVar, Self
+
+from itn_jax.semiotics.amounts import Amount, in_digits, keeps_word, read_amounts
+from itn_jax.semiotics.chart import Chart, Rule
+from itn_jax.semiotics.matches import Piece
+from itn_jax.semiotics.numerals import Numeral
+from itn_jax.semiotics.readings import Offer, cues
+from itn_jax.semiotics.units import FRACTIONS, SCALES, TENS
+from itn_jax.text.entities import Kind
+
+_FRACTION_PLACES = 6
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Number:
+    amount: int | Fraction
+    kind: ClassVar[Kind] = "NUMBER"
+
+    def __str__(self) -> str:
+        return in_digits(self.amount)
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        return cls(Fraction(text)) if re.fullmatch(r"-?[0-9]{1,100}(?:\.[0-9]{1,100})?", text) else None
+
+    @classmethod
+    def sample(cls, rng: random.Random) -> Self:
+        return cls(rng.randint(2, 10 ** rng.choice((2, 2, 3, 3, 4, 5, 7))))
+
+    @classmethod
+    def sample_amount(cls, rng: random.Random) -> Self:
+        """Amounts are mostly round: 2,500 more often than 2,537."""
+        digits = rng.choice((2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8))
+        said = min(digits, rng.choice((1, 2, 2, 3, digits)))
+        return cls(rng.randrange(10 ** (said - 1), 10**said) * 10 ** (digits - said))
+
+
+def read_number(chart: Chart, i: int) -> Iterator[Offer]:
+    for amount in read_amounts(chart, i):
+        if chart.has(amount.stop, "percent"):
+            piece = amount.piece(chart, i, amount.stop + 1)
+            stop, piece = amount.stop + 1, piece._replace(suffix=f"%{piece.suffix}")
+        else:
+            stop, piece = amount.stop, _plain_piece(chart, i, amount)
+        yield Offer(stop, Number(amount.value), ("number", *amount.cues), (piece,))
+
+
+def _plain_piece(chart: Chart, i: int, amount: Amount) -> Piece:
+    piece = amount.piece(chart, i, amount.stop)
+    if not amount.figure.isdigit() or amount.scale:
+        return piece
+    if amount.value >= 1000 and chart.has(chart.before(i), "code") and not chart.counts(amount.stop):
+        return piece._replace(style="literal")  # Port 3000 is no count, and so is not grouped.
+    return piece if _is_written_like_next(chart, amount.stop) else piece._replace(style="count")
+
+
+def _is_written_like_next(chart: Chart, i: int) -> bool:
+    """Whether digits follow "to" or "or": the ends of "five to twelve" are written alike."""
+    if not chart.has(i, "to", "or", "and") or not chart.cardinals(i + 1):
+        return False
+    other = chart.cardinals(i + 1)[0]
+    has_sign = chart.has(other.stop, "percent") or chart.is_a(other.stop, "currency")
+    if has_sign or other.decimals or keeps_word(chart, other.stop - 1):
+        return True
+    return other.value >= 10 and not chart.has(i, "and")
+
+
+def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads the "twenty" of "twenty to thirty thousand" as 20,000."""
+    for first in chart.cardinals(i):
+        word = chart.skip(first.stop, "+locative")
+        start = chart.skip(word, "to", "or", "and", "from", "first")  # முதல் is both "first" and "from".
+        if not chart.cardinals(start) or (word > first.stop and start == word):
+            continue
+        other = chart.cardinals(start)[0]
+        scale, scale_start = _shared_scale(chart, first, other)
+        if scale == 1 or not first.value:
+            continue
+        low, high = first.value, Fraction(other.value, scale)
+        evidence = cues(
+            range_shares_scale=True,
+            range_is_close=high <= 3 * low,
+            range_without_word=start == word,
+            range_of_neighbours=start == word and high - low == (1 if low < 10 else 5 if low < 30 else 10),
+            range_with_and=chart.has(word, "and") and not chart.has(i - 1, "between"),
+        )
+        # "2 to 3 million", but "20,000 to 30,000".
+        kept = (SCALES[chart.units[at]] for at in range(scale_start, other.stop) if keeps_word(chart, at))
+        piece = chart.piece(i, first.stop, in_digits(Fraction(low * scale, math.prod(kept))))
+        all_cues = ("number", *first.cues, *evidence)
+        yield Offer(first.stop, Number(low * scale), all_cues, (piece._replace(style="amount"),))
+
+
+def _shared_scale(chart: Chart, first: Numeral, other: Numeral) -> tuple[int, int]:
+    """Returns the most of the scale words that end `other` which leave it above `first`, and their start."""
+    scale, start = 1, other.stop
+    while more := 100 if chart.has(start - 1, "1C") else SCALES.get(chart.units[start - 1]):
+        if other.value <= first.value * scale * more:
+            break
+        scale, start = scale * more, start - 1
+    has_own_scale = chart.units[first.stop - 1] in SCALES or (first.value >= 1000 and scale <= 1000)
+    return (1, other.stop) if has_own_scale else (scale, start)
+
+
+def read_lone_fraction(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads அரை (half) and "half" by themselves. The word stays."""
+    if chart.units[i] in FRACTIONS:
+        noun = chart.skip(i + 1, "a")
+        # "first half year" and "the quarter hour" measure nothing; "half an hour" does.
+        measures = chart.counts_other(noun) and (noun == i + 2 or not chart.habits(i).articles)
+        value = Number(Fraction(f"0.{FRACTIONS[chart.units[i]]}"))
+        yield Offer(i + 1, value, cues(lone_fraction=True, fraction_before_measure=measures))
+
+
+def read_common_fraction(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "one third" and "two thirds": the morph "thirds" is parts 3. "one second" is no half."""
+    for above in chart.below_hundred(i):
+        start = chart.skip(above.stop, "parts")
+        is_ordinal = above.value == 1 and chart.has(start + 1, "th") and chart.shares_morph(start + 1)
+        for below in chart.below_hundred(start) if start > above.stop or is_ordinal else ():
+            if above.value < below.value > 2:
+                piece = chart.piece(i, below.stop, f"{above.value}/{below.value}")
+                value = Number(round(Fraction(above.value, below.value), _FRACTION_PLACES))
+                pieces = (piece._replace(style="count", ordinal=""),)
+                yield Offer(below.stop, value, ("number", "common_fraction"), pieces)
+
+
+def read_label(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads a quarter or a half of the year: "q three" is Q3, and "three q" is 3Q."""
+    letter, digit = (i, i + 1) if chart.has(i, "letter") else (i + 1, i)
+    if chart.has(letter, "letter") and chart.has(digit, "1", "2", "3", "4") and not chart.has(i + 2, "th"):
+        parts = {letter: chart.morphs[letter].text.upper(), digit: chart.units[digit]}
+        piece = chart.piece(i, i + 2, parts[i] + parts[i + 1])
+        yield Offer(i + 2, Number(int(chart.units[digit])), ("label",), (piece,))
+
+
+def read_tens(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "the eighties" and "in her twenties": the morph "eighties" is 80 decade."""
+    if chart.units[i] in TENS and chart.has(i + 1, "decade"):
+        piece = chart.piece(i, i + 2, chart.units[i])
+        pieces = (piece._replace(suffix=f"s{piece.suffix}"),)
+        yield Offer(i + 2, Number(TENS[chart.units[i]]), ("number",), pieces)
+
+
+def read_dotted(chart: Chart, i: int) -> Iterator[Offer]:
+    """Leaves "two point four point one" spoken: it is no number."""
+    if chart.has(i - 1, "point"):
+        return
+    stop, points = i, 0
+    while parts := [n for n in chart.cardinals(stop) if not n.decimals] or (
+        [Numeral(0, stop + 1)] if chart.has(stop, "oh") else []
+    ):
+        stop = parts[0].stop
+        if not (chart.has(stop, "point") and chart.is_a(stop + 1, "number", "numeric")):
+            break
+        stop, points = stop + 1, points + 1
+    if points > 1 and not chart.counts(stop) and chart.units[stop - 1] not in SCALES:
+        yield Offer(stop, None, ("two_points",))
+
+
+RULES = (
+    Rule(read_dotted, ("number",), needs=("numeric",)),
+    Rule(read_label, ("number",), needs=("cue",)),
+    Rule(read_label, ("cue",), needs=("number",)),
+    Rule(read_number, ("number", "numeric")),
+    Rule(read_range_start, ("number",), needs=("number",)),
+    Rule(read_lone_fraction, ("number",)),
+    Rule(read_common_fraction, ("number",), needs=("number",)),
+    Rule(read_tens, ("number",), needs=("numeric",)),
+)

@@ -1,0 +1,236 @@
+"""DATETIME, for a clock time: 5 1/2 o'clock is 5:30, and so is 5 30 where the context makes it a time."""
+
+import dataclasses
+import random
+import re
+from collections.abc import Iterator
+from typing import ClassVar, NamedTuple, Self
+
+from itn_jax.semiotics import numerals
+from itn_jax.semiotics.chart import Chart, Rule
+from itn_jax.semiotics.numerals import Numeral
+from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, SCALES, STOP, Unit
+from itn_jax.text.entities import Kind
+
+_QUARTERS = (15, 30, 45)
+_RANGE_WORDS: tuple[Unit, ...] = ("to", "first", "from")  # முதல் is both "first" and "from".
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Time:
+    hour: int
+    minute: int = 0
+    meridiem: str = ""  # "am" or "pm", where it was said.
+    kind: ClassVar[Kind] = "DATETIME"
+
+    def __str__(self) -> str:
+        return f"{self.hour}:{self.minute:02} {self.meridiem}".strip()
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        parts = re.fullmatch(r"([01]?[0-9]|2[0-4]):([0-5][0-9])(?: ([ap]m))?", text)
+        return cls(int(parts[1]), int(parts[2]), parts[3] or "") if parts else None
+
+    @classmethod
+    def sample(cls, rng: random.Random) -> Self:
+        minute = rng.choice((0, 0, 0, 30, 30, 15, 45, rng.randrange(10, 60, 5)))
+        return cls(rng.randint(1, 12), minute, rng.choices(("", "am", "pm"), (8, 1, 1))[0])
+
+
+class _Clock(NamedTuple):
+    """An hour and its minutes, before anything says that they are a time."""
+
+    hour: int
+    minute: int
+    stop: int
+    cues: Cues = ()
+    by_fraction: bool = False
+
+
+def read_time(chart: Chart, i: int) -> Iterator[Offer]:
+    for clock in _clocks(chart, i):
+        if _is_marked(chart, clock):
+            yield _offer(chart, i, clock, ("time_marked",))
+        elif not chart.has(i, "a") and not _continues_number(chart, clock.stop):
+            yield _offer(chart, i, clock, _against(chart, i, clock) + _in_favour(chart, i, clock))
+
+
+def read_clock_word_first(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads மணி பன்னெண்டரை (the time is half past twelve)."""
+    if not chart.has(i, "o'clock") or not chart.habits(i).clock_word_first:
+        return
+    for clock in _clocks(chart, i + 1):
+        if clock.hour <= 12 and not chart.has(i + 1, "a") and not _continues_number(chart, clock.stop):
+            evidence = cues(
+                clock_word_first=True,
+                clock_word_of_earlier_number=chart.is_a(i - 1, "number") or chart.has(i - 1, "figure"),
+                time_before_count=chart.counts(clock.stop),
+            )
+            yield _offer(chart, i + 1, clock, evidence)
+
+
+def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "quarter to five", "half past three" and "ten minutes past four"."""
+    start = chart.skip(i, "a")
+    fraction = 15 if chart.has(start, "1/4") else 30 if chart.has(start, "1/2") else 0
+    for minutes in [Numeral(fraction, start + 1)] if fraction else chart.below_hundred(i):
+        word = chart.skip(minutes.stop, "minute")
+        if (
+            minutes.value > 30
+            or not chart.has(word, "past", "to")
+            or (fraction == 30 and chart.has(word, "to"))
+        ):
+            continue
+        for hour in chart.below_hundred(word + 1):
+            if hour.value > 12 or _continues_number(chart, hour.stop):
+                continue
+            is_marked = _is_marked(chart, _Clock(int(hour.value), 0, hour.stop))
+            evidence = cues(
+                time_marked=is_marked,
+                time_before_count=chart.counts(hour.stop) and not is_marked,
+                time_before_number=chart.is_a(hour.stop, "number"),
+            )
+            if chart.has(word, "past"):
+                clock = _Clock(int(hour.value), int(minutes.value), hour.stop)
+                yield _offer(chart, i, clock, ("minutes_past", *evidence))
+            else:
+                clock = _Clock(int(hour.value) - 1 or 12, 60 - int(minutes.value), hour.stop)
+                yield _offer(
+                    chart, i, clock, evidence + _to_the_hour(chart, i, minutes, hour, bool(fraction))
+                )
+
+
+def _to_the_hour(chart: Chart, i: int, minutes: Numeral, hour: Numeral, is_quarter: bool) -> Cues:
+    """Tells "ten to two" from the range "from ten to two", and from "rose in the quarter to five"."""
+    is_round = not is_quarter and minutes.value % 5 == 0 and not chart.has(i - 1, "from")
+    return cues(
+        minutes_to=True,
+        quarter_to=is_quarter and not chart.has(i - 1, "the", "th", "this", "last", "next"),
+        minutes_to_after_at=is_round and chart.has(i - 1, "at", "till"),
+        minutes_to_marked_hour=is_round and chart.is_a(hour.stop, "clock") and minutes.value > hour.value,
+        minutes_named=chart.has(minutes.stop, "minute") and not chart.has(i - 1, "from"),
+    )
+
+
+def _clocks(chart: Chart, i: int) -> Iterator[_Clock]:
+    if chart.has(i, "a"):
+        yield _Clock(1, 0, i + 1)
+    if chart.has(i, "written") and (time := Time.parse(chart.morphs[i].text)):
+        yield _Clock(time.hour, time.minute, i + 1, ("time_in_digits",))
+    for hour in chart.below_hundred(i):
+        if hour.value > 23:
+            continue
+        for whole in numerals.fractions(chart, hour):
+            yield _Clock(int(hour.value), int(whole.value % 1 * 60), whole.stop, hour.cues, by_fraction=True)
+        for minute in (minute for minute in chart.second_halves(hour.stop) if minute.value < 60):
+            # பத்து பதினொரு மணிக்கு is "at ten or eleven".
+            is_next_hour = minute.value == hour.value + 1 and not chart.habits(i).pairs
+            doubts = hour.cues + minute.cues + cues(minutes_are_next_hour=is_next_hour)
+            yield _Clock(int(hour.value), int(minute.value), minute.stop, doubts)
+        yield _Clock(int(hour.value), 0, hour.stop, hour.cues)
+
+
+def _continues_number(chart: Chart, i: int) -> bool:
+    return chart.has(i, "1C", "point", "th", "date", "parts", "decade") or chart.units[i] in SCALES
+
+
+def _is_marked(chart: Chart, clock: _Clock) -> bool:
+    if chart.has(clock.stop, "am", "pm"):
+        return clock.hour <= 12
+    return chart.has(clock.stop, "o'clock") and not chart.has(clock.stop + 1, "duration")
+
+
+def _against(chart: Chart, i: int, clock: _Clock) -> Cues:
+    after_daypart = clock.minute and chart.is_a(chart.before(i), "daypart")
+    return cues(
+        time_before_count=chart.counts(clock.stop),
+        time_before_number=chart.is_a(clock.stop, "number", "month"),
+        hour_above_twelve=clock.hour > 12 and not after_daypart,
+    )
+
+
+def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
+    """Names what makes a time of a bare hour, or of an hour and its minutes."""
+    before, after, minute = chart.before(i), clock.stop, clock.minute
+    has_dative = chart.has(after, "+dative")
+    before_daypart = _precedes_daypart(chart, after) and (minute or chart.habits(i).prepositions)
+    if chart.is_a(before, "daypart"):
+        is_closed = has_dative or chart.has(after, "+locative", STOP, *_RANGE_WORDS)
+        return cues(time_after_daypart=minute or is_closed, time_before_daypart=before_daypart)
+    if clock.by_fraction:
+        return cues(fraction_with_dative=has_dative, time_before_daypart=before_daypart)
+
+    after_at = chart.has(before, "at", "till")
+    before_day = chart.is_a(after, "day", "weekday")
+    is_announced = before_day or chart.is_a(before, "day", "weekday") or chart.has(before, "about", "between")
+    says_pairs = chart.habits(i).pairs  # Then "two fifty" is more often a price.
+    is_plain_pair = not (says_pairs or after_at)
+    return cues(
+        time_before_daypart=before_daypart,
+        time_opens_range=_opens_range(chart, i, clock),
+        time_closes_range=minute in _QUARTERS and _closes_range(chart, i),
+        # Not the address "at one forty one Main Street".
+        at_then_quarter=after_at and minute in _QUARTERS,
+        at_then_clause_ends=after_at and (chart.has(after, STOP, COMMA) or before_day),
+        at_then_small_word=after_at and minute and chart.is_a(after, "joiner", "modifier", "suffix"),
+        at_after_daypart=after_at and chart.is_a(chart.before(before), "daypart"),
+        quarter_announced=says_pairs
+        and not after_at
+        and minute in _QUARTERS
+        and (is_announced or has_dative),
+        minutes_unlike_count=is_plain_pair and minute in (30, 45) and not chart.is_a(before, "number"),
+        # பத்து இருபது is "ten or twenty".
+        minutes_with_dative=is_plain_pair and has_dative and minute > min(20, 2 * clock.hour),
+    )
+
+
+def _precedes_daypart(chart: Chart, i: int) -> bool:
+    """Whether "in the morning", "at night" or "this evening" follows, or "noon" after twelve."""
+    if chart.has(i - 1, "12") and chart.has(i, "noon", "midnight"):
+        return True
+    daypart = chart.skip(chart.skip(i, "in", "at", "till", "this"), "the")
+    return daypart > i and chart.is_a(daypart, "daypart")
+
+
+def _opens_range(chart: Chart, i: int, clock: _Clock) -> bool:
+    """Whether "to five pm" follows, or a bare "to five" follows "eight thirty", which no 830 would have."""
+    word = chart.skip(clock.stop, "+locative")
+    is_between = chart.has(word, "and") and chart.has(i - 1, "between")
+    end = next(_clocks(chart, word + 1), None) if is_between or chart.has(word, "or", *_RANGE_WORDS) else None
+    if end is None or _is_marked(chart, end):
+        return end is not None
+    is_bare = end.hour <= 12 and not chart.has(word + 1, "a") and end.minute in (0, *_QUARTERS)
+    is_closed = not chart.counts(end.stop) and not _continues_number(chart, end.stop)
+    return is_bare and is_closed and clock.minute in _QUARTERS and (not end.minute or end.hour < clock.hour)
+
+
+def _closes_range(chart: Chart, i: int) -> bool:
+    """Whether this is the "five thirty" of "nine to five thirty", or ends "twelve thirty to one fifteen"."""
+    start = i - 3 if chart.has(i - 2, "30") else i - 2
+    is_hour = BELOW_HUNDRED.get(chart.units[start], 13) <= 12 and not chart.is_a(start - 1, "number")
+    wraps = start == i - 2 or BELOW_HUNDRED.get(chart.units[i], 13) < BELOW_HUNDRED.get(chart.units[start], 0)
+    return chart.has(i - 1, "to") and is_hour and wraps
+
+
+def _offer(chart: Chart, i: int, clock: _Clock, evidence: Cues) -> Offer:
+    """Takes in the clock word, am or pm, and the minutes of பத்து மணி முப்பது நிமிடம் (10 h 30 min)."""
+    figure = f"{clock.hour}:{clock.minute:02}" if clock.minute else str(clock.hour)
+    pieces = [chart.piece(i, clock.stop, figure)]
+    stop, minute, meridiem = chart.skip(clock.stop, "o'clock"), clock.minute, ""
+    for minutes in chart.below_hundred(stop) if stop > clock.stop and not minute else ():
+        if minutes.value < 60 and chart.has(minutes.stop, "minute"):
+            pieces.append(chart.piece(stop, minutes.stop, str(minutes.value)))
+            stop, minute = minutes.stop + 1, int(minutes.value)
+    if chart.has(stop, "am", "pm"):
+        meridiem = chart.units[stop]
+        pieces.append(chart.piece(stop, stop + 1, meridiem.upper()))
+        stop = chart.skip(stop + 1, "o'clock")
+    return Offer(stop, Time(clock.hour, minute, meridiem), ("time", *clock.cues, *evidence), tuple(pieces))
+
+
+RULES = (
+    Rule(read_time, ("number",)),
+    Rule(read_clock_word_first, ("clock",), needs=("number",)),
+    Rule(read_relative_time, ("number",), needs=("joiner",)),
+)

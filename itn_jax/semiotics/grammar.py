@@ -1,0 +1,144 @@
+"""The grammar: cuts a line's morphs into runs, and gathers every reading that the rules offer for each."""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from itn_jax.semiotics.chart import Chart, Rule
+from itn_jax.semiotics.classes import RULES
+from itn_jax.semiotics.habits import Conventions
+from itn_jax.semiotics.lattice import Lattice
+from itn_jax.semiotics.matches import Match
+from itn_jax.semiotics.readings import Cues, Offer, Reading, cues
+from itn_jax.semiotics.run import MARGIN
+from itn_jax.semiotics.units import ENOUGH, SCALES, STOP, WORDS, CategoryName, Morph
+
+_CACHED_RUNS = 1 << 14
+_LONGEST_CACHED = 16  # Morphs.
+
+
+class Offered(NamedTuple):
+    """A run as it stands in its line, and its readings. The gaps at its ends are among its `morphs`."""
+
+    morphs: Sequence[Morph]
+    lattice: Lattice
+
+    def place(self, match: Match) -> Match:
+        """Turns a reading's match, which counts morphs, into one that counts the characters of the line."""
+        morphs = self.morphs
+        pieces = tuple(p._replace(start=morphs[p.start].start, end=morphs[p.end].end) for p in match.pieces)
+        rated = (m.confidence for m in morphs[match.start : match.end + 1] if m.confidence is not None)
+        return Match(
+            morphs[match.start].start, morphs[match.end].end, match.value, pieces, min(rated, default=None)
+        )
+
+
+class Grammar:
+    def __init__(self, conventions: Conventions) -> None:
+        self._conventions = conventions
+        self._cached = functools.lru_cache(_CACHED_RUNS)(self._lattice)
+
+    def offer(self, morphs: Iterable[Morph]) -> Iterator[Offered]:
+        """Yields the runs that may hold an entity. `morphs` has a gap wherever other text stands."""
+        for run in _runs(morphs):
+            key = tuple([(m.units, m.text, m.english, m.bound, m.fused, m.doubted) for m in run])
+            yield Offered(run, self._cached(key) if len(run) <= _LONGEST_CACHED else self._lattice(key))
+
+    def _lattice(self, key: tuple[tuple[Any, ...], ...]) -> Lattice:
+        morphs = (Morph(units, number, number, *rest) for number, (units, *rest) in enumerate(key))
+        chart = Chart(morphs, self._conventions)
+        readings: list[Reading] = []
+        later: frozenset[CategoryName] = frozenset()
+        for i in reversed(range(MARGIN, chart.end)):
+            if i not in chart.sealed:
+                readings += reversed(_readings(chart, i, _rules(chart.categories[i], later)))
+            later |= {chart.categories[i]}
+        return Lattice(readings[::-1], MARGIN, chart.end)
+
+
+@functools.lru_cache(maxsize=4096)
+def _rules(category: CategoryName, later: frozenset[CategoryName]) -> list[Rule]:
+    return [r for r in RULES if category in r.starts and (not r.needs or not later.isdisjoint(r.needs))]
+
+
+def _runs(morphs: Iterable[Morph]) -> Iterator[list[Morph]]:
+    run: list[Morph] = []
+    is_enough = False
+    for morph in morphs:
+        run.append(morph)
+        unit = morph.units[-1]
+        if unit in (WORDS, STOP):
+            if is_enough:
+                yield run
+            run, is_enough = [Morph(morph.units, morph.start, morph.end) if morph.fused else morph], False
+        elif unit in ENOUGH or morph.units[0] in ENOUGH:
+            is_enough = True
+    if is_enough:
+        yield run
+
+
+def _readings(chart: Chart, i: int, rules: Sequence[Rule]) -> list[Reading]:
+    """Returns what can start at unit `i`: entities, a numeral left spoken, or a step to the next unit."""
+    step = Reading(i, i + 1, None, ())
+    if not rules or chart.shares_morph(i):
+        return [step]
+    readings = [
+        found for rule in rules for offer in rule.read(chart, i) if (found := _reading(chart, i, offer))
+    ]
+    is_numeral = chart.is_a(i, "number") and chart.cardinals(i)
+    if is_numeral:
+        readings += _spoken(chart, i)
+    readings.sort(key=lambda reading: -reading.stop)
+    return readings if is_numeral and readings else [*readings, step]
+
+
+def _reading(chart: Chart, i: int, offer: Offer) -> Reading | None:
+    if offer.stop in chart.sealed:
+        return None
+    if offer.value is None:
+        return Reading(i, offer.stop, None, offer.cues)
+    stop = chart.with_suffix(offer.stop)
+    if chart.shares_morph(stop):  # The rest of the morph would be lost: the rupees of நூறுவா (₹100).
+        return None
+    kind = offer.value.kind
+    evidence = cues(
+        starts_inside_number=i in chart.joints,
+        ends_inside_number=offer.stop in chart.joints,
+        across_filler=chart.after_filler and not chart.after_filler.isdisjoint(range(i + 1, offer.stop)),
+        homograph=kind in ("NUMBER", "TEMPORAL") and _is_doubted(chart, i, stop),
+    )
+    if kind != "TEMPORAL":
+        evidence += _incomplete(chart, i, offer.stop)
+    return Reading(i, stop, chart.match(i, stop, offer.value, offer.pieces), offer.cues + evidence)
+
+
+def _incomplete(chart: Chart, start: int, stop: int) -> Cues:
+    """Names what shows that a number is a part of one that cannot be read whole."""
+    first = start + chart.is_a(start, "currency")
+    is_bare_scale = chart.has(first, "1C") or chart.units[first] in SCALES
+    before, after = start - 1 - chart.has(start - 1, "point"), chart.skip(stop, "point")
+    ends_in_number = chart.is_a(stop - 1, "number")
+    return cues(
+        starts_with_bare_scale=is_bare_scale and chart.is_a(first - 1, "number"),
+        after_vague=(is_bare_scale or chart.has(first, "point")) and chart.has(first - 1, "vague", "figure"),
+        beside_garbled=(chart.has(before, "garbled") and chart.is_a(start, "number", "numeric"))
+        or (chart.has(after, "garbled") and ends_in_number),
+        breaks_off=ends_in_number and chart.morphs[stop - 1].bound and chart.has(stop, WORDS),
+    )
+
+
+def _spoken(chart: Chart, i: int) -> Iterator[Reading]:
+    """A number is converted whole or left alone: only a doubted word may stay beside its other half."""
+    for stop in dict.fromkeys(numeral.stop for numeral in chart.cardinals(i)):
+        if _is_doubted(chart, i, stop):
+            evidence = cues(starts_inside_number=i in chart.joints, ends_inside_number=stop in chart.joints)
+            yield Reading(i, chart.with_suffix(stop), None, ("spoken", "homograph_stays", *evidence))
+        elif i not in chart.joints and stop not in chart.joints:
+            yield Reading(i, chart.with_suffix(stop), None, ("spoken",))
+
+
+def _is_doubted(chart: Chart, start: int, stop: int) -> bool:
+    """Whether the units are all in one word, of which its neighbours say that it is no entity by itself."""
+    return chart.morphs[start].doubted and all(
+        chart.shares_morph(i) or chart.morphs[i].fused for i in range(start + 1, stop)
+    )

@@ -1,0 +1,43 @@
+"""What the grammar asks about a language and a locale. A language's folder gives the answers."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Habits:
+    """How a language says and writes numbers. In code-mixed speech each word keeps those of its own."""
+
+    pairs: bool = False  # "nineteen ten" and "three forty" are one number each.
+    joining_forms: bool = False  # A numeral changes its form when more of the number follows.
+    articles: bool = False  # "a" is seldom one: a dollar amount, half an hour.
+    prepositions: bool = False  # "five in the morning"; "end of the month".
+    bare_fractions: bool = False  # "two half" is 2½, with no word between.
+    bare_coins: bool = False  # "a dollar fifty".
+    currency_first: bool = False  # "dollars twenty". Rupees may come first in any language.
+    clock_word_first: bool = False  # "o'clock five".
+    calendar_nouns: bool = False  # "May month", "1947 year".
+    comma_before_year: bool = False  # may 30, 2024.
+    kept_scales: Sequence[str] = ("lakh", "million", "crore", "billion")  # Written as words: 1.5 million.
+    lone_coins: Sequence[str] = ("paisa", "cent", "penny")  # Money even with no larger unit before them.
+    ordinal_endings: Mapping[str, str] = dataclasses.field(default_factory=dict)  # By last digits.
+
+    def ordinal_ending(self, figure: str) -> str:
+        endings = self.ordinal_endings
+        return endings.get(figure[-2:]) or endings.get(figure[-1:]) or endings.get("other", "")
+
+
+class Locale(NamedTuple):
+    indian_grouping: bool = False  # 1,20,000. Rupees, lakhs and crores are grouped so everywhere.
+    month_first: bool = False  # In a date that is all in numbers.
+    dollar: str = "USD"  # What plain "dollars" and "rupees" are.
+    rupee: str = "INR"
+
+
+class Conventions(NamedTuple):
+    """All that the grammar knows of the language of a line."""
+
+    native: Habits
+    english: Habits
+    locale: Locale

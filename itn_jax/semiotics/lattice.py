@@ -1,0 +1,63 @@
+"""A lattice: all the readings of a run. A *path* is a chain of readings from its first unit to its last."""
+
+import functools
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from itn_jax.files import read_rows
+from itn_jax.semiotics.matches import Match
+from itn_jax.semiotics.readings import Reading
+
+
+@functools.cache
+def hand_weights() -> dict[str, float]:
+    return {row.cells[0]: float(row.cells[1]) for row in read_rows(Path(__file__).with_name("cues.tsv"))}
+
+
+class Lattice:
+    """`readings` are in the order of their starts and, from one start, the longest first."""
+
+    def __init__(self, readings: Sequence[Reading], first: int, end: int) -> None:
+        self.readings, self._first, self._end = readings, first, end
+
+    @functools.cached_property
+    def by_hand(self) -> list[Match]:
+        """The entities on the best path, by the weights of cues.tsv."""
+        weights = hand_weights()
+        scores = [sum(map(weights.__getitem__, reading.cues)) for reading in self.readings]
+        return [match for index in self.best_path(scores) if (match := self.readings[index].match)]
+
+    def best_path(self, scores: Sequence[float]) -> list[int]:
+        """Returns the readings, by index, whose `scores` have the highest sum. The longer wins a tie."""
+        totals, choices = {self._end: 0.0}, {}
+        for index in reversed(range(len(scores))):
+            start, stop, _, _ = self.readings[index]
+            if stop in totals and scores[index] + totals[stop] >= totals.get(start, -math.inf):
+                totals[start], choices[start] = scores[index] + totals[stop], index
+        path, at = [], self._first
+        while at < self._end:
+            path.append(choices[at])
+            at = self.readings[choices[at]].stop
+        return path
+
+    def probabilities(self, scores: Sequence[float]) -> list[float]:
+        """Returns each reading's chance of being on the path, where a path is as likely as e to its sum."""
+        ahead, behind = {self._end: 0.0}, {self._first: 0.0}
+        for (start, stop, _, _), score in zip(reversed(self.readings), reversed(scores), strict=True):
+            if stop in ahead:
+                ahead[start] = _log_sum(ahead.get(start), score + ahead[stop])
+        chances = []
+        for (start, stop, _, _), score in zip(self.readings, scores, strict=True):
+            if start in behind and stop in ahead:
+                behind[stop] = _log_sum(behind.get(stop), behind[start] + score)
+                chances.append(math.exp(behind[start] + score + ahead[stop] - ahead[self._first]))
+            else:
+                chances.append(0.0)
+        return chances
+
+
+def _log_sum(so_far: float | None, more: float) -> float:
+    if so_far is None:
+        return more
+    return max(so_far, more) + math.log1p(math.exp(-abs(so_far - more)))

@@ -1,0 +1,45 @@
+"""Entities as a recognizer finds them."""
+
+from typing import ClassVar, Literal, NamedTuple, Protocol
+
+from itn_jax.text.entities import Alternative, Kind
+
+
+class Value(Protocol):
+    """What an entity means. Each file of classes/ has such a type, and `str` gives its canonical form."""
+
+    kind: ClassVar[Kind]
+
+
+class Piece(NamedTuple):
+    """A part of an entity that becomes digits. The rest of the entity (மே "May", மணிக்கு "o'clock") is copied.
+
+    ஒன்றரை லட்சம் ரூபாய்க்கு (for 1.5 lakh rupees) is one piece: the figure 1.5, the scale லட்சம்,
+    the currency INR and the suffix க்கு.
+    """
+
+    start: int
+    end: int
+    figure: str
+    # A count may stay a word when it is small; counts and amounts are grouped; a literal is as it stands.
+    style: Literal["count", "amount", "literal"] = "literal"
+    suffix: str = ""
+    scale: str = ""
+    currency: str = ""
+    ordinal: str = ""  # The ending to write, where the suffix does not already have one: the th of 35th.
+    indian: bool = False  # Spoken in lakhs or crores.
+
+
+class Match(NamedTuple):
+    """What a recognizer found: never text, so that it cannot drop or invent a word."""
+
+    start: int
+    end: int
+    value: Value
+    pieces: tuple[Piece, ...] = ()
+    confidence: float | None = None
+    alternatives: tuple[Alternative, ...] = ()
+
+    @property
+    def kind(self) -> Kind:
+        return self.value.kind

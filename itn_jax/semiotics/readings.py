@@ -1,0 +1,34 @@
+"""Readings: what the rules offer, and what a chooser weighs.
+
+A *reading* is one well-formed way to take some units: as an entity, or as words that stay spoken. Its *cues*
+name what speaks for or against it. cues.tsv explains each cue, and gives its weight by hand.
+"""
+
+from typing import NamedTuple
+
+from itn_jax.semiotics.matches import Match, Piece, Value
+
+Cues = tuple[str, ...]
+
+
+class Offer(NamedTuple):
+    """What a rule yields: units up to `stop` are `value`, written as `pieces`. None leaves them spoken."""
+
+    stop: int
+    value: Value | None
+    cues: Cues
+    pieces: tuple[Piece, ...] = ()
+
+
+class Reading(NamedTuple):
+    """An offer, with the cues that hold of every class. `start` and `stop` count the units of its run."""
+
+    start: int
+    stop: int
+    match: Match | None
+    cues: Cues
+
+
+def cues(**holding: object) -> Cues:
+    """Returns the names of those cues that hold."""
+    return tuple([name for name, holds in holding.items() if holds])
