@@ -83,7 +83,7 @@ class Classifier:
         for row, ((before, _, after), *_) in enumerate(samples):
             for side, word in enumerate((before, after)):
                 for morph in self._lexicon.analyse(word).morphs:
-                    beside[row, side, _KINDS[CATEGORIES[morph.units[0]]]] = 1
+                    beside[row, side, _KINDS[morph.category.name]] = 1
         embedded = self._embed([sample.occurrence for sample in samples])
         kinds = np.array([_KINDS[sample.category] for sample in samples])
         return np.hstack([embedded, beside.reshape(len(samples), -1)]), kinds
