@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 Kind = Literal["NUMBER", "MONEY", "DATETIME", "TEMPORAL"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+DOUBTFUL = 0.9  # An entity with less confidence has its alternatives, and the review page marks it.
 
 
 class Alternative(NamedTuple):

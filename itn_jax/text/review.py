@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from itn_jax.text.entities import KINDS, Entity
+from itn_jax.text.entities import DOUBTFUL, KINDS, Entity
 
-DOUBTFUL = 0.9  # An entity with less confidence is marked.
 PAGE_END = "</ol>\n</main>\n</html>\n"
 
 

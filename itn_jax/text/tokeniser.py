@@ -22,7 +22,7 @@ FORM = regex.compile(
     r"(?<!\S)(?:[^\s@]*+@|https?://|www\.)\S+|\x1b\[[0-9;]*+m"
     rf"|[\p{{L}}\p{{N}}_][\p{{L}}\p{{N}}\p{{M}}_{INVISIBLE}]*+(?:['’][A-Za-z]++)?"
 )
-_FORM_OR_MARK = regex.compile(rf"{FORM.pattern}|[^\s-]")
+FORM_OR_MARK = regex.compile(rf"{FORM.pattern}|[^\s-]")
 _CACHED_WORDS, _LONGEST_CACHED = 1 << 16, 160
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ def words(text: str) -> Iterator[tuple[int, str]]:
 
 def forms_and_marks(text: str) -> list[str]:
     """Returns the forms of `text` and the marks between them, but for hyphens."""
-    return _FORM_OR_MARK.findall(text)
+    return FORM_OR_MARK.findall(text)
 
 
 def split_letters(text: str) -> list[str]:

@@ -1,0 +1,60 @@
+"""From the scores of a run's readings to its entities, each with its confidence and its alternatives."""
+
+import collections
+from collections.abc import Iterator, Sequence
+
+from itn_jax.semiotics.grammar import Offered
+from itn_jax.semiotics.matches import Match
+from itn_jax.text.entities import DOUBTFUL, Alternative, Kind
+from itn_jax.text.words import Passage
+
+LIKELY_ENOUGH = 0.4  # Below this the words stay. Chosen on the dev sets.
+_WORTH_NAMING = 0.02
+_MOST_ALTERNATIVES = 3
+
+
+def decode(passage: Passage, run: Offered, scores: Sequence[float]) -> Iterator[Match]:
+    """Yields the entities of the best path that are likely enough.
+
+    An entity's confidence is the chance of its class and value, times the chance that its words were heard
+    right. Whether its words stay goes by the chance of its figures, whatever their class: 1990 is written
+    alike as a year and as a number.
+    """
+    readings, chances = run.lattice.readings, run.lattice.probabilities(scores)
+    rivals: dict[int, list[tuple[Match, float]]] = collections.defaultdict(list)  # By the morphs that they cover.
+    for reading, chance in zip(readings, chances, strict=True):
+        if reading.match and chance > _WORTH_NAMING / 10:
+            for morph in range(reading.match.start, reading.match.end + 1):
+                rivals[morph].append((reading.match, chance))
+    for best in filter(None, (readings[index].match for index in run.lattice.best_path(scores))):
+        others = rivals[best.start]
+        match = run.place(best)
+        heard = 1.0 if match.confidence is None else match.confidence
+        if heard * sum(chance for other, chance in others if _written_alike(best, other)) < LIKELY_ENOUGH:
+            continue
+        chance = min(sum(chance for other, chance in others if other.value == best.value), 1.0)
+        confidence = chance * heard * _recognisers_confidence(passage, match)
+        alternatives = _alternatives(best, others + rivals[best.end] * (best.end > best.start)) if chance < DOUBTFUL else ()
+        yield match._replace(confidence=confidence, alternatives=alternatives)
+
+
+def _written_alike(first: Match, second: Match) -> bool:
+    return first.value == second.value or (bool(first.pieces) and _digits(first) == _digits(second))
+
+
+def _digits(match: Match) -> list[tuple[int, str]]:
+    return [(piece.start, piece.figure) for piece in match.pieces]
+
+
+def _recognisers_confidence(passage: Passage, match: Match) -> float:
+    words = passage.words_in(match.start, match.end) if passage.words else ()
+    return min((w.confidence for w in words if w.confidence is not None and 0 <= w.confidence <= 1), default=1.0)
+
+
+def _alternatives(best: Match, rivals: list[tuple[Match, float]]) -> tuple[Alternative, ...]:
+    totals: dict[tuple[Kind, str], float] = collections.defaultdict(float)
+    for other, chance in dict.fromkeys(rivals):
+        totals[other.kind, str(other.value)] += chance
+    totals.pop((best.kind, str(best.value)), None)
+    likeliest = sorted(totals.items(), key=lambda item: -item[1])[:_MOST_ALTERNATIVES]
+    return tuple(Alternative(*name, round(min(p, 1.0), 3)) for name, p in likeliest if p >= _WORTH_NAMING)

@@ -1,0 +1,153 @@
+"""What the chooser sees of a reading, as named features.
+
+Its *own* features say what it is: its cues, its type, the shape of its units. Its *context* is the words on
+either side, and the pauses where times are known. In "take one twenty milligram", the reading 120 has
+
+    own       is:Number  pair  shape:d T  first:1  last:20  next:mg  …
+    context   before1:take  after1:milligram  after1-start:mill  around:take  …
+"""
+
+import bisect
+import itertools
+from collections.abc import Iterator, Sequence
+
+from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.digits import Digits
+from itn_jax.semiotics.classes.money import Money
+from itn_jax.semiotics.classes.number import Number
+from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.grammar import Offered
+from itn_jax.semiotics.matches import Value
+from itn_jax.semiotics.readings import Reading
+from itn_jax.semiotics.run import MARGIN
+from itn_jax.semiotics.units import BELOW_HUNDRED, CATEGORIES, DIGITS, STOP, TENS, Morph, Unit
+from itn_jax.text.tokeniser import FORM_OR_MARK, WordCache, clean
+from itn_jax.text.words import Passage
+
+BEFORE, AFTER = 7, 4  # Words. A stream holds back as many as the chooser looks ahead.
+_NEAR = 3  # These have a feature for their exact place.
+_EDGE = "<edge>"
+_STEM, _ENDING = 5, 3  # Characters, by which the inflected forms of a word share features.
+_PAUSES = (0.05, 0.15, 0.3, 0.5, 0.9)  # Seconds.
+_LONGEST_SHAPE = 6  # Units.
+
+
+class Layout:
+    """The units of a run, numbered as its readings number them, and the morph of each."""
+
+    def __init__(self, morphs: Sequence[Morph]) -> None:
+        kept = [(number, morph) for number, morph in enumerate(morphs) if morph.units != ("filler",)]
+        edge: list[Unit] = [STOP] * MARGIN
+        self.units = [*edge, *(unit for _, morph in kept for unit in morph.units), *edge]
+        self.numbers = [0] * MARGIN + [number for number, morph in kept for _ in morph.units]
+
+    def span(self, run: Offered, reading: Reading) -> tuple[int, int]:
+        """Returns the characters of the line that a reading covers."""
+        return run.morphs[self.numbers[reading.start]].start, run.morphs[self.numbers[reading.stop - 1]].end
+
+
+def own_features(run: Offered, layout: Layout, reading: Reading) -> list[str]:
+    """These depend only on the run, and so hold wherever its words stand."""
+    start, stop, match, cues = reading
+    units, first = layout.units, run.morphs[layout.numbers[start]]
+    kind = type(match.value).__name__ if match else "Spoken"
+    shape = " ".join(map(_shape, units[start:stop][:_LONGEST_SHAPE]))
+    facts = [
+        f"shape:{shape}",
+        f"first:{units[start]}",
+        f"last:{units[stop - 1]}",
+        f"previous:{_shape(units[start - 1])}",
+        f"next:{_shape(units[stop])}",
+        f"two-previous:{_shape(units[start - 2])} {_shape(units[start - 1])}",
+        f"two-next:{_shape(units[stop])} {_shape(units[stop + 1])}",
+        f"english:{first.english}",
+        *(_value_facts(match.value) if match else ()),
+    ]
+    if stop - start <= _NEAR and units[start] != "written":
+        morphs = run.morphs[layout.numbers[start] : layout.numbers[stop - 1] + 1]
+        facts += f"word:{clean(first.text)}", f"words:{' '.join(clean(morph.text) for morph in morphs)}"
+    return [f"is:{kind}", *dict.fromkeys(cues), *(f"{kind} {fact}" for fact in facts)]
+
+
+def _shape(unit: Unit) -> str:
+    """Numerals of one size are alike, and so are months, weekdays and currencies."""
+    if unit in DIGITS or unit in BELOW_HUNDRED:
+        return "d" if unit in DIGITS else "T" if unit in TENS else "t"
+    category = CATEGORIES[unit].name
+    return category if category in ("month", "weekday", "day", "daypart") else unit
+
+
+def _value_facts(value: Value) -> Iterator[str]:
+    match value:
+        case Number() | Money():
+            digits = str(abs(int(value.amount)))
+            yield f"size:{min(len(digits), 10)} {min(len(digits.rstrip('0')), 5)} {value.amount.denominator > 1}"
+        case Digits():
+            yield f"size:{min(len(value.digits), 13)}"
+        case Time():
+            yield f"hour:{value.hour}"
+            yield f"minute:{value.minute if value.minute % 5 == 0 else 'odd'}"
+        case Date():
+            yield f"parts:{bool(value.year)} {bool(value.month)} {bool(value.day)}"
+            yield f"years:{value.year // 25}"
+        case _:
+            yield f"value:{value}"
+
+
+class Surroundings:
+    """The words of a passage, from which the context of any span of it is read."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._passage = passage
+        found = list(FORM_OR_MARK.finditer(passage.text))
+        self._starts = [word.start() for word in found]
+        self._words = [word[0] for word in found]
+
+    def before(self, start: int) -> list[str]:
+        """Returns the words that begin before a character, the nearest first."""
+        stop = bisect.bisect_left(self._starts, start)
+        return [*self._words[max(stop - BEFORE, 0) : stop][::-1], _EDGE][:BEFORE]
+
+    def after(self, end: int) -> list[str]:
+        first = bisect.bisect_left(self._starts, end)
+        return [*self._words[first : first + AFTER], _EDGE][:AFTER]
+
+    def pauses(self, start: int, end: int) -> list[str]:
+        """Returns features for the longest pause inside a span, and for those at its ends."""
+        if not self._passage.words:
+            return []
+        first, stop = bisect.bisect_left(self._starts, start), bisect.bisect_left(self._starts, end)
+        before, *inside = map(self._passage.pause_before, self._starts[first:stop] or [start])
+        after = self._passage.pause_before(self._starts[stop]) if stop < len(self._starts) else None
+        longest = max((pause for pause in inside if pause is not None), default=None)
+        named = {"before": before, "inside": longest, "after": after}
+        return [f"pause-{name}:{bisect.bisect(_PAUSES, s)}" for name, s in named.items() if s is not None]
+
+
+def word_features(side: str, place: int, word: str) -> list[str]:
+    """Returns the features of a word that stands `place` words to one side, counting from 1."""
+    word = _PLAIN[word]
+    stem = word[:_STEM]
+    features = [f"around:{stem}", f"{side}:{stem}"]
+    if place <= _NEAR:
+        features.append(f"{side}{place}:{stem}")
+    if place == 1 and len(word) > _ENDING:
+        features += f"{side}1-word:{word}", f"{side}1-ending:{word[-_ENDING:]}", f"{side}1-start:{word[:_ENDING]}"
+    return features
+
+
+def pair_feature(side: str, words: Sequence[str]) -> str:
+    """Returns the feature of the two nearest words together: "by around", "of them"."""
+    return f"{side}-pair:{' '.join(_PLAIN[word][:_STEM] for word in words[:2])}"
+
+
+def side_features(side: str, words: Sequence[str]) -> list[str]:
+    each = (word_features(side, place, word) for place, word in enumerate(words, 1))
+    return [pair_feature(side, words), *itertools.chain.from_iterable(each)]
+
+
+def _plain(word: str) -> str:
+    return "0" * min(len(word), 4) if word.isdigit() else _EDGE if word in ".?!" else clean(word)
+
+
+_PLAIN = WordCache(_plain)

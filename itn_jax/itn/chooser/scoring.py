@@ -1,0 +1,116 @@
+"""Runs a trained chooser: from the runs of some passages to a score for each of their readings."""
+
+import functools
+import weakref
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from itn_jax.itn.chooser import features, network
+from itn_jax.itn.chooser.features import Layout, Surroundings
+from itn_jax.networks import blas
+from itn_jax.networks.model_folder import StoredModel
+from itn_jax.semiotics.grammar import Offered
+from itn_jax.semiotics.lattice import Lattice, hand_weights
+from itn_jax.text.words import Passage
+
+_READINGS_AT_ONCE = 2048
+_BLOCK = 16  # Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
+_SETTLED = 1e-6  # Where hand weights leave every other reading less likely than this, none competes.
+
+
+class _Prepared(NamedTuple):
+    """All that is known of a lattice before its context is."""
+
+    layout: Layout
+    by_hand: list[float]
+    weighed: list[int]  # The readings for the network to score.
+    own: np.ndarray  # [weighed, width]
+
+
+def competing(lattice: Lattice, by_hand: Sequence[float]) -> list[int]:
+    """Returns the readings to weigh: those on a whole path, but for mere steps. None, if one path is plain."""
+    chances = lattice.probabilities(by_hand)
+    if all(chance < _SETTLED or chance > 1 - _SETTLED for chance in chances):
+        return []
+    return [index for index, reading in enumerate(lattice.readings) if reading.cues and chances[index] > 0]
+
+
+class Scorer:
+    def __init__(self, stored: StoredModel) -> None:
+        try:
+            self._params, self._table = stored.params, stored.params["table"]
+            self._weights = hand_weights() | stored.config["cues"]  # A cue that is newer keeps its own.
+            names = stored.file(network.FEATURES).decode().splitlines()
+            self._rows = {name: row for row, name in enumerate(names, 1)}
+            vector = self._table[len(names) : len(names) + 1]
+            network.added_scores(np, self._params, vector, vector).item()
+        except (KeyError, TypeError, ValueError) as error:
+            raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
+        self._prepared: weakref.WeakKeyDictionary[Lattice, _Prepared] = weakref.WeakKeyDictionary()
+        self._word_rows = functools.lru_cache(1 << 16)(lambda *word: self._find(features.word_features(*word)))
+
+    def score(self, passages: Sequence[Passage], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
+        """Returns the scores of each run's readings, for the runs of all the passages in order."""
+        scores: list[list[float]] = []
+        waiting: list[tuple[list[float], _Prepared]] = []
+        contexts: list[list[int]] = []
+        for passage, runs in zip(passages, offers, strict=True):
+            surroundings = None
+            for run in runs:
+                prepared = self._prepare(run)
+                scores.append(list(prepared.by_hand))
+                if prepared.weighed:
+                    surroundings = surroundings or Surroundings(passage)
+                    waiting.append((scores[-1], prepared))
+                    contexts += self._contexts(run, prepared, surroundings)
+                if len(contexts) >= _READINGS_AT_ONCE:
+                    self._add_scores(waiting, contexts)
+                    waiting, contexts = [], []
+        if waiting:
+            self._add_scores(waiting, contexts)
+        return scores
+
+    def _prepare(self, run: Offered) -> _Prepared:
+        if (prepared := self._prepared.get(run.lattice)) is None:
+            readings, layout = run.lattice.readings, Layout(run.morphs)
+            by_hand = [sum(map(self._weights.__getitem__, reading.cues)) for reading in readings]
+            weighed = competing(run.lattice, by_hand)
+            own = self._sums([self._find(features.own_features(run, layout, readings[i])) for i in weighed])
+            shared = [network.HAND_SHARE * score for score in by_hand] if weighed else by_hand
+            prepared = self._prepared[run.lattice] = _Prepared(layout, shared, weighed, own)
+        return prepared
+
+    def _contexts(self, run: Offered, prepared: _Prepared, surroundings: Surroundings) -> list[list[int]]:
+        spans = [prepared.layout.span(run, run.lattice.readings[index]) for index in prepared.weighed]
+        before = {start: self._side("before", surroundings.before(start)) for start in {a for a, _ in spans}}
+        after = {end: self._side("after", surroundings.after(end)) for end in {b for _, b in spans}}
+        return [before[start] + after[end] + self._find(surroundings.pauses(start, end)) for start, end in spans]
+
+    def _side(self, side: str, words: Sequence[str]) -> list[int]:
+        rows = self._find([features.pair_feature(side, words)])
+        for place, word in enumerate(words, 1):
+            rows += self._word_rows(side, place, word)
+        return rows
+
+    def _add_scores(self, waiting: list[tuple[list[float], _Prepared]], contexts: list[list[int]]) -> None:
+        padding = np.zeros((-len(contexts) % _BLOCK, self._table.shape[1]), np.float32)
+        own = np.concatenate([*(prepared.own for _, prepared in waiting), padding])
+        with blas.one_thread():
+            context = np.concatenate([self._sums(contexts), padding])
+            added = iter(network.added_scores(np, self._params, own, context).tolist())
+        for scores, prepared in waiting:
+            for index in prepared.weighed:
+                scores[index] += next(added)
+
+    def _find(self, names: Iterable[str]) -> list[int]:
+        return list(filter(None, map(self._rows.get, names)))
+
+    def _sums(self, bags: list[list[int]]) -> np.ndarray:
+        """Returns the sum of each bag's rows of the table."""
+        if not bags:
+            return self._table[:0]
+        longest = max(map(len, bags))
+        rows = np.array([bag + [0] * (longest - len(bag)) for bag in bags], np.intp)
+        return (self._table[rows.T] * (rows.T > 0)[..., None]).sum(axis=0)

@@ -1,0 +1,110 @@
+"""From a labelled sentence to what the chooser learns from: each run's readings, and which of them may be.
+
+A label says what an entity is, not how the grammar reaches it, and an ignored span says nothing at all. So the
+target is a set of *allowed* readings, and training raises the chance of all paths that use no other.
+"""
+
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from itn_jax.evaluation.labelled import Label, Sentence
+from itn_jax.itn.chooser import features
+from itn_jax.itn.chooser.features import Layout, Surroundings
+from itn_jax.itn.chooser.scoring import competing
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.semiotics.classes import parse_value
+from itn_jax.semiotics.grammar import Offered
+from itn_jax.semiotics.lattice import hand_weights
+from itn_jax.text.tokeniser import words
+from itn_jax.text.words import Passage, Word
+
+Span = tuple[int, int]
+# Simulated pauses: how often there is none, and the mean seconds of the rest.
+_INSIDE_ENTITY, _BETWEEN_ENTITIES, _ELSEWHERE = (0.8, 0.15), (0.35, 0.4), (0.7, 0.35)
+
+
+class Target(NamedTuple):
+    """A reading, as training sees it. A mere step has no features."""
+
+    start: int
+    stop: int
+    by_hand: float
+    allowed: bool
+    own: list[str]
+    context: list[str]
+
+
+def lattice_targets(sentence: Sentence, passage: Passage, rules: LexiconRecognizer) -> Iterator[list[Target]]:
+    """Yields the readings of each run in which the labels allow some paths and forbid others."""
+    weights, surroundings = hand_weights(), Surroundings(passage)
+    for run in rules.offer(sentence.text, rules.scan(sentence.text)):
+        readings, layout = run.lattice.readings, Layout(run.morphs)
+        by_hand = [sum(map(weights.__getitem__, reading.cues)) for reading in readings]
+        spans = [layout.span(run, reading) for reading in readings]
+        allowed = allowed_readings(run, spans, sentence.labels)
+        weighed = set(competing(run.lattice, by_hand))
+        path = run.lattice.best_path([0.0 if is_allowed else -1.0 for is_allowed in allowed])
+        if all(allowed[index] for index in weighed) or not all(allowed[index] for index in path):
+            continue
+        targets = []
+        for index, (reading, (start, end)) in enumerate(zip(readings, spans, strict=True)):
+            target = Target(reading.start, reading.stop, by_hand[index], allowed[index], [], [])
+            if index in weighed:
+                target.own.extend(features.own_features(run, layout, reading))
+                target.context.extend(features.side_features("before", surroundings.before(start)))
+                target.context.extend(features.side_features("after", surroundings.after(end)))
+                target.context.extend(surroundings.pauses(start, end))
+            if index in weighed or not reading.cues:
+                targets.append(target)
+        yield targets
+
+
+def allowed_readings(run: Offered, spans: Sequence[Span], labels: Sequence[Label]) -> list[bool]:
+    """Labels on one span are equally right. One that no reading has is ignored."""
+    readings = run.lattice.readings
+    ignored = [label[:2] for label in labels if label.optional]
+    right: set[int] = set()
+    taken: set[int] = set()  # The units that a path can cross only by a right reading.
+    required = sorted(label for label in labels if not label.optional)
+    for span, same_span in itertools.groupby(required, key=lambda label: label[:2]):
+        values = {(label.kind, str(parse_value(label.kind, label.value))) for label in same_span}
+        fits = {
+            index: _overlap(spans[index], span)
+            for index, (_, _, match, _) in enumerate(readings)
+            if match and _overlap(spans[index], span) > 0 and (match.kind, str(match.value)) in values
+        }
+        if not fits:
+            ignored.append(span)
+            continue
+        # The "a" of "a hundred" and the noun of a date may or may not be in the label.
+        found = [index for index, fit in fits.items() if fit > max(fits.values()) / 2]
+        right.update(found)
+        taken |= set.intersection(*(set(range(*readings[index][:2])) for index in found))
+    return [
+        index in right
+        or (taken.isdisjoint(range(start, stop)) and (not match or any(_overlap(span, s) > 0 for s in ignored)))
+        for index, ((start, stop, match, _), span) in enumerate(zip(readings, spans, strict=True))
+    ]
+
+
+def _overlap(first: Span, second: Span) -> int:
+    return min(first[1], second[1]) - max(first[0], second[0])
+
+
+def with_pauses(sentence: Sentence, rng: random.Random) -> Passage:
+    """Gives a sentence made-up times, in which pauses are rarer inside entities and commoner between two."""
+    spans = [label[:2] for label in sentence.labels if not label.optional]
+    timed, offsets, now = [], [], 0.0
+    for offset, word in words(sentence.text):
+        if any(start < offset < end for start, end in spans):
+            none, mean = _INSIDE_ENTITY
+        elif any(start == offset for start, _ in spans) and any(end == offset - 1 for _, end in spans):
+            none, mean = _BETWEEN_ENTITIES
+        else:
+            none, mean = _ELSEWHERE
+        now += 0 if rng.random() < none else rng.expovariate(1 / mean)
+        timed.append(Word(word, now, now))
+        offsets.append(offset)
+    return Passage(sentence.text, timed, offsets)
