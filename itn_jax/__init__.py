@@ -6,7 +6,7 @@ Importing this loads neither JAX nor TensorFlow; a network does so when it is fi
 from typing import TYPE_CHECKING, Any
 
 from itn_jax.errors import InputError
-from itn_jax.pipeline import Normalizer, normalize, normalize_file
+from itn_jax.pipeline import Normalizer, normalize, normalize_file, punctuate
 from itn_jax.text.entities import Entity
 from itn_jax.text.markup import parse_markup
 from itn_jax.text.results import Result
@@ -26,6 +26,7 @@ __all__ = [
     "normalize",
     "normalize_file",
     "parse_markup",
+    "punctuate",
     "truecase",
 ]
 

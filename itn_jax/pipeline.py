@@ -18,7 +18,7 @@ from itn_jax.itn.streaming import Stream
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
 from itn_jax.text.results import Result
-from itn_jax.text.tokens import take_case, tokens_of, with_tokens
+from itn_jax.readability import Marks, Readability
 from itn_jax.text.words import Passage, Word
 
 if TYPE_CHECKING:
@@ -41,6 +41,10 @@ class Normalizer:
       locale: such as "en-IN". It decides how digits are grouped, and which dollars and rupees are meant.
       now: the moment of speaking, or its ISO 8601 form. Dates and times are resolved against it.
       truecase: True to restore letter case as well, or the `Truecaser` to do it with.
+      keep_case: a word that comes with a capital keeps its case, unless its whole line is in capitals.
+      punctuate: True to restore commas, periods and question marks, or the punctuator model to do it with.
+      readable: all that a reader wants: `punctuate`, `truecase` and `keep_case`.
+      drop_fillers: leaves out uh and um. Nothing else ever drops a word.
 
     Raises:
       InputError: if an argument or the lexicon file cannot be used.
@@ -57,6 +61,10 @@ class Normalizer:
         locale: str | None = None,
         now: Moment = None,
         truecase: "bool | Truecaser" = False,
+        keep_case: bool = False,
+        punctuate: bool | str | os.PathLike[str] = False,
+        readable: bool = False,
+        drop_fillers: bool = False,
     ) -> None:
         _expect("lang", lang, str, 'a code such as "en"')
         _expect("model", model, str | os.PathLike | None, "a model's name or folder")
@@ -64,6 +72,9 @@ class Normalizer:
         _expect("min_confidence", min_confidence, numbers.Real | None, "a number from 0 to 1")
         _expect("min_number", min_number, numbers.Real | None, "a whole number")
         _expect("locale", locale, str | None, 'a name such as "en-IN"')
+        _expect("punctuate", punctuate, bool | str | os.PathLike, "True, False or a punctuator's folder")
+        for name, flag in ("keep_case", keep_case), ("readable", readable), ("drop_fillers", drop_fillers):
+            _expect(name, flag, bool, "True or False")
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
         if min_number is not None and min_number < 0:
@@ -74,20 +85,25 @@ class Normalizer:
         self._min_confidence, self._min_number = min_confidence or 0.0, min_number
         self._locale = None if locale is None else language.find_locale(locale)
         self._now = _moment(now)
-        self._truecaser = _truecaser(truecase)
+        self._readability = Readability(
+            drop_fillers=drop_fillers,
+            marks=Marks(None if isinstance(punctuate, bool) else punctuate) if punctuate or readable else None,
+            truecaser=_truecaser(truecase or readable),
+            keep_case=keep_case or readable,
+        )
         self._recognizers: dict[str, Recognizer] = {}
         if self._model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
             self._load_own_model()
 
     def __call__(self, text: str, *, now: Moment = None) -> Result:
         """Normalizes one line. `now` takes the place of the normalizer's own."""
-        return self.convert([Passage(check_text(text))], now=now)[0]
+        return self.convert([Passage(text)], now=now)[0]
 
     def batch(self, lines: Iterable[str], *, now: Moment = None) -> Iterator[Result]:
         """Normalizes `lines` lazily and in order."""
         if isinstance(lines, str):
             raise TypeError("batch() takes an iterable of lines; call the Normalizer itself with one line")
-        passages = (Passage(check_text(line)) for line in iter(lines))
+        passages = (Passage(line) for line in iter(lines))
         chunks = iter(lambda: list(itertools.islice(passages, _BATCH_LINES)), [])
         return itertools.chain.from_iterable(self.convert(chunk, now=now) for chunk in chunks)
 
@@ -103,10 +119,8 @@ class Normalizer:
         if self._lang is None:
             choices = " or ".join(f'"{code}"' for code in language.codes())
             raise InputError(f"a stream cannot wait to see the script of its line; give lang={choices}")
-        if self._truecaser:
-            raise InputError(
-                "case depends on the whole sentence, so a stream cannot truecase; do so afterwards"
-            )
+        if self._readability.truecaser or self._readability.marks or self._readability.drop_fillers:
+            raise InputError("a stream only writes entities; truecase, punctuate or drop fillers afterwards")
         return Stream(self, self._rules(self._lang))
 
     @property
@@ -116,15 +130,9 @@ class Normalizer:
 
     def convert(self, passages: Sequence[Passage], *, now: Moment = None) -> list[Result]:
         """Takes passages through every stage. It is for the file formats, and no part of the public API."""
-        langs = [self._lang or language.detect(check_text(passage.text)).code for passage in passages]
+        langs = _languages(passages, self._lang)
         results = self._write_entities(passages, langs, _moment(now) or self._now)
-        if not self._truecaser:
-            return results
-        tokens = list(map(tokens_of, results, passages))
-        lines = ["".join([token.written for token in passage]) for passage in tokens]
-        for passage, cased in zip(tokens, self._truecaser.batch(lines), strict=True):
-            take_case(passage, cased)
-        return list(map(with_tokens, results, tokens))
+        return self._readability(results, passages, langs, self._rules)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_recognizers": {}}
@@ -166,6 +174,44 @@ class Normalizer:
         self._recognizers[lang] = recognizer
 
 
+class Punctuation:
+    """What `punctuate` runs. It finds entities only so that no mark lands inside one, and rewrites none."""
+
+    def __init__(
+        self,
+        lang: str = "auto",
+        *,
+        model: str | os.PathLike[str] | None = None,
+        keep_case: bool = False,
+        words: str | os.PathLike[str] | Iterable[str] | None = None,
+        drop_fillers: bool = False,
+    ) -> None:
+        from itn_jax.casing.truecaser import Truecaser
+
+        self._lang = None if lang == "auto" else language.load(lang).code
+        self._readability = Readability(
+            drop_fillers=drop_fillers,
+            marks=Marks(None if model == "default" else model),
+            truecaser=Truecaser(words=words, keep_case=keep_case),
+            cased_langs=[code for code in language.codes() if language.load(code).has_case],
+        )
+
+    def convert(self, passages: Sequence[Passage]) -> list[Result]:
+        langs, results = _languages(passages, self._lang), []
+        for passage, lang in zip(passages, langs, strict=True):
+            unwritten = [match._replace(pieces=()) for match in lexicon_recognizer(lang).read(passage.text)]
+            results.append(render(passage, unwritten, Style.of(lang)))
+        return self._readability(results, passages, langs, lexicon_recognizer)
+
+
+def punctuate(text: str, lang: str = "auto", **options: Any) -> str:
+    """Returns `text` with commas, periods and question marks and, in English, case: "Hello, how are you?"
+
+    The options are those of `itn-jax punctuate`: `model`, `keep_case`, `words` and `drop_fillers`.
+    """
+    return Punctuation(lang, **options).convert([Passage(text)])[0].written
+
+
 def normalize(text: str, lang: str = "auto", **options: Any) -> Result:
     """Normalizes one line. It takes the arguments of `Normalizer`."""
     return Normalizer(lang, **options)(text)
@@ -189,6 +235,11 @@ def normalize_file(
     convert = Normalizer(**options).convert
     with Path(source).open("rb") as stream, write_whole(Path(destination)) as sink:
         sink.writelines(convert_file(stream, os.fspath(source), convert, format, field, output))
+
+
+def _languages(passages: Sequence[Passage], chosen: str | None) -> list[str]:
+    texts = [check_text(passage.text) for passage in passages]
+    return [chosen or language.detect(text).code for text in texts]
 
 
 def _expect(name: str, value: object, kind: Any, expected: str) -> None:

@@ -13,7 +13,7 @@ LAYERS = [
     ("languages", "networks"),
     ("itn", "casing"),
     ("formats",),
-    ("pipeline",),
+    ("pipeline", "readability"),
     ("training", "data", "evaluation"),
     ("cli", "tasks"),
 ]

@@ -11,6 +11,7 @@ from itn_jax.errors import InputError
 _COMMANDS = (
     "normalize",
     "truecase",
+    "punctuate",
     "evaluate",
     "bootstrap",
     "augment",

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import itn_jax
-from itn_jax.cli._options import Lang, LexiconFile, MinConfidence, Model
+from itn_jax.cli._options import DropFillers, KeepCase, Lang, LexiconFile, MinConfidence, Model
 from itn_jax.cli._streams import Destination, Field, Files, Format, transcribe
 
 
@@ -22,7 +22,15 @@ def command(
         Literal["markup", "jsonl", "html"] | None,
         typer.Option(help="Show the entities. By default, the input's own format."),
     ] = None,
+    readable: Annotated[
+        bool, typer.Option("--readable", help="All that a reader wants: --punctuate --truecase --keep-case.")
+    ] = False,
+    punctuate: Annotated[
+        bool, typer.Option("--punctuate", help="Restore commas, periods and question marks as well.")
+    ] = False,
     truecase: Annotated[bool, typer.Option("--truecase", help="Restore letter case as well.")] = False,
+    keep_case: KeepCase = False,
+    drop_fillers: DropFillers = False,
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --truecase: your spellings, one a line.")
     ] = None,
@@ -39,8 +47,9 @@ def command(
     ] = None,
 ) -> None:
     """Write the numbers, amounts, dates and times of a transcript in digits."""
-    if words and not truecase:
-        raise itn_jax.InputError("--words gives spellings to the truecaser; add --truecase")
+    truecase = truecase or readable
+    if (words or keep_case) and not truecase:
+        raise itn_jax.InputError(f"{'--words' if words else '--keep-case'} is for the truecaser; add --truecase")
     normalizer = itn_jax.Normalizer(
         lang,
         model=model,
@@ -50,6 +59,10 @@ def command(
         locale=locale,
         now=now,
         truecase=truecase and itn_jax.Truecaser(words=words),
+        keep_case=keep_case,
+        punctuate=punctuate,
+        readable=readable,
+        drop_fillers=drop_fillers,
     )
     transcribe(files, destination, normalizer.convert, file_format, field, output)
     if rejected := normalizer.rejected_blocks:

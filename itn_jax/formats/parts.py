@@ -23,6 +23,10 @@ LONG_PAUSE = 2.0  # Seconds. It ends a number, and a sentence.
 _REST_OF_WORD = re.compile(r"\S*")
 
 
+class Dropped(str):
+    """The new text of a part that was left out: empty, as is that of one which went into the part before."""
+
+
 class Part(NamedTuple):
     text: str
     joiner: str | None = None  # What stands between it and the part before. None starts a passage.
@@ -78,7 +82,7 @@ class Joined:
     def split(self, result: Result) -> list[str]:
         """Returns each part's share of `result.written`. What runs across parts goes to the first."""
         if len(self._parts) == 1:
-            return [result.written]
+            return [result.written or Dropped()]
         # A mark that is added where a part ends goes with that part, so it counts as starting before.
         edit_starts = [edit.start - (edit.start == edit.end) for edit in result.edits]
 
@@ -100,7 +104,10 @@ class Joined:
         for part, start, end in zip(self._parts, self._starts, self._ends, strict=True):
             first, was_carried = locate(start)
             text = result.written[first : locate(end)[0]]
-            texts.append(text.lstrip(" ") if was_carried and part.joiner else text)
+            text = text.lstrip(" ") if was_carried and part.joiner else text
+            if not part.text.endswith(" "):  # The space before a last word that was dropped.
+                text = text.rstrip(" ")
+            texts.append(Dropped() if part.text and not text and not was_carried else text)
         return texts
 
 

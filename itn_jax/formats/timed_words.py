@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from itn_jax.formats.parts import Dropped
+
 _NOT_SPEECH = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 
 
@@ -20,8 +22,11 @@ class Merged(NamedTuple):
 
 def merge_words(spoken: Sequence[str], written: Sequence[str]) -> Iterator[Merged]:
     """`written` has each spoken word's new text, which is empty if it went into the word before."""
-    starts = [index for index, text in enumerate(written) if text or not spoken[index] or index == 0]
+    dropped = {index for index, text in enumerate(written) if isinstance(text, Dropped) and spoken[index]}
+    starts = [i for i, text in enumerate(written) if text or not spoken[i] or i == 0 or i in dropped]
     for first, stop in itertools.pairwise([*starts, len(written)]):
+        if first in dropped:
+            continue
         if _NOT_SPEECH.fullmatch(spoken[first]):  # <unk> and [noise] are a recogniser's symbols.
             yield Merged(spoken[first], first, stop - 1)
         elif len(words := written[first].split()) <= len(spoken[first].split()):

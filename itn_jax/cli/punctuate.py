@@ -1,0 +1,31 @@
+"""`itn-jax punctuate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from itn_jax.cli._options import DropFillers, KeepCase, Lang
+from itn_jax.cli._streams import Destination, Field, Files, Format, transcribe
+from itn_jax.pipeline import Punctuation
+
+
+def command(
+    files: Files = None,
+    destination: Destination = None,
+    lang: Lang = "auto",
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|DIR", help="A punctuator for every line. By default, each language's own."),
+    ] = None,
+    keep_case: KeepCase = False,
+    words: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the model.")
+    ] = None,
+    drop_fillers: DropFillers = False,
+    file_format: Format = None,
+    field: Field = "text",
+) -> None:
+    """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
+    punctuation = Punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
+    transcribe(files, destination, punctuation.convert, file_format, field)

@@ -1,0 +1,93 @@
+"""The stages after the renderer, which work on tokens: dropping fillers, adding marks, restoring case."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.text.results import Result
+from itn_jax.text.tokens import Token, take_case, tokens_of, with_tokens
+from itn_jax.text.words import Passage
+
+if TYPE_CHECKING:
+    from itn_jax.casing.truecaser import Truecaser
+    from itn_jax.punctuation.punctuator import Punctuator
+
+_SENTENCE_ENDS = ".?!"
+
+
+class Marks:
+    """The punctuator of a `model`, or the shipped ones. A pickle holds only its name."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        from itn_jax.punctuation.punctuator import Punctuator  # It imports NumPy.
+
+        self._model = model
+        self.punctuator: Punctuator = Punctuator(model)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Marks, (self._model,)
+
+
+class Readability:
+    """Takes rendered results through those of the stages that it is given.
+
+    Args:
+      keep_case: True keeps capitals that the input has, whatever `truecaser` would do by itself.
+      cased_langs: the only languages whose passages get case, or None for all.
+    """
+
+    def __init__(
+        self,
+        *,
+        drop_fillers: bool = False,
+        marks: Marks | None = None,
+        truecaser: "Truecaser | None" = None,
+        keep_case: bool = False,
+        cased_langs: Sequence[str] | None = None,
+    ) -> None:
+        self.drop_fillers, self.marks, self.truecaser = drop_fillers, marks, truecaser
+        self._keep_case, self._cased_langs = keep_case or None, cased_langs
+
+    def __call__(
+        self,
+        results: list[Result],
+        passages: Sequence[Passage],
+        langs: Sequence[str],
+        rules: Callable[[str], LexiconRecognizer],
+    ) -> list[Result]:
+        if self.drop_fillers:
+            results = list(map(_without_fillers, results, passages, map(rules, langs)))
+        if not (self.marks or self.truecaser):
+            return results
+        tokens = list(map(tokens_of, results, passages))
+        if self.marks:
+            self.marks.punctuator.punctuate(tokens, langs)
+        if self.truecaser:
+            cased = [t for t, lang in zip(tokens, langs, strict=True) if lang in (self._cased_langs or langs)]
+            lines = ["".join([token.written for token in passage]) for passage in cased]
+            for passage, line in zip(cased, self.truecaser.batch(lines, keep_case=self._keep_case), strict=True):
+                take_case(passage, line)
+        return list(map(with_tokens, results, tokens))
+
+
+def _without_fillers(result: Result, passage: Passage, rules: LexiconRecognizer) -> Result:
+    """A filler goes with its comma. If it ended a sentence, the word before it now does."""
+    fillers = {m.start: m.end for m in rules.scan(result.text) if m.units == ("filler",)}
+    if not fillers:
+        return result
+    tokens = tokens_of(result, passage)
+    kept: Token | None = None
+    for token in tokens:
+        word = token.text.rstrip(f",…{_SENTENCE_ENDS}")
+        is_acronym = word.isupper() and not result.text.isupper()  # She is in the ER.
+        token.dropped = fillers.get(token.start) == token.start + len(word) and not (token.kind or is_acronym)
+        if not token.dropped:
+            kept = token
+        elif kept and kept.text[-1] not in f",;:{_SENTENCE_ENDS}" and token.text[len(word) :] in (*_SENTENCE_ENDS,):
+            kept.mark = token.text[-1]
+    if kept and tokens[-1].dropped:  # The space before the last fillers goes with them.
+        following = next(token for token in tokens if token.start >= kept.end and token.dropped)
+        following.text, following.start = kept.space + following.text, following.start - len(kept.space)
+        kept.space = ""
+    return with_tokens(result, tokens)
