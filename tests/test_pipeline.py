@@ -1,5 +1,7 @@
 import datetime
+import importlib.metadata
 import itertools
+import pickle
 import subprocess
 import sys
 import unicodedata
@@ -192,7 +194,7 @@ def test_a_line_past_the_limit_is_refused():
 
 
 def test_normalizing_loads_no_framework():
-    program = f"import sys, itn_jax; itn_jax.normalize({PAYMENT!r}); "
+    program = f"import sys, itn_jax; itn_jax.normalize({PAYMENT!r}, readable=True); "
     program += "print({'jax', 'tensorflow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
@@ -201,3 +203,94 @@ def test_a_notebook_shows_text_as_text():
     shown = itn_jax.normalize('<script>"forty"</script>')._repr_html_()
     assert "<script>" not in shown
     assert 'data-note="forty\nNUMBER 40">40</span>' in shown
+
+
+def timed(text, *, pause_after=None):
+    """Each word takes 0.2 s. A long pause follows the word of that index."""
+    starts = [n * 0.25 + 3 * (pause_after is not None and n > pause_after) for n in range(len(text.split()))]
+    return [itn_jax.Word(word, start, start + 0.2) for word, start in zip(text.split(), starts, strict=True)]
+
+
+def test_written_words_have_the_times_of_the_spoken_ones():
+    spoken = [
+        itn_jax.Word("pay", 0.5, 0.9, "A"),
+        itn_jax.Word("twenty", 1.0, 1.2, "A", 0.8),
+        itn_jax.Word("five", 1.3, 1.5, speaker="A", confidence=0.9),
+    ]
+    result = itn_jax.Normalizer().words(spoken)
+    assert result.words == (spoken[0], itn_jax.Word("25", 1.0, 1.5, "A", 0.8))
+    assert (result.text, result.written) == ("pay twenty five", "pay 25")
+    assert (result.entities[0].start_time, result.entities[0].end_time) == (1.0, 1.5)
+
+
+def test_a_long_pause_or_a_new_speaker_ends_a_number():
+    normalizer = itn_jax.Normalizer(min_number=0)
+    assert normalizer.words(timed("twenty five people", pause_after=0)).written == "20 5 people"
+    turns = [itn_jax.Word("twenty", speaker="A"), itn_jax.Word("five", speaker="B")]
+    assert [word.text for word in normalizer.words(turns).words] == ["20", "5"]
+
+
+def test_offsets_and_groups_run_on_across_passages():
+    result = itn_jax.Normalizer().words(timed("pay forty dollars today or fifty tomorrow", pause_after=3))
+    assert [result.written[e.written_start : e.written_end] for e in result.entities] == [
+        *("$40", "today", "50", "tomorrow")
+    ]
+    assert [result.text[e.start : e.end] for e in result.entities] == [e.spoken for e in result.entities]
+    assert [entity.group for entity in result.entities] == [None, 0, None, 1]
+
+
+@given(text=LINES)
+def test_words_and_a_line_go_through_the_same_stages(text):
+    normalizer, line = itn_jax.Normalizer("ta", model="lexicon"), " ".join(text.split())
+    result = normalizer.words(map(itn_jax.Word, text.split()))
+    assert (result.written, result.entities) == (normalizer(line).written, normalizer(line).entities)
+    assert " ".join(word.text for word in result.words).split() == result.written.split()
+
+
+def test_now_for_one_call_wins_over_the_normalizers():
+    normalizer = itn_jax.Normalizer(now="2026-03-04")
+    assert normalizer("tomorrow", now=datetime.datetime(2030, 1, 1)).entities[0].resolved == "2030-01-02"
+    assert normalizer("tomorrow").entities[0].resolved == "2026-03-05"
+
+
+def test_a_pickled_normalizer_needs_no_file_of_its_lexicon(tmp_path):
+    (lexicon := tmp_path / "mine.tsv").write_text("grand\t1K\n")
+    normalizer = itn_jax.Normalizer(lexicon=lexicon, locale="en-IN", readable=True)
+    expected, pickled = normalizer("it costs two hundred grand"), pickle.dumps(normalizer)
+    lexicon.unlink()
+    assert "2,00,000" in expected.written
+    assert pickle.loads(pickled)("it costs two hundred grand") == expected
+
+
+def test_a_file_is_written_in_its_own_format(tmp_path):
+    (tmp_path / "in.csv").write_text("id,said\n7,forty dollars\n")
+    itn_jax.normalize_file(tmp_path / "in.csv", tmp_path / "out.csv", field="said", locale="en-AU")
+    assert (tmp_path / "out.csv").read_text() == "id,said\n7,$40\n"
+
+
+def test_a_file_that_is_refused_leaves_nothing_behind(tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "forty"}\n{"text": 5}\n')
+    with pytest.raises(itn_jax.InputError, match=r"in\.jsonl, line 2"):
+        itn_jax.normalize_file(tmp_path / "in.jsonl", tmp_path / "out.jsonl")
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: itn_jax.normalize(b"five"), "as a str, not the bytes"),
+        (lambda: list(itn_jax.Normalizer().batch(["five", None])), "as a str, not the NoneType"),
+        (lambda: itn_jax.Normalizer(min_number="3"), "min_number must be a whole number"),
+        (lambda: itn_jax.Normalizer(lexicon=["grand"]), "path of a lexicon file"),
+        (lambda: itn_jax.Normalizer(truecase="yes"), "True, False or a Truecaser"),
+        (lambda: itn_jax.Normalizer().words(["five"]), "takes Words"),
+        (lambda: itn_jax.Word("five", "1.0"), "must be numbers"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_told_what_was_expected(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()
+
+
+def test_the_version_is_the_installed_one():
+    assert itn_jax.__version__ == importlib.metadata.version("itn-jax")

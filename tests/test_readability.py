@@ -1,0 +1,115 @@
+"""Marks, case and fillers through the whole pipeline. What each model predicts is tested beside it."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import itn_jax
+
+ENGLISH = "so we paid twenty five dollars and then how are you at five thirty p m on may third um yes no"
+TAMIL = "நாளைக்கு ஐநூறு ரூபாய் கட்டுறேன் வரீங்களா ஏழெட்டு ம்ம்"  # Tomorrow, ₹500, I will pay, will you come, 7 or 8, uh.
+OTHERS = ["well,", "ok.", "really?", "<unk>", "[music]", "12", "NASA", "a@b.com", "-", ""]
+LINES = st.lists(st.sampled_from([*ENGLISH.split(), *TAMIL.split(), *OTHERS]), max_size=25).map(" ".join)
+CTM = "".join(
+    f"call A {n * 0.3:.2f} 0.25 {word}\n"
+    for n, word in enumerate("hello um how are you i paid twenty five dollars".split())
+)
+
+
+@settings(max_examples=100)
+@given(text=LINES)
+def test_punctuation_only_adds_and_never_inside_an_entity_or_a_tag(text):
+    plain, marked = itn_jax.normalize(text), itn_jax.normalize(text, punctuate=True)
+    for before, after in zip(plain.written.split(" "), marked.written.split(" "), strict=True):
+        takes_mark = before[-1:] not in ("", *",.?>]-")
+        assert after in ([before, *(before + mark for mark in ",.?")] if takes_mark else [before])
+    assert [e.written for e in marked.entities] == [e.written for e in plain.entities]
+    assert all(marked.written[e.written_start : e.written_end] == e.written for e in marked.entities)
+
+
+@settings(max_examples=100)
+@given(text=LINES)
+def test_edits_account_for_every_change_but_case(text):
+    result = itn_jax.normalize(text, readable=True, drop_fillers=True)
+    position = written_position = 0
+    for start, end, written_start, written_end in result.edits:
+        assert text[position:start].lower() == result.written[written_position:written_start].lower()
+        position, written_position = end, written_end
+    assert text[position:].lower() == result.written[written_position:].lower()
+
+
+def test_raw_words_become_sentences():
+    assert itn_jax.punctuate("hello how are you") == "Hello, how are you?"
+    result = itn_jax.normalize("i paid forty dollars in london did you get it", readable=True)
+    assert result.written == "I paid $40 in London. Did you get it?"
+
+
+def test_punctuate_leaves_numbers_spoken_and_whole():
+    assert "two hundred and forty five" in itn_jax.punctuate("it came to two hundred and forty five")
+
+
+def test_a_punctuated_passage_gets_no_more_and_keeps_its_case():
+    text = "We use AI at 5 mW. It works, mostly."
+    assert itn_jax.normalize(text, readable=True).written == text
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("um so uh, we paid twenty um five dollars", "so we paid $25"),
+        ("we left um. she is in the ER uh um", "we left. she is in the ER"),
+        ("uh-huh it is 5 mm wide", "uh-huh it is 5 mm wide"),
+        ("ம்ம் அவர் வந்து போனார்", "அவர் வந்து போனார்"),  # Uh, he came and went.
+        ("um", ""),
+    ],
+)
+def test_fillers_are_dropped_on_request(text, written):
+    assert itn_jax.normalize(text, drop_fillers=True).written == written
+
+
+def test_a_mark_goes_with_its_timed_word(cli):
+    rows = cli("normalize", "--format=ctm", "--readable", "--drop-fillers", stdin=CTM).stdout.splitlines()
+    assert [row.split()[2:] for row in rows] == [
+        ["0.00", "0.25", "Hello,"],
+        ["0.60", "0.25", "how"],
+        ["0.90", "0.25", "are"],
+        ["1.20", "0.25", "you?"],
+        ["1.50", "0.25", "I"],
+        ["1.80", "0.25", "paid"],
+        ["2.10", "0.85", "$25."],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "template"),
+    [
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n<i>{}</i>\n"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n<v A>{}\n"),
+        ("a.text", "call-1 {}\n"),
+        ("a.jsonl", '{{"id": 1, "text": "{}"}}\n'),
+        ("a.csv", 'id,text\n1,"{}"\n'),
+    ],
+)
+def test_every_format_is_punctuated(tmp_path, name, template):
+    (tmp_path / name).write_text(template.format("hello how are you"))
+    itn_jax.normalize_file(tmp_path / name, tmp_path / name, readable=True)
+    assert (tmp_path / name).read_text() == template.format("Hello, how are you?")
+
+
+def test_a_recognisers_text_and_words_get_the_same_marks(cli):
+    words = [{"word": w, "start": n, "end": n + 1} for n, w in enumerate(["how", "are", "you"])]
+    done = cli("punctuate", "--format=vosk", stdin=json.dumps({"result": words, "text": "how are you"}))
+    written = json.loads(done.stdout)
+    assert (written["text"], written["result"][2]) == ("How are you?", {"word": "you?", "start": 2, "end": 3})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(("punctuate", "--model", "truecaser"), "truecaser"), (("normalize", "--keep-case"), "add --truecase")],
+)
+def test_a_wrong_option_gets_one_message(cli, arguments, message):
+    done = cli(*arguments, stdin="hello\n")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert message in done.stderr
