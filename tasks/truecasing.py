@@ -13,8 +13,7 @@ import tensorflow as tf
 import tensorflow_text
 
 from itn_jax.casing import pieces
-from itn_jax.casing.restore import first_word
-from itn_jax.casing.sentences import split_sentences
+from itn_jax.casing.restore import capitalise_sentences
 from itn_jax.training.casing import scoring, shards
 from itn_jax.training.casing.texts import CasedText, read_text
 
@@ -39,14 +38,6 @@ def _convert(line: tf.Tensor) -> Features:
     return as_bytes("inputs", fold_case(line)) | as_bytes("targets", line)
 
 
-def _capitalise(sentence: str) -> str:
-    parts = pieces.cut(sentence)
-    if (first := first_word(parts[1::2])) is not None:
-        word = parts[2 * first + 1]
-        parts[2 * first + 1] = pieces.title(word) if word == pieces.lower(word) else word
-    return "".join(parts)
-
-
 def _postprocess(
     output: str, example: Mapping[str, Any], is_target: bool = False, *, positional: bool
 ) -> Record:
@@ -54,7 +45,7 @@ def _postprocess(
     text = example["inputs_pretokenized"].decode()
     if not is_target:
         output = output if pieces.lower(output) == pieces.lower(text) else text
-        output = "".join(map(_capitalise, split_sentences(output))) if positional else output
+        output = capitalise_sentences(output) if positional else output
     return {"text": text, "written": output}
 
 

@@ -31,11 +31,21 @@ _ADDRESS = rf"""(?<![\w.+%-])(?i:
     | (?:[\w-]++\.)++[a-z]{{2,}}/(?:\S*[^\s.,;:!?"'”’)\]>])?
     | (?:[\w-]++\.)+(?:{_DOMAINS})(?![\w-])
 )"""
+# What recognisers and subtitles write that is no word.
+_SYMBOL = r"""(?:
+      </?[A-Za-z][\w-]*+> | \[[A-Za-z_-][\w-]*+\] | \{[A-Za-z_-][\w-]*+\}    # <unk>, [noise], {NS}
+    | (?<!\S)[%!][A-Za-z_]{2,}+(?!\w) | \+\+[A-Za-z_]++\+\+               # %HESITATION, !SIL, ++UM++
+    | (?i:speaker)_[0-9]++:?
+    | \\[Nnh] | \{\\[^\s{}]{1,60}+\}                                      # A line break, \N; a style, {\an8}.
+)"""
+# A word with some letters starred out: h**l and f***, but not **bold**.
+_STARRED = r"(?<!\*)[A-Za-z]++(?:(?:\*++[A-Za-z]++)++\**+|\*{2,}+)(?:['’][tT]\b)?"
 _PIECE = re.compile(
     rf"""(
       [A-Za-z]++(?!\S)                              # Most pieces: tried first for speed.
     | {_ADDRESS}
-    | </?[A-Za-z_-]++> | \[[A-Za-z_-]++\]          # A recogniser's symbols: <unk>, [noise].
+    | {_SYMBOL}
+    | {_STARRED}
     | [0-9]++(?:[.,:][0-9]++)++
     | [{_LATIN}][{_IN_WORD}]*+(?:['’][tT]\b)?       # don't stays whole, apart from the name Don.
     | ['’](?i:s|ll|m|d|ve|re)\b
@@ -45,13 +55,15 @@ _PIECE = re.compile(
     )""",
     re.VERBOSE,
 )
-_CASEABLE = re.compile(rf"[{_IN_WORD}]*(?:['’][A-Za-z]{{1,2}})?")
+_CASEABLE = re.compile(rf"[{_IN_WORD}*]*(?:['’][A-Za-z]{{1,2}})?")
+_WHOLE_SYMBOL = re.compile(_SYMBOL, re.VERBOSE)
 _STARTS_OTHER_SCRIPT = re.compile(f"[{_OTHER_SCRIPT}]")
 _ZEROS = str.maketrans("123456789", "000000000")
 _MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "`": "'", "…": "...", "—": "--", "–": "-"}
 
 FOREIGN_KEY = "0foreign0"
 _ADDRESS_KEY = "0address0"
+_STARRED_KEY = "damn"  # Its own letters would look like a code, and draw capitals to its neighbours.
 
 
 class Shape(enum.IntEnum):
@@ -108,14 +120,16 @@ def key(word: str) -> str:
     if word.isascii() and word.isalpha():
         return word
     if is_caseable(word):
-        return unicodedata.normalize("NFC", word).replace("’", "'")
+        return _STARRED_KEY if "*" in word else unicodedata.normalize("NFC", word).replace("’", "'")
     if _STARTS_OTHER_SCRIPT.match(word):
         return FOREIGN_KEY
     if lower(word) != upper(word):
-        return "..." if is_mark(word) else _ADDRESS_KEY  # A recogniser's symbol is like a pause.
+        return "," if is_mark(word) else _ADDRESS_KEY  # A symbol is a pause after which the sentence goes on.
     return _MARKS.get(word, word.replace("’", "'").translate(_ZEROS))
 
 
 def is_mark(word_key: str) -> bool:
-    """Whether a key is punctuation or a symbol, which a recogniser would not have written."""
-    return not word_key[-1].isalnum() and not word_key[0].isalnum()
+    """Whether a piece or a key is punctuation or a symbol, and so no spoken word."""
+    if word_key.isalnum():
+        return False
+    return not (word_key[-1].isalnum() or word_key[0].isalnum()) or bool(_WHOLE_SYMBOL.fullmatch(word_key))

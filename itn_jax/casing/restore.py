@@ -1,13 +1,17 @@
 """From lines to a model's words, and from its forms back to lines. Only pieces' case can change."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
+from itn_jax import files
 from itn_jax.casing import pieces
 from itn_jax.casing.features import WINDOW
+from itn_jax.casing.given_case import keep_capitals
 from itn_jax.casing.sentences import split_sentences
 from itn_jax.casing.user_words import UserWords
 
@@ -48,10 +52,49 @@ def _words(sentence: str, parts: list[str]) -> list[str]:
     return [pieces.lower(piece) if pieces.is_caseable(piece) else piece for piece in parts[1::2]]
 
 
+@functools.cache
+def _fillers() -> frozenset[str]:
+    return frozenset(row.cells[0] for row in files.read_rows(Path(__file__).with_name("fillers.tsv")))
+
+
+def _without_false_names(sentence: str, words: list[str], forms: list[str]) -> list[str]:
+    """Takes the capitals off fillers and starred words, which are never names or acronyms."""
+    fillers = _fillers()
+    if "*" not in sentence and fillers.isdisjoint(words):
+        return forms
+    return [word if word in fillers or "*" in word else form for word, form in zip(words, forms, strict=True)]
+
+
 def first_word(words: Sequence[str]) -> int | None:
     """Returns the place of the first piece that is not an opening mark, if its case can change."""
     place = next((place for place, word in enumerate(words) if not pieces.is_mark(word)), None)
     return place if place is not None and pieces.is_caseable(words[place]) else None
+
+
+def capitalise_sentences(line: str) -> str:
+    """Gives a capital to each sentence's first word, if it has none."""
+    sentences = list(map(pieces.cut, split_sentences(line)))
+    for parts in sentences:
+        if (first := first_word(parts[1::2])) is not None:
+            form = parts[2 * first + 1]
+            parts[2 * first + 1] = pieces.title(form) if form == pieces.lower(form) else form
+    return "".join(map("".join, sentences))
+
+
+def _restore_lines(model: Predicts, lines: list[str], prefix: str, capitalise: bool) -> Iterator[str]:
+    by_line = list(map(split_sentences, lines))
+    texts = list(itertools.chain.from_iterable(by_line))
+    all_parts = list(map(pieces.cut, texts))
+    sentences = list(map(_words, texts, all_parts))
+    all_forms, offset = _forms(model, sentences, pieces.find(pieces.lower(prefix))), 0
+    for text, parts, words in zip(texts, all_parts, sentences, strict=True):
+        forms = _without_false_names(text, words, all_forms[offset : offset + len(words)])
+        offset += len(words)
+        if capitalise and (first := first_word(words)) is not None and forms[first] == words[first]:
+            forms[first] = pieces.title(words[first])
+        parts[1::2] = forms
+    restored = map("".join, all_parts)
+    return ("".join(itertools.islice(restored, len(line))) for line in by_line)
 
 
 def restore(
@@ -60,27 +103,20 @@ def restore(
     *,
     prefix: str = "",
     capitalise: bool = False,
+    keep_case: bool = False,
     user_words: UserWords | None = None,
 ) -> list[str]:
-    """Returns `lines` in the case that `model` gives them, whatever case they came in.
+    """Returns `lines` in the case that `model` gives them. It does not see the case that they came in.
 
     The model reads each sentence after `prefix` (Zhang et al., section 4). With `capitalise`, a first
-    word that it leaves in lower case gets a capital.
+    word that it leaves in lower case gets a capital. With `keep_case`, the capitals that came win over
+    the model's case. `user_words` win over both.
     """
-    by_line = [
-        [sentence for part in line.splitlines(True) for sentence in split_sentences(part)] for line in lines
-    ]
-    texts = list(itertools.chain.from_iterable(by_line))
-    all_parts = list(map(pieces.cut, texts))
-    sentences = list(map(_words, texts, all_parts))
-    all_forms, offset = _forms(model, sentences, pieces.find(pieces.lower(prefix))), 0
-    for parts, words in zip(all_parts, sentences, strict=True):
-        forms = all_forms[offset : offset + len(words)]
-        offset += len(words)
-        if capitalise and (first := first_word(words)) is not None and forms[first] == words[first]:
-            forms[first] = pieces.title(words[first])
-        if user_words:
-            user_words.apply(words, forms)
-        parts[1::2] = forms
-    restored = map("".join, all_parts)
-    return ["".join(itertools.islice(restored, len(line))) for line in by_line]
+    by_text = [text.splitlines(True) for text in lines]
+    given = list(itertools.chain.from_iterable(by_text))
+    restored = _restore_lines(model, given, prefix, capitalise)
+    if keep_case:
+        restored = map(keep_capitals, given, restored)
+    if user_words:
+        restored = map(user_words.apply, restored)
+    return ["".join(itertools.islice(restored, len(own))) for own in by_text]

@@ -19,7 +19,7 @@ Mode = Literal["sentence", "intrinsic"]
 DEFAULT_MODEL = "truecaser"
 DISTILLATION_PREFIX = "so,"
 _INTRINSIC_PREFIX = "it is known that"
-_CHUNK_CHARACTERS = 60_000
+_CHUNK_CHARACTERS = 150_000
 _WORKERS = 2  # One runs Python while the other's network runs. More would wait for the interpreter.
 
 
@@ -46,6 +46,7 @@ class Truecaser:
             case that it would have anywhere: "the train left Salem".
         model: A shipped model's name, an exported model, or a training run or checkpoint.
         words: Spellings that win over the model's: a list, or a file of one a line.
+        keep_case: A word that comes with a capital keeps its case, unless its whole line is in capitals.
     """
 
     def __init__(
@@ -54,11 +55,13 @@ class Truecaser:
         mode: Mode = "sentence",
         model: str | os.PathLike[str] = DEFAULT_MODEL,
         words: str | os.PathLike[str] | Iterable[str] | None = None,
+        keep_case: bool = False,
     ) -> None:
         if mode not in get_args(Mode):
             raise InputError(f"the mode {mode!r} is not one of {', '.join(get_args(Mode))}")
         if not isinstance(model, str | os.PathLike):
             raise TypeError(f"`model` is a shipped model's name or a folder, not {type(model).__name__}")
+        self._keep_case = _flag(keep_case)
         user_words = None if words is None else UserWords(words)
         self._restore = functools.partial(
             restore,
@@ -71,31 +74,40 @@ class Truecaser:
         )
 
     def __call__(self, text: str) -> str:
-        """Returns `text` with its case restored. The case that it comes in plays no part."""
-        return self._restore([_checked(text)])[0]
+        """Returns `text` with its case restored."""
+        return self._restore([_checked(text)], keep_case=self._keep_case)[0]
 
-    def batch(self, lines: Iterable[str]) -> Iterator[str]:
-        """Yields each line's result in order, reading a few thousand lines ahead at most."""
+    def batch(self, lines: Iterable[str], *, keep_case: bool | None = None) -> Iterator[str]:
+        """Yields each line's result in order, reading a few thousand lines ahead at most.
+
+        `keep_case`, if given, holds for these lines in place of the truecaser's own.
+        """
         if isinstance(lines, str):
             raise TypeError("batch() takes lines; for one string, call the truecaser itself")
         if isinstance(lines, bytes) or not isinstance(lines, Iterable):
             raise TypeError(f"batch() takes an iterable of strings, not {type(lines).__name__}")
-        return self._batch(lines)
+        return self._batch(lines, self._keep_case if keep_case is None else _flag(keep_case))
 
-    def _batch(self, lines: Iterable[str]) -> Iterator[str]:
+    def _batch(self, lines: Iterable[str], keep_case: bool) -> Iterator[str]:
         with ThreadPoolExecutor(_WORKERS) as workers:
             pending: collections.deque[Future[list[str]]] = collections.deque()
             for chunk in _chunks(lines):
-                pending.append(workers.submit(self._restore, chunk))
+                pending.append(workers.submit(self._restore, chunk, keep_case=keep_case))
                 if len(pending) > _WORKERS:
                     yield from pending.popleft().result()
             for future in pending:
                 yield from future.result()
 
 
-def truecase(text: str, *, mode: Mode = "sentence") -> str:
+def truecase(text: str, *, mode: Mode = "sentence", keep_case: bool = False) -> str:
     """Returns `text` with its case restored by the shipped model: "She works at NASA"."""
-    return Truecaser(mode=mode)(text)
+    return Truecaser(mode=mode, keep_case=keep_case)(text)
+
+
+def _flag(keep_case: bool) -> bool:
+    if keep_case not in (True, False):
+        raise TypeError(f"`keep_case` is True or False, not {keep_case!r}")
+    return keep_case
 
 
 def _checked(text: str) -> str:

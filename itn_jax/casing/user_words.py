@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from itn_jax import files
 from itn_jax.casing import pieces
@@ -52,9 +52,11 @@ class UserWords:
                 )
             self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
 
-    def apply(self, words: Sequence[str], forms: list[str]) -> None:
-        """Overwrites the `forms` of those `words` that have a spelling: the leftmost, then the longest."""
-        plain = [word if word.isascii() else _plain(word) for word in words]
+    def apply(self, line: str) -> str:
+        """Returns `line` with the spellings that fit it: the leftmost first, then the longest."""
+        parts = pieces.cut(line)
+        words = parts[1::2]
+        plain = [word.lower() if word.isascii() else _plain(word) for word in words]
         end = 0
         for start in (place for place, word in enumerate(plain) if word in self._longest):
             for length in range(self._longest[plain[start]], 0, -1) if start >= end else ():
@@ -62,5 +64,6 @@ class UserWords:
                     end = start + len(spelling)
                     for place, form in enumerate(spelling, start):
                         if pieces.is_caseable(words[place]):
-                            forms[place] = _cased_like(words[place], form)
+                            parts[2 * place + 1] = _cased_like(pieces.lower(words[place]), form)
                     break
+        return "".join(parts)

@@ -15,6 +15,12 @@ def command(
     mode: Annotated[
         Mode, typer.Option(help="Capitalise sentence starts, or give each word the case it has anywhere.")
     ] = "sentence",
+    keep_case: Annotated[
+        bool,
+        typer.Option(
+            "--keep-case", help="A word with a capital keeps its case, unless its line is in capitals."
+        ),
+    ] = False,
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the model.")
     ] = None,
@@ -25,4 +31,5 @@ def command(
     field: Field = "text",
 ) -> None:
     """Restore the letter case of English text, and change nothing else."""
-    rewrite(files, destination, Truecaser(mode=mode, model=model, words=words).batch, file_format, field)
+    truecaser = Truecaser(mode=mode, model=model, words=words, keep_case=keep_case)
+    rewrite(files, destination, truecaser.batch, file_format, field)

@@ -11,11 +11,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from itn_jax import files
 from itn_jax.casing.truecaser import Truecaser, truecase
 from itn_jax.errors import InputError
 from itn_jax.training.casing.scoring import score
 
-CASES = [line.split("\t") for line in Path(__file__).with_name("cases.tsv").read_text("utf-8").splitlines()]
+
+def cases(name):
+    return [row.cells for row in files.read_rows(Path(__file__).with_name(name))]
+
+
 SENTENCES = [
     "She works at NASA",
     "iPhone sales fell at Hewlett-Packard",
@@ -30,9 +35,22 @@ SENTENCES = [
 ]
 
 
-@pytest.mark.parametrize(("text", "expected"), CASES)
+@pytest.mark.parametrize(("text", "expected"), cases("cases.tsv"))
 def test_cases(text, expected):
     assert truecase(text) == expected
+
+
+@pytest.mark.parametrize(("text", "expected"), cases("keep_case.tsv"))
+def test_keep_case(text, expected):
+    assert truecase(text, keep_case=True) == expected
+
+
+def test_a_batch_can_choose_to_keep_case_and_the_users_spellings_win():
+    line = "we met Drew in lonDon at Hdfc"
+    keeps = Truecaser(keep_case=True, words=["HDFC"])
+    assert list(keeps.batch([line])) == ["We met Drew in lonDon at HDFC"]
+    assert "London" in next(keeps.batch([line], keep_case=False))
+    assert "lonDon" in next(Truecaser().batch([line], keep_case=True))
 
 
 @pytest.mark.parametrize("expected", SENTENCES)
@@ -70,6 +88,10 @@ PARTS = [
     "\t",
     "\n",
     "'s",
+    "*",
+    "\\n",
+    "(",
+    ") ",
     "\ud800",
     "é" * 40,
 ]
@@ -96,8 +118,23 @@ def test_addresses_come_back_as_they_were(address, sentence):
     assert address in truecase(sentence.format(address))
 
 
-def test_a_recognisers_symbols_come_back_as_they_were():
-    assert truecase("[noise] we met <unk> in paris [LAUGH]") == "[noise] We met <unk> in Paris [LAUGH]"
+@pytest.mark.parametrize(
+    "symbol",
+    [
+        "[noise]",
+        "[LAUGH]",
+        "<unk>",
+        "<spk1>",
+        "%HESITATION",
+        "!SIL",
+        "{NS}",
+        "++UM++",
+        "SPEAKER_01:",
+        "{\\an8}",
+    ],
+)
+def test_a_recognisers_symbols_come_back_as_they_were(symbol):
+    assert truecase(f"{symbol} we met {symbol} in PARIS") == f"{symbol} We met {symbol} in Paris"
 
 
 def test_a_long_line_is_cased_to_its_end():
@@ -133,6 +170,7 @@ def test_bad_arguments():
         (lambda: Truecaser(model=None), "a shipped model's name or a folder"),
         (lambda: Truecaser(words=5), "a list of spellings or a file's name"),
         (lambda: Truecaser(words=["HDFC", 5]), "item 2: expected a string"),
+        (lambda: Truecaser(keep_case="no"), "True or False"),
         (lambda: Truecaser().batch(None), "an iterable of strings"),
     ],
 )

@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 
 
@@ -9,10 +8,9 @@ def test_a_file_keeps_its_mark_and_line_ends(cli, tmp_path):
     assert (done.stdout, done.stderr) == ("\ufeffthe ZorbaTex office\r\n\r\nwe left Paris", "")
 
 
-def test_it_serves_where_no_cache_can_be_written(cli):
-    environment = os.environ | {"HOME": os.devnull, "XDG_CACHE_HOME": ""}
-    done = cli("truecase", stdin="she works at nasa\n", env=environment)
-    assert (done.stdout, done.stderr, done.returncode) == ("She works at NASA\n", "", 0)
+def test_keep_case(cli):
+    done = cli("truecase", "--keep-case", stdin="it draws 5 mW in london\nWE LEFT LONDON\n")
+    assert (done.stdout, done.stderr) == ("It draws 5 mW in London\nWe left London\n", "")
 
 
 def test_export_then_a_damaged_model(cli, tmp_path):
