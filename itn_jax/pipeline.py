@@ -17,8 +17,8 @@ from itn_jax.itn.render import Style, render
 from itn_jax.itn.streaming import Stream
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
-from itn_jax.text.results import Result
 from itn_jax.readability import Marks, Readability
+from itn_jax.text.results import Result
 from itn_jax.text.words import Passage, Word
 
 if TYPE_CHECKING:
@@ -87,7 +87,9 @@ class Normalizer:
         self._now = _moment(now)
         self._readability = Readability(
             drop_fillers=drop_fillers,
-            marks=Marks(None if isinstance(punctuate, bool) else punctuate) if punctuate or readable else None,
+            marks=Marks(None if isinstance(punctuate, bool) else punctuate)
+            if punctuate or readable
+            else None,
             truecaser=_truecaser(truecase or readable),
             keep_case=keep_case or readable,
         )

@@ -11,7 +11,6 @@ from itn_jax.text.words import Passage
 
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser
-    from itn_jax.punctuation.punctuator import Punctuator
 
 _SENTENCE_ENDS = ".?!"
 
@@ -66,7 +65,9 @@ class Readability:
         if self.truecaser:
             cased = [t for t, lang in zip(tokens, langs, strict=True) if lang in (self._cased_langs or langs)]
             lines = ["".join([token.written for token in passage]) for passage in cased]
-            for passage, line in zip(cased, self.truecaser.batch(lines, keep_case=self._keep_case), strict=True):
+            for passage, line in zip(
+                cased, self.truecaser.batch(lines, keep_case=self._keep_case), strict=True
+            ):
                 take_case(passage, line)
         return list(map(with_tokens, results, tokens))
 
@@ -84,7 +85,11 @@ def _without_fillers(result: Result, passage: Passage, rules: LexiconRecognizer)
         token.dropped = fillers.get(token.start) == token.start + len(word) and not (token.kind or is_acronym)
         if not token.dropped:
             kept = token
-        elif kept and kept.text[-1] not in f",;:{_SENTENCE_ENDS}" and token.text[len(word) :] in (*_SENTENCE_ENDS,):
+        elif (
+            kept
+            and kept.text[-1] not in f",;:{_SENTENCE_ENDS}"
+            and token.text[len(word) :] in (*_SENTENCE_ENDS,)
+        ):
             kept.mark = token.text[-1]
     if kept and tokens[-1].dropped:  # The space before the last fillers goes with them.
         following = next(token for token in tokens if token.start >= kept.end and token.dropped)

@@ -4,7 +4,7 @@ Nothing is read until a task is used. The corpus folder is the one that ITN_JAX_
 """
 
 try:
-    from . import itn, truecasing
+    from . import itn, punctuation, truecasing
     from .pipeline import for_files
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
@@ -15,3 +15,4 @@ __all__ = ["for_files"]
 
 itn.register()
 truecasing.register()
+punctuation.register()

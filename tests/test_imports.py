@@ -11,7 +11,7 @@ LAYERS = [
     ("text",),
     ("semiotics",),
     ("languages", "networks"),
-    ("itn", "casing"),
+    ("itn", "casing", "punctuation"),
     ("formats",),
     ("pipeline", "readability"),
     ("training", "data", "evaluation"),

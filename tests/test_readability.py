@@ -14,7 +14,7 @@ OTHERS = ["well,", "ok.", "really?", "<unk>", "[music]", "12", "NASA", "a@b.com"
 LINES = st.lists(st.sampled_from([*ENGLISH.split(), *TAMIL.split(), *OTHERS]), max_size=25).map(" ".join)
 CTM = "".join(
     f"call A {n * 0.3:.2f} 0.25 {word}\n"
-    for n, word in enumerate("hello um how are you i paid twenty five dollars".split())
+    for n, word in enumerate(["hello", "um", "how", "are", "you", "i", "paid", "twenty", "five", "dollars"])
 )
 
 

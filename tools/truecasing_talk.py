@@ -17,11 +17,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from itn_jax.punctuation.punctuator import Punctuator
-
 from itn_jax import files
 from itn_jax.casing import loading
 from itn_jax.casing.restore import capitalise_sentences
+from itn_jax.punctuation.punctuator import Punctuator
 from itn_jax.text.tokens import Token
 from itn_jax.training.distill import relabel
 

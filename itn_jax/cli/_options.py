@@ -19,6 +19,7 @@ MinConfidence = Annotated[
     float | None, typer.Option(metavar="P", help="Leave spoken what the network is less sure of than this.")
 ]
 KeepCase = Annotated[
-    bool, typer.Option("--keep-case", help="A word with a capital keeps its case, unless its line is in capitals.")
+    bool,
+    typer.Option("--keep-case", help="A word with a capital keeps its case, unless its line is in capitals."),
 ]
 DropFillers = Annotated[bool, typer.Option("--drop-fillers", help="Leave out uh and um.")]

@@ -49,7 +49,9 @@ def command(
     """Write the numbers, amounts, dates and times of a transcript in digits."""
     truecase = truecase or readable
     if (words or keep_case) and not truecase:
-        raise itn_jax.InputError(f"{'--words' if words else '--keep-case'} is for the truecaser; add --truecase")
+        raise itn_jax.InputError(
+            f"{'--words' if words else '--keep-case'} is for the truecaser; add --truecase"
+        )
     normalizer = itn_jax.Normalizer(
         lang,
         model=model,

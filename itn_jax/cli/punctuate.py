@@ -16,7 +16,9 @@ def command(
     lang: Lang = "auto",
     model: Annotated[
         str | None,
-        typer.Option(metavar="NAME|DIR", help="A punctuator for every line. By default, each language's own."),
+        typer.Option(
+            metavar="NAME|DIR", help="A punctuator for every line. By default, each language's own."
+        ),
     ] = None,
     keep_case: KeepCase = False,
     words: Annotated[

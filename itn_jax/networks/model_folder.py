@@ -80,10 +80,14 @@ def read_description(folder: Path) -> dict[str, Any]:
         raise _damaged(folder, f"{DESCRIPTION} cannot be read") from None
 
 
+def shipped() -> list[str]:
+    """Returns the names of the models that come with the package."""
+    return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{DESCRIPTION}"))
+
+
 def _locate(model: str | os.PathLike[str]) -> tuple[Path, Path | None]:
     """Returns a model's folder, and its checkpoint if one was named."""
-    shipped = sorted(path.parent.name for path in _SHIPPED.glob(f"*/{DESCRIPTION}"))
-    path = _SHIPPED / str(model) if model in shipped else Path(model)
+    path = _SHIPPED / str(model) if model in shipped() else Path(model)
     if checkpoints.is_checkpoint(path) and (path.resolve().parent / DESCRIPTION).is_file():
         return path.resolve().parent, path
     if (path / DESCRIPTION).is_file():
@@ -92,7 +96,7 @@ def _locate(model: str | os.PathLike[str]) -> tuple[Path, Path | None]:
         raise _damaged(path, f"it has no {DESCRIPTION}")
     cause = f"there is no {DESCRIPTION} in it" if path.is_dir() else "no such model"
     raise InputError(
-        f"{model}: {cause}; give an exported model, a run, or a shipped model ({', '.join(shipped)})"
+        f"{model}: {cause}; give an exported model, a run, or a shipped model ({', '.join(shipped())})"
     )
 
 

@@ -38,7 +38,10 @@ def test_marks_and_case_move_the_entities_and_spare_the_figures():
     take_case(tokens, "Pay, $2 Million, at 5 pm.")
     result = with_tokens(rendered(), tokens)
     assert result.written == "Pay, $2 Million, at 5 PM."
-    assert [result.written[e.written_start : e.written_end] for e in result.entities] == ["$2 Million", "5 PM"]
+    assert [result.written[e.written_start : e.written_end] for e in result.entities] == [
+        "$2 Million",
+        "5 PM",
+    ]
     assert [(SPOKEN[a:b], result.written[c:d]) for a, b, c, d in result.edits if a == b or c == d] == [
         *(("", ","), ("sir  ", ""), ("", "."))
     ]

@@ -21,7 +21,9 @@ def decode(passage: Passage, run: Offered, scores: Sequence[float]) -> Iterator[
     alike as a year and as a number.
     """
     readings, chances = run.lattice.readings, run.lattice.probabilities(scores)
-    rivals: dict[int, list[tuple[Match, float]]] = collections.defaultdict(list)  # By the morphs that they cover.
+    rivals: dict[int, list[tuple[Match, float]]] = collections.defaultdict(
+        list
+    )  # By the morphs that they cover.
     for reading, chance in zip(readings, chances, strict=True):
         if reading.match and chance > _WORTH_NAMING / 10:
             for morph in range(reading.match.start, reading.match.end + 1):
@@ -34,7 +36,11 @@ def decode(passage: Passage, run: Offered, scores: Sequence[float]) -> Iterator[
             continue
         chance = min(sum(chance for other, chance in others if other.value == best.value), 1.0)
         confidence = chance * heard * _recognisers_confidence(passage, match)
-        alternatives = _alternatives(best, others + rivals[best.end] * (best.end > best.start)) if chance < DOUBTFUL else ()
+        alternatives = (
+            _alternatives(best, others + rivals[best.end] * (best.end > best.start))
+            if chance < DOUBTFUL
+            else ()
+        )
         yield match._replace(confidence=confidence, alternatives=alternatives)
 
 
@@ -48,7 +54,9 @@ def _digits(match: Match) -> list[tuple[int, str]]:
 
 def _recognisers_confidence(passage: Passage, match: Match) -> float:
     words = passage.words_in(match.start, match.end) if passage.words else ()
-    return min((w.confidence for w in words if w.confidence is not None and 0 <= w.confidence <= 1), default=1.0)
+    return min(
+        (w.confidence for w in words if w.confidence is not None and 0 <= w.confidence <= 1), default=1.0
+    )
 
 
 def _alternatives(best: Match, rivals: list[tuple[Match, float]]) -> tuple[Alternative, ...]:

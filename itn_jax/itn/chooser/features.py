@@ -132,7 +132,11 @@ def word_features(side: str, place: int, word: str) -> list[str]:
     if place <= _NEAR:
         features.append(f"{side}{place}:{stem}")
     if place == 1 and len(word) > _ENDING:
-        features += f"{side}1-word:{word}", f"{side}1-ending:{word[-_ENDING:]}", f"{side}1-start:{word[:_ENDING]}"
+        features += (
+            f"{side}1-word:{word}",
+            f"{side}1-ending:{word[-_ENDING:]}",
+            f"{side}1-start:{word[:_ENDING]}",
+        )
     return features
 
 

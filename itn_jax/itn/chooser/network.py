@@ -23,4 +23,6 @@ def added_scores(xp: ModuleType, params: Mapping[str, Array], own: Array, contex
     product = own * context
     hidden = xp.concatenate([own, context, product], axis=-1) @ params["kernel"] + params["bias"]
     # The first column of a reading's own vector is a plain weight.
-    return own[..., 0] + product[..., 1:].sum(axis=-1) + (xp.maximum(hidden, 0) * params["output"]).sum(axis=-1)
+    return (
+        own[..., 0] + product[..., 1:].sum(axis=-1) + (xp.maximum(hidden, 0) * params["output"]).sum(axis=-1)
+    )

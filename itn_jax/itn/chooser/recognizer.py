@@ -20,7 +20,9 @@ class ChooserRecognizer:
 
     def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
         texts = [passage.text for passage in passages]
-        offers = [self._rules.offer(*line) if line[1] else [] for line in zip(texts, self._scan(texts), strict=True)]
+        offers = [
+            self._rules.offer(*line) if line[1] else [] for line in zip(texts, self._scan(texts), strict=True)
+        ]
         scores = iter(self._scorer.score(passages, offers))
         return [
             without_overlap([match for run in runs for match in decode(passage, run, next(scores))])

@@ -49,7 +49,9 @@ class Scorer:
         except (KeyError, TypeError, ValueError) as error:
             raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
         self._prepared: weakref.WeakKeyDictionary[Lattice, _Prepared] = weakref.WeakKeyDictionary()
-        self._word_rows = functools.lru_cache(1 << 16)(lambda *word: self._find(features.word_features(*word)))
+        self._word_rows = functools.lru_cache(1 << 16)(
+            lambda *word: self._find(features.word_features(*word))
+        )
 
     def score(self, passages: Sequence[Passage], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
         """Returns the scores of each run's readings, for the runs of all the passages in order."""
@@ -86,7 +88,9 @@ class Scorer:
         spans = [prepared.layout.span(run, run.lattice.readings[index]) for index in prepared.weighed]
         before = {start: self._side("before", surroundings.before(start)) for start in {a for a, _ in spans}}
         after = {end: self._side("after", surroundings.after(end)) for end in {b for _, b in spans}}
-        return [before[start] + after[end] + self._find(surroundings.pauses(start, end)) for start, end in spans]
+        return [
+            before[start] + after[end] + self._find(surroundings.pauses(start, end)) for start, end in spans
+        ]
 
     def _side(self, side: str, words: Sequence[str]) -> list[int]:
         rows = self._find([features.pair_feature(side, words)])

@@ -50,7 +50,9 @@ def log_total(scores: jax.Array, starts: jax.Array, stops: jax.Array) -> jax.Arr
 
     def step(totals: jax.Array, place: jax.Array) -> tuple[jax.Array, None]:
         through = scores + jnp.take_along_axis(totals, stops, axis=1)
-        return totals.at[:, place].set(jax.nn.logsumexp(jnp.where(starts == place, through, _NEVER), axis=1)), None
+        return totals.at[:, place].set(
+            jax.nn.logsumexp(jnp.where(starts == place, through, _NEVER), axis=1)
+        ), None
 
     totals, _ = jax.lax.scan(step, jnp.zeros((len(scores), MOST_PLACES)), jnp.arange(1, MOST_PLACES))
     return jnp.take_along_axis(totals, starts.max(axis=1, keepdims=True), axis=1)[:, 0]

@@ -57,7 +57,9 @@ def from_corpus(
 ) -> LabelledSet:
     """The first `limit` sentences that a function of `itn_jax.data.readings` makes of the corpus."""
     folder = _corpus(data_dir)
-    return LabelledSet(reader.__name__, lambda: itertools.islice(reader(folder, random.Random(0)), limit), weight)
+    return LabelledSet(
+        reader.__name__, lambda: itertools.islice(reader(folder, random.Random(0)), limit), weight
+    )
 
 
 def judged(data_dir: str | None, weight: float) -> LabelledSet:
@@ -91,7 +93,9 @@ class HeldOutScorer:
 
     def __call__(self, stored: StoredModel) -> dict[str, float]:
         paths = (Path(self.data_dir or "", name) for name in self.dev_files)
-        sets = {it.name: list(itertools.islice(it.sentences(held_out=True), _MOST_SCORED)) for it in self.sets}
+        sets = {
+            it.name: list(itertools.islice(it.sentences(held_out=True), _MOST_SCORED)) for it in self.sets
+        }
         sets |= {path.stem: read_labelled(path) for path in paths if path.is_file()}
         recognizer, scores = network_recognizer(stored), {}
         for name, sentences in sets.items():

@@ -66,7 +66,9 @@ class ChooserSource:
         room, used = max(size * _READINGS_PER_LATTICE, _MOST_READINGS), 0
         own, context = np.zeros((room, _OWN), np.int32), np.zeros((room, _CONTEXT), np.int32)
         table = np.zeros((size, _MOST_READINGS, 5), np.float32)
-        for row, chosen, draw in zip(table, rng.choice(len(sets), size, p=shares), rng.random(size), strict=True):
+        for row, chosen, draw in zip(
+            table, rng.choice(len(sets), size, p=shares), rng.random(size), strict=True
+        ):
             lattice = sets[chosen][int(draw * len(sets[chosen]))]
             stop = used + len(lattice.own)
             if stop <= room:
@@ -85,16 +87,22 @@ class ChooserSource:
         # Features are numbered as they come, and numbered again once the commonest are known.
         numbers: dict[str, int] = collections.defaultdict(itertools.count(1).__next__)
         sets = [self._lattices(labelled.sentences(), numbers) for labelled in self.sets]
-        weights = np.array([labelled.weight for labelled, found in zip(self.sets, sets, strict=True) if found])
+        weights = np.array(
+            [labelled.weight for labelled, found in zip(self.sets, sets, strict=True) if found]
+        )
         if not len(weights):
-            raise InputError("there is no labelled sentence in which readings compete; name a file with --file")
+            raise InputError(
+                "there is no labelled sentence in which readings compete; name a file with --file"
+            )
         sets = list(filter(None, sets))
         names = self._vocabulary(numbers, sets, weights)
         rows = np.zeros(len(numbers) + 1, np.int32)
         for row, name in enumerate(names, 1):
             if name in numbers:
                 rows[numbers[name]] = row
-        renumbered = [[it._replace(own=rows[it.own], context=rows[it.context]) for it in found] for found in sets]
+        renumbered = [
+            [it._replace(own=rows[it.own], context=rows[it.context]) for it in found] for found in sets
+        ]
         return names, renumbered, weights / weights.sum()
 
     def _lattices(self, sentences: Iterable[Sentence], numbers: Mapping[str, int]) -> list[_Lattice]:
@@ -105,15 +113,23 @@ class ChooserSource:
             lattices += filter(None, found)
         return lattices
 
-    def _vocabulary(self, numbers: Mapping[str, int], sets: list[list[_Lattice]], weights: np.ndarray) -> list[str]:
+    def _vocabulary(
+        self, numbers: Mapping[str, int], sets: list[list[_Lattice]], weights: np.ndarray
+    ) -> list[str]:
         """Returns the base model's features, then those that training will meet most often."""
         seen, met = np.zeros(len(numbers) + 1), np.zeros(len(numbers) + 1)
         for lattices, weight in zip(sets, weights, strict=True):
             each = [np.unique(np.concatenate([it.own, it.context], axis=1)) for it in lattices]
             counts = np.bincount(np.concatenate(each), minlength=len(seen))
             seen, met = seen + counts, met + counts * weight / len(lattices)
-        common = sorted((n for n in numbers if seen[numbers[n]] >= _FEWEST_LATTICES), key=lambda n: -met[numbers[n]])
-        base = model_folder.load(self.base_model).file(network.FEATURES).decode().splitlines() if self.base_model else []
+        common = sorted(
+            (n for n in numbers if seen[numbers[n]] >= _FEWEST_LATTICES), key=lambda n: -met[numbers[n]]
+        )
+        base = (
+            model_folder.load(self.base_model).file(network.FEATURES).decode().splitlines()
+            if self.base_model
+            else []
+        )
         return list(dict.fromkeys([*base, *common]))[: self.model.rows - 1]
 
 

@@ -84,7 +84,10 @@ def allowed_readings(run: Offered, spans: Sequence[Span], labels: Sequence[Label
         taken |= set.intersection(*(set(range(*readings[index][:2])) for index in found))
     return [
         index in right
-        or (taken.isdisjoint(range(start, stop)) and (not match or any(_overlap(span, s) > 0 for s in ignored)))
+        or (
+            taken.isdisjoint(range(start, stop))
+            and (not match or any(_overlap(span, s) > 0 for s in ignored))
+        )
         for index, ((start, stop, match, _), span) in enumerate(zip(readings, spans, strict=True))
     ]
 

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from itn_jax.networks import checkpoints, model_folder
 from itn_jax.training import starting
 from itn_jax.training.casing.model import TruecaserModel
 from itn_jax.training.protocols import Model
+from itn_jax.training.punctuation.model import PunctuatorModel
 
 
 def resumed(model: Model) -> Model:
@@ -44,10 +45,16 @@ def describe(model_dir: str, summary_writer: Any, step: int, *, model: Model) ->
     gin_utils.summarize_gin_config(model_dir, summary_writer, step)
     if jax.process_index() == 0:
         with tempfile.TemporaryDirectory() as drafts:
-            files = model.encoder.files() if isinstance(model, TaggerModel | EditorModel) else {}
+            files = _files(model)
             model_folder.describe(Path(drafts), model.kind, model.describe(), files)
             for name in [*files, model_folder.DESCRIPTION]:
                 epath.Path(drafts, name).copy(epath.Path(model_dir, name), overwrite=True)
+
+
+def _files(model: Model) -> Mapping[str, bytes]:
+    if isinstance(model, PunctuatorModel):
+        return model.files()
+    return model.encoder.files() if isinstance(model, TaggerModel | EditorModel) else {}
 
 
 def checkpoint(path: str) -> str:
@@ -67,6 +74,8 @@ def trained_model(path: str) -> Model:
         return Seq2seqModel.from_json(config)
     files = {name: (run / name).read_bytes() for name in description["files"]}
     stored = model_folder.StoredModel(run, kind, config, files, params=None)
+    if kind == PunctuatorModel.kind:
+        return PunctuatorModel.from_stored(stored)
     return (EditorModel if kind == EditorModel.kind else TaggerModel).from_stored(stored)
 
 

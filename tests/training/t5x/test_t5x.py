@@ -18,8 +18,10 @@ from itn_jax.itn.seq2seq.decoder import Decoder
 from itn_jax.itn.seq2seq.model import END, Seq2seqModel, byte_ids
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.networks.t5 import hub as t5_hub
+from itn_jax.punctuation.punctuator import Predictor
 from itn_jax.training.configuration import gin_folder
 from itn_jax.training.export import export
+from itn_jax.training.punctuation import scoring
 
 pytest_plugins = ["tests.tiny_xlmr", "tests.tiny_t5"]
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not importlib.util.find_spec("t5x"), reason="needs T5X")]
@@ -97,6 +99,17 @@ def test_a_smoke_run_learns_and_infers_as_it_is_served(smoke, tmp_path, kind, ta
     macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": task, "FILES": [str(lines)]}
     t5x("infer", "t5x/infer.gin", INFER_OUTPUT_DIR=tmp_path, **macros)
     assert [record["written"] for record in records(tmp_path, "*.jsonl-00000-of-00001")] == [written, ""]
+
+
+def test_a_smoke_run_of_the_punctuator_learns_and_infers_as_it_is_served(smoke, tmp_path):
+    run, line = smoke("punctuator"), "our bus may be late, so call NASA before Friday."
+    assert records(run, "inference_eval/*-metrics.jsonl")[-1]["f1"] > 90
+    assert scoring.restore(Predictor(model_folder.load(run)), [line]) == [line]
+
+    (lines := tmp_path / "lines.txt").write_text(f"{scoring.unmarked(line)}\n\n", "utf-8")
+    macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": "punctuate.demo", "FILES": [str(lines)]}
+    t5x("infer", "t5x/infer.gin", INFER_OUTPUT_DIR=tmp_path, **macros)
+    assert [record["written"] for record in records(tmp_path, "*.jsonl-00000-of-00001")] == [line, ""]
 
 
 @pytest.mark.parametrize("kind", ["editor", "seq2seq"])

@@ -1,0 +1,1 @@
+"""Restoring commas, periods and question marks. This package serves; `training.punctuation` trains."""

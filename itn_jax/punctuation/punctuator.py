@@ -1,0 +1,88 @@
+"""Adding commas, periods and question marks to passages of tokens."""
+
+import functools
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from itn_jax.networks import model_folder
+from itn_jax.punctuation import evidence, features, network
+from itn_jax.punctuation.config import KIND, Config
+from itn_jax.punctuation.words import Mark
+from itn_jax.text.tokens import Token
+
+_WINDOW = 1024  # Positions that are scored at once: few enough to stay in a CPU's cache.
+_TEXTS = [mark.text for mark in Mark]
+
+
+class Predictor:
+    """One model, whatever the language."""
+
+    def __init__(self, stored: model_folder.StoredModel) -> None:
+        self.config, words = features.stored_shape(stored)
+        self._featurizer, self._params = features.Featurizer(self.config, words), stored.params
+        try:
+            self._logits(self._featurizer.arrays([features.Passage(["a"], [Mark.NONE])]))
+            fits = len(self._params["words"]) == self._featurizer.table_rows
+        except (KeyError, IndexError, ValueError):
+            fits = False
+        if not fits:
+            raise stored.damaged("its weights do not fit its config")
+
+    def punctuate(self, passages: Sequence[Sequence[Token]], *, final: bool = True) -> None:
+        passages = [tokens for tokens in passages if tokens]
+        if not passages:
+            return
+        read, priors = zip(*(evidence.read(p, self.config, final=final) for p in passages), strict=True)
+        logits = self._logits(self._featurizer.arrays(read)) + np.concatenate(priors)
+        marks = iter(network.choose(np, logits).tolist())
+        for tokens in passages:
+            for token in tokens:
+                token.mark = _TEXTS[next(marks)]
+            next(marks)  # The gap's.
+
+    def _logits(self, arrays: features.Arrays) -> np.ndarray:
+        parts = []
+        for start in range(0, len(arrays["states"]), _WINDOW):
+            first, end = max(start - self.config.lookback, 0), start + _WINDOW + self.config.lookahead
+            window = {name: array[first:end] for name, array in arrays.items()}
+            parts.append(network.scores(network.NUMPY, self.config, self._params, window)[start - first :])
+        return np.concatenate([part[:_WINDOW] for part in parts])
+
+
+@functools.cache
+def _shipped(lang: str) -> Predictor | None:
+    name = f"{KIND}_{lang}"
+    return Predictor(model_folder.load(name)) if name in model_folder.shipped() else None
+
+
+class Punctuator:
+    """Sets the `mark` of tokens. It holds no state between calls, so threads may share it.
+
+    Attributes:
+      lookahead: how many tokens after a token can change its mark.
+      lookback: how many before it can. The one exception to both is a passage that ends in a mark of its
+        own and has enough others: it is punctuated already, and gets no more.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        """Uses `model` for every passage or, by default, the shipped model of each passage's language."""
+        self._chosen = None if model is None else Predictor(model_folder.load(model))
+        config = self._chosen.config if self._chosen else Config()  # No shipped model reads further.
+        self.lookahead = config.lookahead
+        self.lookback = config.lookback + evidence.LONGEST_LABEL
+
+    def punctuate(
+        self, passages: Sequence[Sequence[Token]], langs: Sequence[str], *, final: bool = True
+    ) -> None:
+        """Marks each passage: a speaker's turn or a whole talk. A language without a model gets no marks.
+
+        A `final` passage ends a sentence. Any other goes on, and its last `lookahead` marks may yet change.
+        """
+        by_predictor: dict[Predictor, list[Sequence[Token]]] = {}
+        for tokens, lang in zip(passages, langs, strict=True):
+            if predictor := self._chosen or _shipped(lang):
+                by_predictor.setdefault(predictor, []).append(tokens)
+        for predictor, own in by_predictor.items():
+            predictor.punctuate(own, final=final)
