@@ -4,12 +4,13 @@
 
 With --examples it first stores the training text's ordinary words, which the default never rereads.
 Files with spelling slips (slips.py) belong among them, since clean ones hold too few errors to learn from.
-For the files after --check it prints how often entities of each confidence are right.
+For the files after --check it prints how often proposed words of each confidence are right.
 """
 
 import argparse
 import collections
 import dataclasses
+import itertools
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,35 +23,55 @@ from itn_jax.evaluation.entities import compare
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.tagger import calibration
-from itn_jax.itn.tagger.combined import ORDINARY, CombinedRecognizer
+from itn_jax.itn.tagger.proposals import ORDINARY, Proposer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
+from itn_jax.itn.tagger.words import group_words, overlay
 from itn_jax.networks import model_folder
-from itn_jax.semiotics.matches import Match
+from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.tokeniser import FORM, clean
 from itn_jax.text.words import Passage
 
 _ORDINARY_FROM = 3
-_BINS = (0, 0.5, 0.8, 0.9, 0.97, 1)
+_BINS = (0, 0.15, 0.5, 0.8, 0.95, 1)
+Judged = tuple[Sequence[float], bool]  # Features, and whether what they describe is right.
 
 
-def judge(sentences: Sequence[Sentence], found: Sequence[Sequence[Match]]) -> Iterator[tuple[float, bool]]:
-    """Yields the confidence of each entity that is scored, and whether it is right."""
+def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[Judged]:
+    """Judges each entity of the tagger by itself."""
+    found = TaggerRecognizer(stored, lexicon_recognizer("ta")).recognize([Passage(s.text) for s in sentences])
     for sentence, matches in zip(sentences, found, strict=True):
-        confidences = {Label.of(match): match.confidence or 0.0 for match in matches}
-        outcome = compare(sentence, confidences)
-        yield from ((confidences[label], label in outcome.right) for label in outcome.right + outcome.wrong)
+        logits = {Label.of(match): calibration.logit(match.confidence or 0.0) for match in matches}
+        outcome = compare(sentence, logits)
+        yield from (((logits[label], 1), label in outcome.right) for label in outcome.right + outcome.wrong)
 
 
-def fit(judged: list[tuple[float, bool]]) -> calibration.Curve:
-    logits = np.array([calibration.logit(confidence) for confidence, _ in judged])
+def judge_words(
+    stored: StoredModel, sentences: Sequence[Sentence]
+) -> Iterator[tuple[calibration.Evidence, bool]]:
+    """Judges each proposed word by the entity that it ends up in, if it does in one that is scored."""
+    rules = lexicon_recognizer("ta")
+    proposed = Proposer(stored, rules).proposals([sentence.text for sentence in sentences])
+    for sentence, proposals in zip(sentences, proposed, strict=True):
+        words = overlay([word for word, _ in proposals], group_words(rules.scan(sentence.text)))
+        matches = rules.compose(sentence.text, list(itertools.chain.from_iterable(words)))
+        outcome = compare(sentence, list(map(Label.of, matches)))
+        for (word, evidence), label in itertools.product(proposals, outcome.right + outcome.wrong):
+            if label.start <= word[0].start < label.end:
+                yield evidence, label in outcome.right
+
+
+def fit(judged: list[Judged]) -> list[float]:
+    """Returns the weights of a logistic regression."""
+    features = np.array([values for values, _ in judged], float)
     signs = np.array([1 if is_right else -1 for _, is_right in judged])
 
-    def loss(line: np.ndarray) -> float:
-        # The last term keeps the line finite where every entity is right.
-        return float(-special.log_expit(signs * (line[0] * logits + line[1])).sum() + 0.05 * line @ line)
+    def loss(weights: np.ndarray) -> float:
+        # The last term keeps the weights finite where everything is right.
+        return float(-special.log_expit(signs * (features @ weights)).sum() + 0.05 * weights @ weights)
 
-    slope, bias = optimize.minimize(loss, np.array([1.0, 0.0]), bounds=[(0.05, None), (None, None)]).x
-    return calibration.Curve(round(slope, 4), round(bias, 4))
+    bounds = [(0.05, None)] + [(None, None)] * (features.shape[1] - 1)
+    weights: list[float] = optimize.minimize(loss, np.ones(len(bounds)), bounds=bounds).x.round(4).tolist()
+    return weights
 
 
 def ordinary_words(examples: Path) -> list[str]:
@@ -70,24 +91,21 @@ def calibrate(folder: Path, sentences: list[Sentence], examples: Path | None) ->
     files = {name: data for name, data in stored.files.items() if name != calibration.FILE}
     if examples:
         files[ORDINARY] = "\n".join(ordinary_words(examples)).encode() + b"\n"
-    raw, texts = dataclasses.replace(stored, files=files), [sentence.text for sentence in sentences]
-    combined = CombinedRecognizer(raw, lexicon_recognizer("ta")).find(texts)
-    found = {"alone": TaggerRecognizer(raw, lexicon_recognizer("ta")).recognize(list(map(Passage, texts)))}
-    for name, wanted in (("known", False), ("proposed", True)):
-        found[name] = [[match for match, is_proposed in line if is_proposed == wanted] for line in combined]
-    curves = {name: fit(list(judge(sentences, matches))) for name, matches in found.items()}
+    raw = dataclasses.replace(stored, files=files)
+    words: list[Judged] = [(seen.features(), is_right) for seen, is_right in judge_words(raw, sentences)]
+    curves = {"alone": fit(list(judge_entities(raw, sentences))), "word": fit(words)}
     files[calibration.FILE] = json.dumps(curves).encode() + b"\n"
     files[model_folder.WEIGHTS] = (folder / model_folder.WEIGHTS).read_bytes()
     model_folder.describe(folder, stored.kind, stored.config, files)
 
 
 def check(folder: Path, sentences: list[Sentence]) -> None:
-    found = CombinedRecognizer(model_folder.load(folder), lexicon_recognizer("ta")).recognize(
-        [Passage(sentence.text) for sentence in sentences]
-    )
-    confidences, is_right = np.array(list(judge(sentences, found))).T
+    stored = model_folder.load(folder)
+    belief = calibration.Belief.of(stored)
+    judged = [(belief(evidence), is_right) for evidence, is_right in judge_words(stored, sentences)]
+    confidences, is_right = np.array(judged).T
     bins, gap = np.digitize(confidences, _BINS[1:-1]), 0.0
-    print("| confidence | entities | mean confidence | right |\n|---|---|---|---|")
+    print("| confidence | words | mean confidence | right |\n|---|---|---|---|")
     for index in np.unique(bins):
         said, right = confidences[bins == index], is_right[bins == index]
         print(

@@ -2,15 +2,17 @@
 
 import functools
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from itn_jax.errors import InputError
 from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
-from itn_jax.itn.tagger.combined import CombinedRecognizer
+from itn_jax.itn.tagger.proposals import Proposer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
+from itn_jax.semiotics.matches import Match
+from itn_jax.text.words import Passage
 
 Rules = Callable[
     [str], LexiconRecognizer
@@ -23,11 +25,22 @@ _WRITERS = {
 }
 
 
+class _WithProposals:
+    """Composes the lexicon's words together with those that the tagger proposes."""
+
+    def __init__(self, proposer: Proposer, rules: LexiconRecognizer) -> None:
+        self._proposer, self._rules = proposer, rules
+
+    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
+        texts = [passage.text for passage in passages]
+        return list(map(self._rules.compose, texts, self._proposer.scan(texts)))
+
+
 @functools.lru_cache(maxsize=16)
 def default_recognizer(rules: LexiconRecognizer) -> Recognizer:
     """Returns the lexicon together with the networks that are shipped for its language."""
     tagger = rules.language.tagger
-    return CombinedRecognizer(_shipped(tagger), rules) if tagger else rules
+    return _WithProposals(Proposer(_shipped(tagger), rules), rules) if tagger else rules
 
 
 def load_recognizer(model: str, rules: Rules) -> tuple[str, Recognizer]:

@@ -1,7 +1,7 @@
-"""Turns the network's probability for an entity's weakest morph into the chance that the entity is right.
+"""Turns the network's probabilities into chances of being right.
 
-A model folder may hold calibration.json, which tools/calibrate_tagger.py fits on dev sets. Without it, the
-network's own probability is the confidence.
+A model folder may hold calibration.json, which tools/calibrate_tagger.py fits on dev sets. Its "alone" is the
+`Curve` of the tagger by itself, and its "word" the `Belief` in a word that it proposes beside the lexicon.
 """
 
 import json
@@ -12,6 +12,7 @@ from itn_jax.networks.model_folder import StoredModel
 from itn_jax.semiotics.matches import Match
 
 FILE = "calibration.json"
+_MOST_SLIPS, _MOST_LETTERS = 4, 8  # More than these say nothing more.
 
 
 def logit(probability: float) -> float:
@@ -19,26 +20,57 @@ def logit(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
+def _expit(score: float) -> float:
+    return 1 / (1 + math.exp(-score))
+
+
+def _stored_numbers(stored: StoredModel, name: str) -> list[float]:
+    numbers: list[float] = json.loads(stored.files.get(FILE, "{}")).get(name, [])
+    return numbers
+
+
 class Curve(NamedTuple):
-    """Platt scaling: a line through the logits."""
+    """Platt scaling of an entity's weakest morph: a line through the logits."""
 
     slope: float = 1.0
     bias: float = 0.0
 
+    @classmethod
+    def of(cls, stored: StoredModel) -> "Curve":
+        return cls(*_stored_numbers(stored, "alone"))
+
     def __call__(self, match: Match) -> Match:
         if match.confidence is None or match.confidence == 1:  # Only a user's own words are certain.
             return match._replace(confidence=1.0)
-        return match._replace(
-            confidence=1 / (1 + math.exp(-self.slope * logit(match.confidence) - self.bias))
-        )
+        return match._replace(confidence=_expit(self.slope * logit(match.confidence) + self.bias))
 
 
-class Calibration(NamedTuple):
-    alone: Curve = Curve()  # For the tagger by itself.
-    known: Curve = Curve()  # Beside the lexicon, for an entity all of whose words that knows.
-    proposed: Curve = Curve()  # And for one with a word that only the network knows.
+class Evidence(NamedTuple):
+    """What speaks for a proposed word."""
+
+    probability: float  # The network's, for the weakest of its stems.
+    slips: int  # The sounds by which a stem differs from the nearest known spelling of its units.
+    letters: int
+    beside_known: bool  # The lexicon knows the word before it or after it.
+
+    def features(self) -> tuple[float, ...]:
+        slips, letters = min(self.slips, _MOST_SLIPS), min(self.letters, _MOST_LETTERS)
+        return logit(self.probability), slips, letters, self.beside_known, 1.0
+
+
+class Belief(NamedTuple):
+    """The chance that a word is what the network takes it for: a weight for each of `Evidence.features`."""
+
+    probability: float = 0.6
+    slips: float = -1.0
+    letters: float = 0.2
+    beside_known: float = 0.7
+    bias: float = -0.3
 
     @classmethod
-    def of(cls, stored: StoredModel) -> "Calibration":
-        curves = json.loads(stored.files.get(FILE, "{}"))
-        return cls(**{name: Curve(*numbers) for name, numbers in curves.items()})
+    def of(cls, stored: StoredModel) -> "Belief":
+        return cls(*_stored_numbers(stored, "word"))
+
+    def __call__(self, evidence: Evidence) -> float:
+        score = sum(weight * value for weight, value in zip(self, evidence.features(), strict=True))
+        return min(round(_expit(score), 3), 0.999)

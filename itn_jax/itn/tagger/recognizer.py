@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.tagger.calibration import Calibration
+from itn_jax.itn.tagger.calibration import Curve
 from itn_jax.itn.tagger.decoding import decode, letter_offsets
 from itn_jax.itn.tagger.scoring import Scorer, Scores
 from itn_jax.itn.tagger.words import group_words, is_context, is_figure, overlay, users_words, whole_words
@@ -21,7 +21,7 @@ class TaggerRecognizer:
 
     def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
         self._scorer, self._rules = Scorer(stored), rules
-        self._calibrate = Calibration.of(stored).alone
+        self._calibrate = Curve.of(stored)
 
     def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
         scored = self._scorer.score_lines([passage.text for passage in passages])

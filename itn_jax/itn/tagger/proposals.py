@@ -1,0 +1,132 @@
+"""The default model's words: the lexicon reads those that it knows, and the tagger proposes among the rest.
+
+The lexicon is never wrong about the value of a word that it knows, and knows no misheard word. The tagger
+reads those from their letters and their neighbours. It is shown only the *strangers*: the words that are
+neither known nor ordinary, each in a window of a few words.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.tagger.calibration import Belief, Evidence
+from itn_jax.itn.tagger.decoding import decode, letter_offsets
+from itn_jax.itn.tagger.scoring import Scorer
+from itn_jax.itn.tagger.words import (
+    Morphs,
+    group_words,
+    is_context,
+    overlay,
+    touches,
+    uncovered,
+    users_words,
+    whole_words,
+)
+from itn_jax.networks.model_folder import StoredModel
+from itn_jax.semiotics.units import WORDS, Morph
+from itn_jax.text.tokeniser import FORM, clean, split_letters
+
+# The words that the training text has outside entities. Beside a numeral the network takes many a short one
+# for a misheard digit, and would make 4,000 of நான் ஆயிரம் ("I, a thousand").
+ORDINARY = "ordinary.txt"
+_TO_PROPOSE = 0.5
+_TO_GARBLE = 0.15  # Above this, a numeral that is not believed still keeps its neighbours spoken.
+_SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
+_CONTEXT_WORDS = 2  # On each side of a stranger.
+
+
+class Proposal(NamedTuple):
+    word: Morphs
+    evidence: Evidence
+
+
+class _Line(NamedTuple):
+    text: str
+    known: list[Morphs]
+    firm: list[Morphs]  # What no proposal may replace.
+    windows: list[tuple[int, int]]
+
+
+class Proposer:
+    def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
+        self._scorer, self._belief, self._rules = Scorer(stored), Belief.of(stored), rules
+        self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
+        self._is_ordinary = functools.lru_cache(1 << 16)(self._look_up)
+
+    def scan(self, texts: Sequence[str]) -> list[list[Morph]]:
+        """Returns each text's morphs. Those that the tagger proposed have a confidence, or are `garbled`."""
+        lines = list(map(self._prepare, texts))
+        return list(map(self._merge, lines, self._propose(lines)))
+
+    def proposals(self, texts: Sequence[str]) -> list[list[Proposal]]:
+        """Returns all that the network makes of each text's strangers, believed or not."""
+        return self._propose(list(map(self._prepare, texts)))
+
+    def _prepare(self, text: str) -> _Line:
+        known = group_words(self._rules.scan(text))
+        firm = overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
+        forms = list(FORM.finditer(text))
+        windows: list[tuple[int, int]] = []
+        for index, form in enumerate(forms):
+            if self._is_ordinary(form[0]) or touches(firm, *form.span()):
+                continue
+            around = forms[max(index - _CONTEXT_WORDS, 0) : index + _CONTEXT_WORDS + 1]
+            start = around[0].start()
+            if windows and start < windows[-1][1]:
+                start = windows.pop()[0]
+            windows.append((start, around[-1].end()))
+        return _Line(text, known, firm, windows)
+
+    def _look_up(self, form: str) -> bool:
+        word = clean(form)
+        is_short_english = word.isascii() and len(word) < _SHORTEST_LATIN
+        return is_short_english or word in self._ordinary or any(map(str.isdigit, word))
+
+    def _propose(self, lines: list[_Line]) -> list[list[Proposal]]:
+        windows = [split_letters(line.text[start:end]) for line in lines for start, end in line.windows]
+        scored = zip(windows, self._scorer.score(windows), strict=True)
+        found = []
+        for line in lines:
+            morphs: list[Morph] = []
+            for (start, _), (letters, scores) in zip(line.windows, scored, strict=False):
+                offsets = [start + offset for offset in letter_offsets(letters)]
+                morphs += decode(letters, offsets, scores, self._scorer.labels, self._rules.language.spelling)
+            found.append(list(self._weigh(line, uncovered(line.firm, whole_words(line.text, morphs)))))
+        return found
+
+    def _weigh(self, line: _Line, words: list[Morphs]) -> Iterator[Proposal]:
+        text, scanner = line.text, self._rules.scanner
+        for word in words:
+            start, end = word[0].start, word[-1].end
+            stems = [morph for morph in word if morph.confidence and morph.category.name != "suffix"]
+            if not stems or any(map(self._is_ordinary, FORM.findall(text[start:end]))):
+                continue
+            if scanner.homographs.rejects(text, start, end, alone=False):
+                continue
+            evidence = Evidence(
+                probability=min(morph.confidence or 0 for morph in stems),
+                slips=max(scanner.lexicon.distance(morph.text, morph.units) for morph in stems),
+                letters=len(split_letters(text[start:end])),
+                beside_known=touches(line.firm, start - 2, end + 2),
+            )
+            yield Proposal(word, evidence)
+
+    def _merge(self, line: _Line, proposals: list[Proposal]) -> list[Morph]:
+        believed = []
+        for word, evidence in proposals:
+            start, end, chance = word[0].start, word[-1].end, self._belief(evidence)
+            if chance >= _TO_PROPOSE:
+                rated = tuple(morph._replace(confidence=chance) for morph in word)
+                believed.append(list(self._rules.scanner.with_doubt(line.text, start, end, rated)))
+            elif chance >= _TO_GARBLE and any(morph.category.name == "number" for morph in word):
+                believed.append([Morph(("garbled",), start, end)])
+        return list(itertools.chain.from_iterable(overlay(overlay(line.firm, believed), line.known)))
+
+
+def _is_firm(word: Morphs) -> bool:
+    """Whether the lexicon has read the word as more than a cue, and to its end if it is a numeral."""
+    if word[-1].units == (WORDS,):
+        return word[0].category.name != "number"
+    return not is_context(word) or word[0].category.name == "period"
