@@ -81,7 +81,8 @@ def _value_facts(value: Value) -> Iterator[str]:
     match value:
         case Number() | Money():
             digits = str(abs(int(value.amount)))
-            yield f"size:{min(len(digits), 10)} {min(len(digits.rstrip('0')), 5)} {value.amount.denominator > 1}"
+            said = len(digits.rstrip("0"))
+            yield f"size:{min(len(digits), 10)} {min(said, 5)} {value.amount.denominator > 1}"
         case Digits():
             yield f"size:{min(len(value.digits), 13)}"
         case Time():

@@ -30,7 +30,7 @@ class _Prepared(NamedTuple):
 
 
 def competing(lattice: Lattice, by_hand: Sequence[float]) -> list[int]:
-    """Returns the readings to weigh: those on a whole path, but for mere steps. None, if one path is plain."""
+    """Returns the readings to weigh: those on a whole path, but for steps. None, if one path is plain."""
     chances = lattice.probabilities(by_hand)
     if all(chance < _SETTLED or chance > 1 - _SETTLED for chance in chances):
         return []

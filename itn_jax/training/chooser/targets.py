@@ -1,6 +1,6 @@
 """From a labelled sentence to what the chooser learns from: each run's readings, and which of them may be.
 
-A label says what an entity is, not how the grammar reaches it, and an ignored span says nothing at all. So the
+A label says what an entity is, not how the grammar reaches it, and an ignored span says nothing. So the
 target is a set of *allowed* readings, and training raises the chance of all paths that use no other.
 """
 
@@ -46,7 +46,7 @@ def lattice_targets(sentence: Sentence, passage: Passage, rules: LexiconRecogniz
         allowed = allowed_readings(run, spans, sentence.labels)
         weighed = set(competing(run.lattice, by_hand))
         path = run.lattice.best_path([0.0 if is_allowed else -1.0 for is_allowed in allowed])
-        if all(allowed[index] for index in weighed) or not all(allowed[index] for index in path):
+        if not weighed or all(allowed) or not all(allowed[index] for index in path):
             continue
         targets = []
         for index, (reading, (start, end)) in enumerate(zip(readings, spans, strict=True)):
