@@ -6,9 +6,9 @@ from typing import Any
 
 import seqio
 import tensorflow as tf
-from itn_jax.casing.texts import Text, read_text
 
 from itn_jax.punctuation.words import Mark
+from itn_jax.training.casing.texts import CasedText, read_text
 from itn_jax.training.punctuation import scoring
 
 from . import demo
@@ -39,7 +39,7 @@ def mark_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> di
 
 
 def _trained_lines(path: str) -> Iterator[str]:
-    return Text(path).lines(None)
+    return CasedText(path).lines(None)
 
 
 def _labelled(lang: str, name: str) -> Split:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from itn_jax.casing.texts import TextLike, as_texts
 from itn_jax.errors import InputError
 from itn_jax.punctuation.features import Arrays
 from itn_jax.punctuation.words import TAG, Mark
+from itn_jax.training.casing.texts import TextPattern, as_texts
 from itn_jax.training.punctuation.model import PunctuatorModel
 
 ROW = 256  # Positions.
@@ -56,7 +56,7 @@ class Examples:
     def __init__(
         self,
         model: PunctuatorModel,
-        texts: Sequence[TextLike],
+        texts: Sequence[TextPattern],
         data_dir: str | Path | None = None,
         rows: int = 24,
         seed: int = 0,

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from itn_jax.casing.texts import TextLike, as_texts, read_text
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.punctuation.punctuator import Predictor
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.tokens import Token
+from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
 from itn_jax.training.punctuation.noise import marked_words
 
 _ENDS = ".?"
@@ -57,7 +57,7 @@ def restore(predictor: Predictor, lines: Iterable[str]) -> list[str]:
 class DevScorer:
     """The `Scorer` of punctuators: F1 on the held-out lines of `texts`, and on each of `dev_files`."""
 
-    texts: Sequence[TextLike]
+    texts: Sequence[TextPattern]
     dev_files: Sequence[str] = ()
     data_dir: str | Path | None = None
 
