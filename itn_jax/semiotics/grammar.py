@@ -120,6 +120,7 @@ def _incomplete(chart: Chart, start: int, stop: int) -> Cues:
     ends_in_number = chart.is_a(stop - 1, "number")
     return cues(
         starts_with_bare_scale=is_bare_scale and chart.is_a(first - 1, "number"),
+        starts_with_bare_point=chart.has(first, "point") and chart.is_a(first - 1, "number"),
         after_vague=(is_bare_scale or chart.has(first, "point")) and chart.has(first - 1, "vague", "figure"),
         beside_garbled=(chart.has(before, "garbled") and chart.is_a(start, "number", "numeric"))
         or (chart.has(after, "garbled") and ends_in_number),

@@ -221,7 +221,8 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
         return
     is_joiner = run.has(stop, "and", COMMA) or (run.has(stop - 1, "crore") and run.has(stop, "+link"))
     start = stop + is_joiner
-    for group in (*_groups(run, start), *_last_one(run, start)):
+    groups = (*_groups(run, start), *_last_one(run, start))
+    for group in groups:
         scale = SCALES.get(run.units[group.stop])
         # A comma is taken in only before a multiple of a scale word. "A thousand, a hundred, ten" is a list.
         if run.has(stop, COMMA) and not (scale or group.value >= 200):
@@ -231,6 +232,8 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
             yield from _grow(run, grown, Numeral(0, group.stop + 1, joined, group.decimals))
         elif not scale and group.value < last and not run.has(group.stop, "1C"):
             joined += _remainder_cues(run, stop, start, group, last)
+            larger = (g.value >= last or (g.decimals and run.units[g.stop] in SCALES) for g in groups)
+            joined += cues(rest_starts_larger=any(larger))
             yield Numeral(total + group.value, group.stop, joined, group.decimals)
 
 

@@ -196,6 +196,7 @@ def _date_cues(chart: Chart, fields: dict[str, _Field]) -> Cues:
         is_round = not year.marked and year.value % 100 == 0
         return evidence + cues(
             date_with_year=True,
+            date_with_stray_day=day and not day.marked and day.stop > year.stop > month.stop,
             date_of_unlikely_year=not year.marked
             and (year.value < 1500 or (is_round and year.value != 2000)),
             # மார்ச் ரெண்டாயிரம் is "2,000 in March".
@@ -252,9 +253,11 @@ def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Cues) -> O
     if is_named_first and chart.habits(i).comma_before_year and not pieces["D"].suffix:
         comma = "" if chart.has(fields["D"].stop, COMMA, "of") else ","
         pieces["D"] = pieces["D"]._replace(ordinal="", suffix=comma)
+    *joins, stop = (field.stop for field in fields.values())
+    evidence += cues(date_parts_a_number=not chart.joints.isdisjoint(joins))
     all_cues = (*evidence, *(cue for field in fields.values() for cue in field.cues))
     value = Date(year if month or not day else 0, month, day)
-    return Offer(max(field.stop for field in fields.values()), value, all_cues, tuple(pieces.values()))
+    return Offer(stop, value, all_cues, tuple(pieces.values()))
 
 
 RULES = (

@@ -114,7 +114,7 @@ def _to_the_hour(chart: Chart, i: int, minutes: Numeral, hour: Numeral, is_quart
 
 
 def _clocks(chart: Chart, i: int) -> Iterator[_Clock]:
-    if chart.has(i, "a"):
+    if chart.has(i, "a") and not chart.habits(i).articles:
         yield _Clock(1, 0, i + 1)
     if chart.has(i, "written") and (time := Time.parse(chart.morphs[i].text)):
         yield _Clock(time.hour, time.minute, i + 1, ("time_in_digits",))
