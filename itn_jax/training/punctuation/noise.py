@@ -13,9 +13,10 @@ from itn_jax.punctuation.words import TAG, Mark
 
 Marked = list[tuple[str, Mark]]  # Keys, each with the mark after it.
 LANGUAGES = Path(files.__file__).with_name("languages")
-_FILLER = "filler"
+_FILLER, _ADDRESS = "filler", "address"
 # In a text that has a kind of noise, the share of words, or of sentence ends, that it touches.
 _FILLER_RATE, _ERROR_RATE, _TAG_RATE, _CUT_RATE, _STRAY_MARK_RATE = 0.03, 0.06, 0.02, 0.15, 0.15
+_ADDRESS_RATE = 0.2
 
 
 def marked_words(line: str) -> Marked:
@@ -76,6 +77,7 @@ class Noise:
     short_turns: float = 0.3  # Of the others: turns are also cut at the ends of sentences.
     spoken: float = 0.5  # Numbers are in words, and hyphens are spaces.
     colloquial: float = 0.0  # Written words take their spoken forms.
+    addressed: float = 0.0  # Sentences end in "sir", or in a polite ending.
     fillers: float = 0.1
     errors: float = 0.2  # Words are lost or misheard.
     tags: float = 0.03
@@ -91,6 +93,7 @@ class Noise:
         for share, change in [
             (self.spoken, self._speak),
             (self.colloquial, self._chat),
+            (self.addressed, self._address),
             (self.fillers, self._hesitate),
             (self.errors, _mishear),
             (self.tags, _add_tags),
@@ -126,6 +129,17 @@ class Noise:
         said: Marked = []
         for key, mark in turn:
             _say(said, rng.choice(_colloquial(self.lang, key)), mark)
+        return said
+
+    def _address(self, turn: Marked, rng: random.Random) -> Marked:
+        ways = _ways(self.lang, "recognised").get(_ADDRESS)
+        said: Marked = []
+        for key, mark in turn:
+            if ways and mark >= Mark.PERIOD and rng.random() < _ADDRESS_RATE:
+                said.append((key, Mark.NONE))
+                _say(said, rng.choice(ways), mark)
+            else:
+                said.append((key, mark))
         return said
 
     def _hesitate(self, turn: Marked, rng: random.Random) -> Marked:
