@@ -106,9 +106,6 @@ class RecordSource(seqio.DataSource):
             return False
 
 
-Source = RecordSource  # As truecasing.py names it.
-
-
 @functools.cache
 def _count(read: Callable[[str], Iterable[str]], shard: str, _modified: int) -> int:
     return sum(1 for _ in read(shard))

@@ -19,7 +19,7 @@ from itn_jax.training.casing.texts import CasedText, read_text
 
 from . import demo
 from .pipeline import BYTES, Features, Form, Record, add_task, as_bytes
-from .sources import TEST, TRAIN, VALIDATION, Source, Split, in_corpus
+from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
 
 _CASED = "it holds cased text, with a sentence or a paragraph on each line"
 
@@ -84,7 +84,9 @@ def register() -> None:
         ("speech", speech, _labelled("earnings_dev"), "earnings_test"),
         ("distilled", _distilled_shards, Split(_distilled_shards, _held_out_lines), "intrinsic_test"),
     ]:
-        source = Source({TRAIN: Split(found, _trained_lines), VALIDATION: validation, TEST: _labelled(test)})
+        source = RecordSource(
+            {TRAIN: Split(found, _trained_lines), VALIDATION: validation, TEST: _labelled(test)}
+        )
         add_task(f"truecase.{name}", source, _form(positional=name != "distilled"))
     add_task("truecase.demo", demo.source(lambda split: demo.cased_lines()[split]), _form(positional=True))
     seqio.MixtureRegistry.add("truecase.positional", [("truecase.wiki", 9), ("truecase.speech", 1)])

@@ -200,7 +200,7 @@ def test_normalizing_loads_no_framework():
 
 
 def test_a_notebook_shows_text_as_text():
-    shown = itn_jax.normalize('<script>"forty"</script>')._repr_html_()
+    shown = itn_jax.normalize('<script>"forty"</script>', model="lexicon")._repr_html_()
     assert "<script>" not in shown
     assert 'data-note="forty\nNUMBER 40">40</span>' in shown
 

@@ -18,6 +18,7 @@ import numpy as np
 from itn_jax.data.examples import Example, label
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.languages.ta.script import TAMIL
+from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.vectors import Embedder, Subwords
 from itn_jax.semiotics.units import Morph
@@ -62,7 +63,7 @@ def itermax(similarity: np.ndarray) -> np.ndarray:
 
 
 class Projector:
-    def __init__(self, model: hub.Source = hub.BASE) -> None:
+    def __init__(self, model: NameOrFolder = hub.BASE) -> None:
         self._embed = Embedder(model, layers=_LAYER)
         self._english = lexicon_recognizer("en", ())
 

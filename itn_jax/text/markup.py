@@ -17,7 +17,7 @@ _PLAIN = re.compile(_TEXT, re.DOTALL)
 _BLOCK = re.compile(rf"\{{({_TEXT})\}}(?:# \[({_TEXT})\]| \[({_TEXT})\]#)", re.DOTALL)
 
 
-class Block(NamedTuple):
+class MarkedEntity(NamedTuple):
     """An entity of parsed markup. `start` and `end` are offsets into the spoken text."""
 
     start: int
@@ -29,7 +29,7 @@ class Block(NamedTuple):
 class Parsed(NamedTuple):
     text: str
     written: str
-    blocks: list[Block]
+    blocks: list[MarkedEntity]
 
 
 def write_markup(written: str, entities: Iterable[Entity]) -> str:
@@ -53,7 +53,7 @@ def parse_markup(markup: str) -> Parsed:
         if block := _BLOCK.match(markup, position):
             spoken, rewritten = _unescape(block[1]), block[3] is not None
             annotation = _unescape(block[3] if rewritten else block[2])
-            blocks.append(Block(length, length + len(spoken), annotation, rewritten))
+            blocks.append(MarkedEntity(length, length + len(spoken), annotation, rewritten))
             written, position = annotation if rewritten else spoken, block.end()
         elif (plain := _PLAIN.match(markup, position)) and plain[0]:
             spoken = written = _unescape(plain[0])

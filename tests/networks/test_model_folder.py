@@ -74,7 +74,7 @@ def test_a_damaged_folder_says_so(folder, name, harm):
     ("change", "message"),
     [
         (lambda found: found.update(format=2), "format 2, which is newer"),
-        (lambda found: found.update(kind="tagger"), "does not restore case"),
+        (lambda found: found.update(kind="seq2seq"), "does not restore case"),
         (lambda found: found.pop("files"), "damaged"),
         (lambda found: found["config"].pop("words"), "damaged"),
         (lambda found: found["config"].update(buckets=7), "damaged"),

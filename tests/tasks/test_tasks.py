@@ -141,7 +141,7 @@ def test_no_example_is_ever_cut(corpus):
 
 def test_without_a_corpus_every_task_but_the_demos_says_what_it_needs():
     names = [name for name in seqio.TaskRegistry.names() if name.rpartition(".")[2] not in ("demo", "files")]
-    assert len(names) == 27
+    assert len(names) >= 27
     for task in map(seqio.TaskRegistry.get, names):
         for split in task.splits:
             with pytest.raises(

@@ -14,7 +14,6 @@ from itn_jax.networks.xlmr.network import XlmrConfig
 if TYPE_CHECKING:
     import tokenizers
 
-Source = NameOrFolder  # As data/projection.py names it.
 BASE = "FacebookAI/xlm-roberta-base"
 _SIZES = {
     "vocabulary": "vocab_size",
