@@ -9,7 +9,7 @@ from itn_jax.languages.entries import Entry
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import Analysis, Lexicon
-from itn_jax.semiotics.units import COMMA, ENOUGH, STOP, WORDS, Morph, Unit
+from itn_jax.semiotics.units import COMMA, DIGITS, ENOUGH, SCALES, STOP, TENS, WORDS, Morph, Unit
 from itn_jax.text.tokeniser import FORM, INVISIBLE, WordCache, words
 
 _SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
@@ -40,7 +40,7 @@ class Scanner:
         morphs: list[Morph] = []
         position = 0
         for offset, word in words(text):
-            for first, stop, (known, tails, _), is_doubtful in self._found[word]:
+            for first, stop, (known, tails, _, _), is_doubtful in self._found[word]:
                 start, end = offset + first, offset + stop
                 if start < position:
                     continue
@@ -48,8 +48,9 @@ class Scanner:
                     known, end = joined
                     is_doubtful = self.homographs.is_doubtful(text[start:end])
                 if known and is_doubtful and homographs:
-                    is_ruled_out = self.homographs.rejects(text, start, end, alone=False)
-                    known = () if is_ruled_out else self.with_doubt(text, start, end, known)
+                    known = self._in_context(text, start, end, known)
+                if known and morphs and morphs[-1].text == self.lexicon.spelling.slack_vowel:
+                    _take_in_slack_vowel(morphs, text[position:start], known)
                 for morph in known:
                     morphs.append(Morph(morph[0], start + morph[1], start + morph[2], *morph[3:]))
                     position = end
@@ -61,10 +62,16 @@ class Scanner:
 
     def with_doubt(self, text: str, start: int, end: int, morphs: tuple[Morph, ...]) -> tuple[Morph, ...]:
         """Marks a word that is no entity by itself. Nobody takes the compound ஆறாயிரம் (6,000) for a river."""
-        is_compound = any(morph.category.name == "number" for morph in morphs[1:])
+        is_compound = any(morph.category.name in ("number", "calendar") for morph in morphs[1:])
         if is_compound or not self.homographs.rejects(text, start, end, alone=True):
             return morphs
         return morphs[0]._replace(doubted=True), *morphs[1:]
+
+    def _in_context(self, text: str, start: int, end: int, morphs: tuple[Morph, ...]) -> tuple[Morph, ...]:
+        if not self.homographs.rejects(text, start, end, alone=False):
+            return self.with_doubt(text, start, end, morphs)
+        units = self.homographs.otherwise(text[start:end])
+        return (morphs[0]._replace(units=units),) if units else ()
 
     def _promises(self, word: str) -> bool:
         """Whether `word` is enough for an entity, or may be with the next."""
@@ -95,7 +102,7 @@ class Scanner:
             word = space and FORM.match(text, space.end())
             if not word or not self.lexicon.may_complete(tails, word[0]):
                 break
-            morphs, tails, is_phrase = self.lexicon.analyse(text[start : word.end()])
+            morphs, tails, is_phrase, _ = self.lexicon.analyse(text[start : word.end()])
             # One stem must reach from the first word into the last.
             across = [m for m in morphs if m.start < first_end and word.start() - start < m.end]
             is_whole = across and across[0].category.name != "suffix" and morphs[-1].units != (WORDS,)
@@ -112,6 +119,22 @@ class Scanner:
         if morph.english or morph.category.name != "number" or second_word[0] in self.lexicon.spelling.vowels:
             return False
         return all(m.category.name == "suffix" for m in self.lexicon.analyse(second_word).morphs)
+
+
+def _take_in_slack_vowel(morphs: list[Morph], space: str, following: tuple[Morph, ...]) -> None:
+    """Before more of a number, the last vowel of ரெண்டாயிரத்த (2,000) is the numeral's own, and no object's ending.
+
+    Before a lone digit it may be either ("pay the 2,000 in two parts"), so there the word promises nothing.
+    """
+    if space != " " or not morphs[-1].fused or morphs[-2].category.name != "number":
+        return
+    # In பத்த ரெண்டால (ten by two) both words have a case.
+    if following[0].category.name == "number" and following[-1].units != ("+suffix",):
+        is_digit = all(unit in DIGITS for m in following if m.category.name == "number" for unit in m.units)
+        vowel, numeral = morphs.pop(), morphs.pop()
+        last = numeral.units[-1]
+        is_bound = last in TENS or last == "1C" or (last in SCALES and not is_digit)
+        morphs.append(numeral._replace(end=vowel.end, bound=is_bound))
 
 
 def with_gaps(text: str, morphs: Iterable[Morph]) -> Iterator[Morph]:

@@ -8,9 +8,10 @@ import re
 from typing import NamedTuple
 
 from itn_jax.files import split_cell
+from itn_jax.languages.entries import parse_units
 from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import Lexicon
-from itn_jax.semiotics.units import CATEGORIES
+from itn_jax.semiotics.units import CATEGORIES, Unit
 from itn_jax.text.tokeniser import clean, forms_and_marks
 
 _CONTEXT_CHARACTERS = 120
@@ -27,14 +28,16 @@ class _Rule(NamedTuple):
     verdict: str  # never, only or unless
     before: tuple[str, ...]
     after: tuple[str, ...]
+    otherwise: tuple[Unit, ...]
 
 
 class Homographs:
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._rules: dict[tuple[bool, str], _Rule] = {}
-        for _, (spellings, verdict, before, after) in language.rows("homographs.tsv", 4):
-            rule = _Rule(verdict.split()[-1], tuple(split_cell(before)), tuple(split_cell(after)))
+        for _, (spellings, verdict, before, after, otherwise) in language.rows("homographs.tsv", 5):
+            units = parse_units(otherwise) if otherwise else ()
+            rule = _Rule(verdict.split()[-1], tuple(split_cell(before)), tuple(split_cell(after)), units)
             for spelling in split_cell(spellings):
                 self._rules[verdict.startswith("always"), clean(spelling)] = rule
         self._rule = functools.lru_cache(1 << 14)(self._find_rule)
@@ -48,20 +51,25 @@ class Homographs:
         rule = self._rule(text[start:end], not alone)
         if rule is None or rule.verdict == "never":
             return rule is not None
-        if rule == ("unless", (), ()):
+        if rule == ("unless", (), (), ()):
             return False
         before = _nearest(text[max(0, start - _CONTEXT_CHARACTERS) : start], backwards=True)
         after = _nearest(text[end : end + _CONTEXT_CHARACTERS], backwards=False)
         if alone and not before and not any(word[0].isalpha() for word in after):
             return False  # All that was said is the answer to a question.
-        is_named = self._is_named(_compile(rule.before), before) or self._is_named(
-            _compile(rule.after), after
-        )
-        return is_named == (rule.verdict == "unless")
+        sides = (rule.before, before), (rule.after, after)
+        is_named = any(self._is_named(_compile(cells), words) for cells, words in sides)
+        is_barred = any(self._is_named(_compile(cells, barring=True), words) for cells, words in sides)
+        return is_barred or is_named == (rule.verdict == "unless")
+
+    def otherwise(self, word: str) -> tuple[Unit, ...]:
+        """Returns what a word means where it is rejected: டு is "to" where it is not "two"."""
+        rule = self._rule(word, True)
+        return rule.otherwise if rule else ()
 
     def _find_rule(self, word: str, always: bool) -> _Rule | None:
-        word = clean(word)
-        spellings = (word, *(f"{word[:length]}*" for length in range(len(word), 0, -1)))
+        words = clean(word), self._lexicon.analyse(word).repaired
+        spellings = (s for w in words for s in (w, *(f"{w[:length]}*" for length in range(len(w), 0, -1))))
         return next((self._rules[always, s] for s in spellings if (always, s) in self._rules), None)
 
     def _is_named(self, named: _Neighbours, words: list[str]) -> bool:
@@ -89,7 +97,9 @@ def _nearest(text: str, *, backwards: bool) -> list[str]:
 
 
 @functools.cache
-def _compile(cells: tuple[str, ...]) -> _Neighbours:
+def _compile(cells: tuple[str, ...], *, barring: bool = False) -> _Neighbours:
+    cells = tuple(cell.removeprefix("!") for cell in cells if cell.startswith("!") == barring)
+
     def pattern(words: list[str]) -> re.Pattern[str]:
         return re.compile("|".join(re.escape(clean(word)).replace(r"\*", ".*") for word in words))
 

@@ -5,17 +5,19 @@ A form is one or more stems, then suffixes in the order of their slots:
     முப்பத்தஞ்சிருவாக்கு  =  முப்பத்த் (30)  அஞ்சி (5)  ருவா (INR)  க்கு (for)
 
 Where several splits fit, the longest first morph wins. The language's `Spelling` says how words change.
+A form that has no split gets two more tries: with a recogniser's slip repaired, or as written in Latin letters.
 """
 
 import bisect
 import functools
+import itertools
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.language import Language
-from itn_jax.languages.spelling import STEM, Affix, Step
-from itn_jax.semiotics.units import CATEGORIES, DIGITS, TENS, WORDS, CategoryName, Morph, Unit
+from itn_jax.languages.spelling import STEM, Affix, Repair, Spelling, Step
+from itn_jax.semiotics.units import CATEGORIES, DIGITS, ENOUGH, TENS, WORDS, CategoryName, Morph, Unit
 from itn_jax.text.tokeniser import split_letters
 
 MAX_WORD_LENGTH = 160  # The longest number, fused into one word, has about 130 characters.
@@ -23,6 +25,7 @@ _CACHED_WORDS = 1 << 16
 _MAX_SUFFIXES = 5
 _INDEXED = 3  # The first sounds of an affix, by which the lengths worth trying are looked up.
 _SHORT_LENGTHS = (2, 1)
+_SYLLABLE = 2  # Sounds. So short a loan would be found in many a word: டு (two) in ஓடு (run).
 # Which stems may follow which inside a word, by category.
 _FUSES: dict[CategoryName, tuple[CategoryName, ...]] = {
     "number": ("number", "numeric", "calendar", "measure", "period", "currency", "clock"),
@@ -46,16 +49,25 @@ class Analysis(NamedTuple):
     morphs: tuple[Morph, ...] = ()
     tails: tuple[str, ...] = ()  # Its last sounds, where they begin a stem that the next word may complete.
     phrase: bool = False  # It has a stem that is listed with a space in it.
+    repaired: str = ""  # The word that was read, if that is not the one that was given.
 
 
 class Lexicon:
     """Knows `entries` in all their shapes or, with `inflect` off, only as the whole words listed."""
 
-    def __init__(self, language: Language, entries: Iterable[Entry], *, inflect: bool = True) -> None:
-        self.spelling = spelling = language.spelling
+    def __init__(
+        self,
+        language: Language,
+        entries: Iterable[Entry],
+        *,
+        inflect: bool = True,
+        spelling: Spelling | None = None,
+    ) -> None:
+        self.spelling = spelling = spelling or language.spelling
+        self._language, self._entries = language, list(filter(spelling.has_entry, entries))
         self._inflect, self._slots = inflect, language.slots
         self._affixes: dict[str, list[Affix]] = {}
-        self._add_stems(list(entries))
+        self._add_stems(self._entries)
         for suffix in language.suffixes() if inflect else ():
             affix = Affix((suffix.unit,), "suffix", suffix.slot, written=spelling.to_sounds(suffix.written))
             for shape in spelling.suffix_shapes(spelling.to_sounds(suffix.spelling)):
@@ -107,6 +119,11 @@ class Lexicon:
                 shapes.setdefault(affix.units, set()).add(key)
         return shapes
 
+    @functools.cached_property
+    def _in_latin(self) -> "Lexicon | None":
+        spelling = self.spelling.in_latin()
+        return spelling and Lexicon(self._language, self._entries, spelling=spelling)
+
     def _add_stems(self, entries: list[Entry]) -> None:
         # A listed spelling goes before any derived one, and a later entry before an earlier.
         listed = [(self.spelling.to_sounds(e.spelling.replace(" ", "")), e) for e in reversed(entries)]
@@ -115,11 +132,18 @@ class Lexicon:
         for sounds, entry in listed:
             category = CATEGORIES[entry.units[0]].name
             affix = Affix(
-                entry.units, category, english=entry.english, bound=entry.bound, phrase=sounds in phrases
+                entry.units,
+                category,
+                english=entry.english,
+                bound=entry.bound,
+                phrase=sounds in phrases,
+                alone=entry.exact and entry.english and len(sounds) <= _SYLLABLE,
             )
             self._add(sounds, affix)
             derived.append((sounds, entry, affix))
         for sounds, entry, affix in derived if self._inflect else ():
+            if affix.alone:
+                continue
             shapes = {(affix.bound, False): affix}
             for shape, bound, before_vowel in self.spelling.stem_shapes(sounds, entry):
                 if (bound, before_vowel) not in shapes:
@@ -143,9 +167,32 @@ class Lexicon:
         tails = tuple(key[at:] for at in stem_starts if at < len(key) and self._begins_a_stem(key[at:]))
         if steps:
             return Analysis(self._morphs(word, steps), tails, any(step.affix.phrase for step in steps))
+        if self._inflect and (found := self._read_latin(word) or self._read_repaired(word)):
+            return found._replace(tails=tails)
         guess = self.spelling.guess_unit(sounds) if self._inflect else None
         unit: Unit | None = "figure" if word[-1:].isdigit() else guess
         return Analysis((Morph((unit,), 0, len(word), word),) if unit else (), tails)
+
+    def _read(self, word: str) -> tuple[Morph, ...]:
+        """Returns the morphs of a word just as it is spelled, if they account for all of it."""
+        key = self._key(word)[1]
+        steps = self._split(key, [], set(), set()) if key else None
+        return self._morphs(word, steps) if steps and steps[-1].affix != _OTHER_WORD else ()
+
+    def _read_latin(self, word: str) -> Analysis | None:
+        morphs = self._in_latin._read(word) if word.isascii() and word.isalpha() and self._in_latin else ()
+        return Analysis(morphs) if morphs and morphs[0].category.name != "suffix" else None
+
+    def _read_repaired(self, word: str) -> Analysis | None:
+        """Reads a word with a slip, unless it could be repaired into words of different meanings."""
+        meanings: dict[tuple[Unit, ...], Analysis] = {}
+        for repair in self.spelling.repairs(word):
+            repaired = word[: repair.start] + repair.text + word[repair.end :]
+            morphs = self._read(repaired)
+            stems = tuple(unit for m in morphs if m.category.name != "suffix" for unit in m.units)
+            if not ENOUGH.isdisjoint(stems):
+                meanings.setdefault(stems, Analysis(_placed(morphs, word, repair), repaired=repaired))
+        return meanings.popitem()[1] if len(meanings) == 1 else None
 
     def _begins_a_stem(self, key: str) -> bool:
         return _begins(self._joinable, key)
@@ -177,6 +224,8 @@ class Lexicon:
     def _may_follow(self, key: str, steps: list[Step], affix: Affix) -> bool:
         if not steps:  # A suffix may be written apart: முப்பது ஆம் (thirtieth).
             return affix.slot in (STEM, *self._slots.get("space", ())) or affix.units == ("+link",)
+        if affix.alone or steps[-1].affix.alone:
+            return False
         fits = _may_fuse(key, steps, affix) if affix.slot == STEM else self._may_inflect(steps, affix)
         return fits and self.spelling.may_follow(key, steps, affix)
 
@@ -211,9 +260,9 @@ class Lexicon:
         """Returns how each folded sound was spelled and, after a 0, where its letter ends."""
         spoken, ends = [], [0]
         offset, pending = 0, ""
-        for letter in split_letters(word):
+        for letter, sounds in self.spelling.spell_out(word):
             offset += len(letter)
-            for sound in self.spelling.letter_sounds(letter.translate(_WITHOUT_SPACES)):
+            for sound in sounds.translate(_WITHOUT_SPACES):
                 pending += sound
                 if self.spelling.fold(sound):
                     spoken.append(pending)
@@ -227,6 +276,19 @@ def _begins(keys: list[str], start: str) -> bool:
     """Whether one of the sorted `keys` is longer than `start`, and begins with it."""
     following = bisect.bisect_right(keys, start)
     return following < len(keys) and keys[following].startswith(start)
+
+
+def _placed(morphs: tuple[Morph, ...], word: str, repair: Repair) -> tuple[Morph, ...]:
+    """Moves the morphs of a repaired word onto the letters of `word` itself."""
+    cuts = [0, *itertools.accumulate(map(len, split_letters(word)))]
+    growth = len(repair.text) - (repair.end - repair.start)
+
+    def place(offset: int) -> int:
+        moved = offset if offset <= repair.start else max(offset - growth, repair.end)
+        return cuts[bisect.bisect_left(cuts, moved)]
+
+    *others, last = (morph._replace(start=place(morph.start), end=place(morph.end)) for morph in morphs)
+    return *others, last._replace(end=len(word))
 
 
 def _extend_suffix(suffix: Morph, end: int, sounds: str) -> Morph:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from itn_jax.files import read_rows, split_cell
 from itn_jax.languages.entries import Entry, parse_units
 from itn_jax.semiotics.units import CategoryName, Unit
-from itn_jax.text.tokeniser import clean
+from itn_jax.text.tokeniser import clean, split_letters
 
 STEM = "stem"
 
@@ -42,7 +42,16 @@ class Affix(NamedTuple):
     bound: bool = False
     before_vowel: bool = False
     phrase: bool = False
+    alone: bool = False  # It is a whole word, or nothing.
     written: str = ""
+
+
+class Repair(NamedTuple):
+    """Puts `text` in the place of `word[start:end]`."""
+
+    start: int
+    end: int
+    text: str
 
 
 class Step(NamedTuple):
@@ -67,6 +76,7 @@ class Spelling:
 
     vowels = consonants = ""
     link_vowel = ""  # The suffix that joins a number to its fraction, where that is one vowel.
+    slack_vowel = ""  # A suffix that may instead be a numeral's own last vowel, said slackly.
 
     def __init__(self) -> None:
         self.letter_sounds = functools.lru_cache(maxsize=4096)(self.to_sounds)
@@ -76,6 +86,22 @@ class Spelling:
 
     def to_letters(self, sounds: str) -> str:
         return sounds
+
+    def spell_out(self, word: str) -> Iterable[tuple[str, str]]:
+        """Cuts a word into the pieces that no morph may split, each with its sounds."""
+        return ((letter, self.letter_sounds(letter)) for letter in split_letters(word))
+
+    def repairs(self, word: str) -> Iterable[Repair]:
+        """Returns the changes that would each undo a recogniser's slip, if an unknown word has one."""
+        return ()
+
+    def in_latin(self) -> "Spelling | None":
+        """Returns the spelling of this language in Latin letters, if it has another script."""
+        return None
+
+    def has_entry(self, entry: Entry) -> bool:
+        """Whether this spelling is used for an entry."""
+        return True
 
     def fold(self, sounds: str) -> str:
         """Merges the sounds that nobody keeps apart."""

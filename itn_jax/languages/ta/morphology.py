@@ -6,15 +6,17 @@ which only stand before a vowel. Shapes are in sounds (see script.py).
 
 import collections
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from itn_jax.files import read_rows
-from itn_jax.languages.spelling import Shape, Suffix, read_suffixes
+from itn_jax.files import read_rows, split_cell
+from itn_jax.languages.spelling import Repair, Shape, Suffix, read_suffixes
 from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
 
 _FOLDER = Path(__file__).parent
+_MOST_SLIPS = 3  # Of one kind in a word. Each is tried by itself.
 
 
 @functools.cache
@@ -34,6 +36,19 @@ def folding() -> dict[int, str]:
 @functools.cache
 def suffixes() -> list[Suffix]:
     return read_suffixes(_FOLDER)
+
+
+@functools.cache
+def _slips() -> list[tuple[re.Pattern[str], list[str]]]:
+    rows = read_rows(_FOLDER / "repairs.tsv", 2)
+    return [(re.compile(pattern), split_cell(repairs)) for _, (pattern, repairs, *_) in rows]
+
+
+def repairs(word: str) -> Iterator[Repair]:
+    """Yields each way to undo one of the slips of repairs.tsv."""
+    for pattern, replacements in _slips():
+        for slip in itertools.islice(pattern.finditer(word), _MOST_SLIPS):
+            yield from (Repair(*slip.span(), slip.expand(replacement)) for replacement in replacements)
 
 
 def respell(sounds: str, *, english: bool) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from itn_jax.languages.entries import Entry
-from itn_jax.languages.spelling import STEM, Affix, Shape, Spelling, Step
+from itn_jax.languages.spelling import STEM, Affix, Repair, Shape, Spelling, Step
 from itn_jax.languages.ta import morphology, script
 from itn_jax.semiotics.units import SCALES, Unit
 
@@ -16,12 +16,21 @@ _TELLING_NUMERAL, _TELLING_NOUN = 7, 5
 
 class TamilSpelling(Spelling):
     vowels, consonants, link_vowel = script.VOWELS, script.CONSONANTS, "ஏ"
+    slack_vowel = "அ"
 
     def to_sounds(self, text: str) -> str:
         return script.to_sounds(text)
 
     def to_letters(self, sounds: str) -> str:
         return script.to_letters(sounds)
+
+    def repairs(self, word: str) -> Iterator[Repair]:
+        return morphology.repairs(word)
+
+    def in_latin(self) -> Spelling | None:
+        from itn_jax.languages.ta.latin import LatinSpelling  # It is a subclass of this one.
+
+        return LatinSpelling()
 
     def fold(self, sounds: str) -> str:
         return sounds.translate(morphology.folding())
@@ -48,21 +57,25 @@ class TamilSpelling(Spelling):
 
     def next_starts(self, key: str, steps: Sequence[Step]) -> list[int]:
         last, _, end = steps[-1]
+        if end == len(key):
+            return []
         if last.before_vowel:
-            return [end] if end < len(key) and key[end] in self.vowels else []
+            return [end] if key[end] in self.vowels else []
         is_doubled = key[end] in _HARD_CONSONANTS and key[end + 1 : end + 2] == key[end]
         return [end, end + 1] if is_doubled else [end]
 
     def may_follow(self, key: str, steps: Sequence[Step], affix: Affix) -> bool:
         last, _, end = steps[-1]
         if affix.slot == STEM:
-            return True
+            # Only a hundred or a thousand shares its ரு with the rupee: நூறுவா is ₹100, எட்டுவா "she will reach".
+            return affix.category != "currency" or key[end] != "உ" or last.units[-1] in ("1C", "1K", "90")
         if affix.written and affix.units != ("th",) and not key[0].isascii():  # The ல் of "fiveல்" (in five).
             return False
         if not last.english:
             return True
-        # நைன்தான் is "just nine", with no "ninth" in it. And with அ too many words would fit: ஒனக்கு (to you).
-        return key[end] != "அ" and not (last.units[-1] == "th" and key.startswith("ஆன", end))
+        if key[end] == "அ":  # With it too many words would fit: ஒனக்கு (to you).
+            return end >= _TELLING_NOUN and end + 1 == len(key)
+        return not (last.units[-1] == "th" and key.startswith("ஆன", end))  # நைன்தான் (just nine) has no "ninth".
 
     def takes_any_word(self, key: str, steps: Sequence[Step]) -> bool:
         affix, start, end = steps[-1]
