@@ -9,7 +9,7 @@ from itn_jax.languages.entries import Entry
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import Analysis, Lexicon
-from itn_jax.semiotics.units import COMMA, DIGITS, ENOUGH, SCALES, STOP, TENS, WORDS, Morph, Unit
+from itn_jax.semiotics.units import CATEGORIES, COMMA, DIGITS, ENOUGH, SCALES, STOP, TENS, WORDS, Morph, Unit
 from itn_jax.text.tokeniser import FORM, INVISIBLE, WordCache, words
 
 _SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
@@ -62,7 +62,8 @@ class Scanner:
 
     def with_doubt(self, text: str, start: int, end: int, morphs: tuple[Morph, ...]) -> tuple[Morph, ...]:
         """Marks a word that is no entity by itself. Nobody takes the compound ஆறாயிரம் (6,000) for a river."""
-        is_compound = any(morph.category.name in ("number", "calendar") for morph in morphs[1:])
+        units = [unit for morph in morphs for unit in morph.units]
+        is_compound = any(CATEGORIES[unit].name in ("number", "calendar") for unit in units[1:])
         if is_compound or not self.homographs.rejects(text, start, end, alone=True):
             return morphs
         return morphs[0]._replace(doubted=True), *morphs[1:]
@@ -122,7 +123,7 @@ class Scanner:
 
 
 def _take_in_slack_vowel(morphs: list[Morph], space: str, following: tuple[Morph, ...]) -> None:
-    """Before more of a number, the last vowel of ரெண்டாயிரத்த (2,000) is the numeral's own, and no object's ending.
+    """Before more of a number, the last vowel of ரெண்டாயிரத்த (2,000) is its own, and no object's ending.
 
     Before a lone digit it may be either ("pay the 2,000 in two parts"), so there the word promises nothing.
     """

@@ -5,7 +5,7 @@ A form is one or more stems, then suffixes in the order of their slots:
     முப்பத்தஞ்சிருவாக்கு  =  முப்பத்த் (30)  அஞ்சி (5)  ருவா (INR)  க்கு (for)
 
 Where several splits fit, the longest first morph wins. The language's `Spelling` says how words change.
-A form that has no split gets two more tries: with a recogniser's slip repaired, or as written in Latin letters.
+A form with no split gets two more tries: as a word in Latin letters, and with a recogniser's slip repaired.
 """
 
 import bisect
@@ -122,7 +122,7 @@ class Lexicon:
     @functools.cached_property
     def _in_latin(self) -> "Lexicon | None":
         spelling = self.spelling.in_latin()
-        return spelling and Lexicon(self._language, self._entries, spelling=spelling)
+        return Lexicon(self._language, self._entries, spelling=spelling) if spelling else None
 
     def _add_stems(self, entries: list[Entry]) -> None:
         # A listed spelling goes before any derived one, and a later entry before an earlier.
@@ -164,6 +164,9 @@ class Lexicon:
         sounds, key = self._key(word)
         stem_starts: set[int] = {0}
         steps = self._split(key, [], stem_starts, set()) if key else None
+        if steps and steps[-1].affix == _OTHER_WORD:
+            # முன்னூறுவாய்க்கு is "for ₹300", though it could be 300 and another word.
+            steps = self._split(key, [], set(), set(), is_whole=True) or steps
         tails = tuple(key[at:] for at in stem_starts if at < len(key) and self._begins_a_stem(key[at:]))
         if steps:
             return Analysis(self._morphs(word, steps), tails, any(step.affix.phrase for step in steps))
@@ -176,8 +179,8 @@ class Lexicon:
     def _read(self, word: str) -> tuple[Morph, ...]:
         """Returns the morphs of a word just as it is spelled, if they account for all of it."""
         key = self._key(word)[1]
-        steps = self._split(key, [], set(), set()) if key else None
-        return self._morphs(word, steps) if steps and steps[-1].affix != _OTHER_WORD else ()
+        steps = self._split(key, [], set(), set(), is_whole=True) if key else None
+        return self._morphs(word, steps) if steps else ()
 
     def _read_latin(self, word: str) -> Analysis | None:
         morphs = self._in_latin._read(word) if word.isascii() and word.isalpha() and self._in_latin else ()
@@ -190,7 +193,7 @@ class Lexicon:
             repaired = word[: repair.start] + repair.text + word[repair.end :]
             morphs = self._read(repaired)
             stems = tuple(unit for m in morphs if m.category.name != "suffix" for unit in m.units)
-            if not ENOUGH.isdisjoint(stems):
+            if "a" in stems or not ENOUGH.isdisjoint(stems):
                 meanings.setdefault(stems, Analysis(_placed(morphs, word, repair), repaired=repaired))
         return meanings.popitem()[1] if len(meanings) == 1 else None
 
@@ -198,9 +201,14 @@ class Lexicon:
         return _begins(self._joinable, key)
 
     def _split(
-        self, key: str, steps: list[Step], stem_starts: set[int], failed: set[tuple[int, Affix]]
+        self,
+        key: str,
+        steps: list[Step],
+        stem_starts: set[int],
+        failed: set[tuple[int, Affix]],
+        is_whole: bool = False,
     ) -> list[Step] | None:
-        """Returns `steps` extended to the end of `key`, searching depth first."""
+        """Returns `steps` extended to the end of `key`, depth first. Unless `is_whole`, any word may end it."""
         if steps and not self._inflect:
             return steps if steps[-1].end == len(key) else None
         if steps and self.spelling.ends_word(key, steps):
@@ -214,10 +222,11 @@ class Lexicon:
                 for affix in self._affixes.get(key[start:end], ()) if end <= len(key) else ():
                     if (end, affix) in failed or not self._may_follow(key, steps, affix):
                         continue
-                    if found := self._split(key, [*steps, Step(affix, start, end)], stem_starts, failed):
+                    longer = [*steps, Step(affix, start, end)]
+                    if found := self._split(key, longer, stem_starts, failed, is_whole):
                         return found
                     failed.add((end, affix))
-        if steps and starts and self.spelling.takes_any_word(key, steps):
+        if steps and starts and not is_whole and self.spelling.takes_any_word(key, steps):
             return [*steps, Step(_OTHER_WORD, starts[-1], len(key))]
         return None
 

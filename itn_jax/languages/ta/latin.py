@@ -15,9 +15,9 @@ from itn_jax.languages.ta import script
 from itn_jax.languages.ta.spelling import TamilSpelling
 from itn_jax.semiotics.units import CATEGORIES
 
-_MERGED = str.maketrans("ஆஈஊஏஓஙஞறளழஜ", "அஇஉஎஒனனரலலச")
+_MERGED = str.maketrans("ஆஈஊஏஓஙஞறளழஜ", "அஇஉஎஒனனரலலச") | {ord("ஐ"): "அய"}
 _DOUBLED = re.compile(r"([கசதப])\1")
-# Tamil has no voiced stop at the start of a word, and no unvoiced one after n: "gala" and "rental" are English.
+# No Tamil word starts with a voiced stop, or has an unvoiced one after n: "gala" and "rental" are English.
 _FOREIGN = re.compile("^[bdgjw]|nt(?!h)|nk|[^aeioulmnry]$", re.IGNORECASE)
 # In sounds. Shorter ones are too often English or a name: "or"; "ante" is not ஆண்டே (the very year).
 _SHORTEST_WORD, _TAKES_ANY_SUFFIX = 3, 5
@@ -63,6 +63,3 @@ class LatinSpelling(TamilSpelling):
         end = steps[-1].end
         is_slight = affix.slot != STEM and key[end] in self.vowels and affix.units != ("th",)
         return not (is_slight and end < _TAKES_ANY_SUFFIX) and super().may_follow(key, steps, affix)
-
-    def takes_any_word(self, key: str, steps: Sequence[Step]) -> bool:
-        return False

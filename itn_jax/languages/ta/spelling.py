@@ -67,7 +67,7 @@ class TamilSpelling(Spelling):
     def may_follow(self, key: str, steps: Sequence[Step], affix: Affix) -> bool:
         last, _, end = steps[-1]
         if affix.slot == STEM:
-            # Only a hundred or a thousand shares its ரு with the rupee: நூறுவா is ₹100, எட்டுவா "she will reach".
+            # Only a number in ரு or று shares that with the rupee: நூறுவா is ₹100, எட்டுவா "she will reach".
             return affix.category != "currency" or key[end] != "உ" or last.units[-1] in ("1C", "1K", "90")
         if affix.written and affix.units != ("th",) and not key[0].isascii():  # The ல் of "fiveல்" (in five).
             return False

@@ -13,7 +13,7 @@ FOUND = {
         ("நாப்பத் மூணு பேர்", "43 பேர்"),  # 43 people
         ("அம்பத்த நாலு", "54"),
         ("மூவாயிரத்த இருநூறு ரூபா", "₹3,200"),
-        ("அஞ்ச்ல", "5ல"),  # in five
+        ("ரெண்ட்ல", "2ல"),  # in two
         ("ரெண்ல", "2ல"),  # in two
     ],
     "a sign without its consonant": [
@@ -73,7 +73,7 @@ NO_NUMBER = [
 
 @pytest.mark.parametrize(("spoken", "written"), [case for cases in FOUND.values() for case in cases])
 def test_word_is_found(spoken, written):
-    assert NORMALIZER(spoken).text == written
+    assert NORMALIZER(spoken).written == written
 
 
 @pytest.mark.parametrize("line", NO_NUMBER)
@@ -82,7 +82,7 @@ def test_look_alike_is_no_entity(line):
 
 
 def test_ok_after_a_digit_is_no_zero():
-    assert NORMALIZER("ஃபைவ் சிக்ஸ் செவன் ஓகே").text == "567 ஓகே"
+    assert NORMALIZER("ஃபைவ் சிக்ஸ் செவன் ஓகே").written == "567 ஓகே"
 
 
 def test_object_ending_stays_where_both_numbers_have_a_case():
