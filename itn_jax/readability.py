@@ -1,5 +1,7 @@
 """The stages after the renderer, which work on tokens: dropping fillers, adding marks, restoring case."""
 
+import functools
+import itertools
 import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -7,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.text.results import Result
 from itn_jax.text.tokens import Token, take_case, tokens_of, with_tokens
-from itn_jax.text.words import Passage
+from itn_jax.text.words import LONG_PAUSE, LONGEST_HESITATION, Passage, recased, running_on
 
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser
@@ -23,6 +25,24 @@ class Marks:
 
         self._model = model
         self.punctuator: Punctuator = Punctuator(model)
+
+    def add(
+        self,
+        tokens: Sequence[list[Token]],
+        passages: Sequence[Passage],
+        langs: Sequence[str],
+        runs: Sequence[range],
+    ) -> None:
+        """Sets the marks of each passage's `tokens`. In a run, those of one language are read together."""
+        groups = [list(group) for run in runs for _, group in itertools.groupby(run, langs.__getitem__)]
+        for group in groups:
+            for index in group[:-1]:
+                if tokens[index]:
+                    tokens[index][-1].pause = passages[index + 1].pause
+        for is_open in False, True:
+            own = [group for group in groups if passages[group[-1]].is_open == is_open]
+            joined = [[token for index in group for token in tokens[index]] for group in own]
+            self.punctuator.punctuate(joined, [langs[group[0]] for group in own], final=not is_open)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Marks, (self._model,)
@@ -60,15 +80,15 @@ class Readability:
         if not (self.marks or self.truecaser):
             return results
         tokens = list(map(tokens_of, results, passages))
+        runs = running_on(passages, LONGEST_HESITATION if self.marks else LONG_PAUSE)
         if self.marks:
-            self.marks.punctuator.punctuate(tokens, langs)
+            self.marks.add(tokens, passages, langs, runs)
         if self.truecaser:
-            cased = [t for t, lang in zip(tokens, langs, strict=True) if lang in (self._cased_langs or langs)]
-            lines = ["".join([token.written for token in passage]) for passage in cased]
-            for passage, line in zip(
-                cased, self.truecaser.batch(lines, keep_case=self._keep_case), strict=True
-            ):
-                take_case(passage, line)
+            runs = [run for run in runs if any(langs[i] in (self._cased_langs or langs) for i in run)]
+            lines = ["".join([token.written for token in passage]) for passage in tokens]
+            recase = functools.partial(self.truecaser.batch, keep_case=self._keep_case)
+            for index, line in zip(itertools.chain(*runs), recased(lines, runs, recase), strict=True):
+                take_case(tokens[index], line)
         return list(map(with_tokens, results, tokens))
 
 
