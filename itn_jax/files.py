@@ -127,6 +127,10 @@ def _check_bytes(text: str) -> None:
 @contextlib.contextmanager
 def write_whole(path: Path) -> Iterator[TextIO]:
     """Opens `path` for UTF-8 text, which replaces what is there only if the block ends normally."""
+    if (descriptor := _descriptor(path)) is not None:  # The shell may have opened it to append.
+        with os.fdopen(os.dup(descriptor), "w", encoding="utf-8", newline="") as stream:
+            yield stream
+        return
     if path.exists() and not path.is_file():  # /dev/null or a named pipe cannot be swapped for a file.
         with path.open("w", encoding="utf-8", newline="") as stream:
             yield stream
@@ -134,7 +138,7 @@ def write_whole(path: Path) -> Iterator[TextIO]:
     if not path.parent.is_dir():
         raise InputError(f"{path}: the folder {path.parent} does not exist")
     target = path.resolve()
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name[:50]}.") as folder:
         draft = Path(folder, target.name)
         with draft.open("w", encoding="utf-8", newline="") as stream:
             yield stream
@@ -143,3 +147,16 @@ def write_whole(path: Path) -> Iterator[TextIO]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+def _descriptor(path: Path) -> int | None:
+    """Returns the number of the open file that `path` stands for: 1 for /dev/stdout, or a link to that."""
+    try:
+        path.stat()  # It raises an error for links that go round in a loop.
+    except FileNotFoundError:
+        return None
+    while path.parent.resolve() != Path("/dev/fd").resolve():
+        if not path.is_symlink():
+            return None
+        path = path.parent / path.readlink()
+    return int(path.name)

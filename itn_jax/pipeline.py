@@ -12,7 +12,7 @@ from itn_jax.errors import InputError
 from itn_jax.files import check_text, write_whole
 from itn_jax.formats.outputs import convert_file
 from itn_jax.formats.word_lists import convert_words
-from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
+from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer, sure_matches
 from itn_jax.itn.render import Style, render
 from itn_jax.itn.streaming import Stream
 from itn_jax.languages import language
@@ -153,8 +153,8 @@ class Normalizer:
             found = self._recognizer(lang).recognize([passages[index] for index in indices])
             style = Style.of(lang, self._min_number, self._locale)
             for index, matches in zip(indices, found, strict=True):
-                sure = [m for m in matches if m.confidence is None or m.confidence >= self._min_confidence]
-                results[index] = render(passages[index], sure, style, now)
+                sure = sure_matches(passages[index].text, matches, self._min_confidence)
+                results[index] = render(passages[index], sure, style, passages[index].now or now)
         return [results[index] for index in range(len(passages))]
 
     def _rules(self, lang: str) -> LexiconRecognizer:

@@ -3,12 +3,15 @@
 import json
 import os
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines
 from itn_jax.semiotics.matches import Match
 from itn_jax.text.entities import KINDS, Entity
+
+_MAX_DIGITS = 100
 
 
 class Label(NamedTuple):
@@ -37,7 +40,7 @@ def read_labelled(path: str | os.PathLike[str]) -> list[Sentence]:
     sentences = []
     for line in read_lines(path):
         try:
-            record = json.loads(line.text) if line.text.strip() else None
+            record = json.loads(line.text, parse_float=_plain) if line.text.strip() else None
             if record is not None and not (line.number == 1 and "format" in record and "text" not in record):
                 sentences.append(_sentence(record))
         except json.JSONDecodeError as error:
@@ -46,11 +49,19 @@ def read_labelled(path: str | os.PathLike[str]) -> list[Sentence]:
             ) from None
         except KeyError as error:
             raise InputError(f"{path}, line {line.number}: the key {error} is missing") from None
-        except (InputError, TypeError, RecursionError) as error:
+        except (ValueError, ArithmeticError, TypeError, RecursionError) as error:
             raise InputError(f"{path}, line {line.number}: not a labelled sentence ({error})") from None
     if not sentences:
         raise InputError(f"{path}: there are no labelled sentences in it")
     return sentences
+
+
+def _plain(number: str) -> int | str:
+    """Reads 40.0 as 40, and 2.50 as "2.5". pandas saves a whole column of numbers so if one has decimals."""
+    value = Decimal(number)
+    if abs(value.adjusted()) > _MAX_DIGITS:
+        return number
+    return int(value) if value == int(value) else f"{value:f}".rstrip("0")
 
 
 def _sentence(record: dict[str, Any]) -> Sentence:

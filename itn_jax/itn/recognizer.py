@@ -66,6 +66,23 @@ def without_overlap(matches: Iterable[Match]) -> list[Match]:
     return kept
 
 
+def sure_matches(text: str, matches: Sequence[Match], least: float) -> Sequence[Match]:
+    """Leaves out the less confident. Those that share a word stay spoken together: ஏழெட்டு (7 or 8)."""
+    if not least:
+        return matches
+    fused: list[list[Match]] = []
+    for match in matches:
+        if not fused or any(map(str.isspace, text[fused[-1][-1].end - 1 : match.start + 1])):
+            fused.append([])
+        fused[-1].append(match)
+    return [
+        match
+        for group in fused
+        if all(member.confidence is None or member.confidence >= least for member in group)
+        for match in group
+    ]
+
+
 def lexicon_recognizer(
     lang: str, additions: tuple[Entry, ...] = (), locale: Locale | None = None
 ) -> LexiconRecognizer:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from itn_jax.itn.figures import read_figure
-from itn_jax.languages.entries import Entry
+from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import Analysis, Lexicon
@@ -16,7 +16,6 @@ _SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
 _COMMA = re.compile(r" ?,[ \u00a0]*")
 _WITHIN_A_PHRASE = re.compile(r"[ \u00a0]{1,3}|\. ?|-")
 _DOT_IN_A_SENTENCE = re.compile(r"\.(?:,| [a-z])")
-_MAX_PHRASE_WORDS = 4
 
 
 class _Found(NamedTuple):
@@ -98,7 +97,7 @@ class Scanner:
         """Reads a phrase ("day after tomorrow") or a numeral that a space cuts (முப்பத் தஞ்சு, thirty-five)."""
         may_be_cut = not first or first[0].category.name != "measure"  # ரன்-டவுன் (run-down) has no ரண்ட (two).
         found, first_end = None, end - start
-        for _ in range(_MAX_PHRASE_WORDS - 1):
+        for _ in range(MAX_SPELLING_LENGTH // 2):
             space = _WITHIN_A_PHRASE.match(text, end)
             word = space and FORM.match(text, space.end())
             if not word or not self.lexicon.may_complete(tails, word[0]):
@@ -106,7 +105,8 @@ class Scanner:
             morphs, tails, is_phrase, _ = self.lexicon.analyse(text[start : word.end()])
             # One stem must reach from the first word into the last.
             across = [m for m in morphs if m.start < first_end and word.start() - start < m.end]
-            is_whole = across and across[0].category.name != "suffix" and morphs[-1].units != (WORDS,)
+            has_other_word = any(m.units == (WORDS,) for m in morphs[1:])
+            is_whole = across and across[0].category.name != "suffix" and not has_other_word
             if is_whole and (is_phrase or (may_be_cut and self._is_cut(across[0], word[0]))):
                 found = morphs, word.end()
             end = word.end()

@@ -59,6 +59,8 @@ def parse_units(cell: str) -> tuple[Unit, ...]:
     if cell.strip() == "-":
         return (WORDS,)
     units: list[Unit] = []
+    if grouped := re.search(r"\b[1-9]\d{0,2}(\.\d{3})+\b", cell):
+        raise InputError(f"the point of {grouped[0]} may mark thousands or decimals; write it without one")
     for name in re.sub(r"(?<=\d)\.0+\b", "", cell).split():  # A spreadsheet may save 35 as 35.0.
         if name in _NAMED:
             units.append(_NAMED[name])
@@ -81,6 +83,15 @@ def parse_units(cell: str) -> tuple[Unit, ...]:
     return tuple(units)
 
 
+def check_letters(spelling: str) -> None:
+    """A spreadsheet puts a question mark for each letter that the encoding it saves in lacks."""
+    if "?" in spelling or "\ufffd" in spelling:
+        raise InputError(
+            f"the letters of {spelling[:40]!r} were lost in saving, as Tamil is in any encoding but UTF-8; "
+            "go back to the last good copy, and save that as UTF-8"
+        )
+
+
 def _parse_row(text: str) -> list[Entry]:
     cells = split_row(text)
     if (header := _HEADER.match(cells[0])) and int(header[1]) > VERSION:
@@ -91,7 +102,8 @@ def _parse_row(text: str) -> list[Entry]:
         return []
     if len(cells) < 2:
         raise InputError("expected spellings, a tab, and their units")
-    spellings = [" ".join(clean(spelling).split()) for spelling in split_cell(cells[0])]
+    check_letters(cells[0])
+    spellings = [" ".join(clean(spelling).replace("-", " ").split()) for spelling in split_cell(cells[0])]
     marks = " ".join(cells[2:]).lower().split()
     if unknown := set(marks) - set(_MARKS):
         raise InputError(f"{min(unknown)!r} is not a mark; the marks are {', '.join(_MARKS)}")

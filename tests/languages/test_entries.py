@@ -43,6 +43,20 @@ def test_a_lexicon_is_read_as_people_save_it(tmp_path, content):
     assert itn_jax.normalize("gross pens", lexicon=lexicon(tmp_path, content)).written == "144 pens"
 
 
+@pytest.mark.parametrize("model", ["lexicon", "default"])
+@pytest.mark.parametrize(
+    ("row", "spoken", "written"),
+    [
+        ("seven eleven\t-", "the seven eleven sold eleven", "the seven eleven sold 11"),
+        ("எட்டு வழி\t-", "எட்டு வழி சாலை", "எட்டு வழி சாலை"),  # The Eight Lane road.
+        ("big-ones\t1K", "forty big-ones or fifty big ones", "40,000 or 50,000"),
+        ("a whole lot of big ones\t77", "a whole lot of big ones", "77"),
+    ],
+)
+def test_an_entry_of_several_words_takes_effect(tmp_path, model, row, spoken, written):
+    assert itn_jax.normalize(spoken, model=model, lexicon=lexicon(tmp_path, row)).written == written
+
+
 def test_a_grouped_number_stands_for_its_units(tmp_path):
     (entry,) = read_entries(lexicon(tmp_path, "fee\t2,500 inr"))
     assert entry == Entry("fee", ("2", "1K", "5", "1C", "INR"), english=True)
@@ -55,6 +69,8 @@ def test_a_grouped_number_stands_for_its_units(tmp_path):
         ("b\tlak\n", "line 1: 'lak' is not a unit; did you mean 'lakh'"),
         ("b\t\tenglish\n", "line 1: the units are missing"),
         ("b\t2\tloud\n", "line 1: 'loud' is not a mark"),
+        ("b\t2.000\n", "line 1: the point of 2.000 may mark thousands"),
+        ("# mine\n?????, ????\t35\n", "line 2: the letters of .* were lost in saving"),
         ("\t2\n", "line 1: a spelling must have"),
         ("# itn-jax lexicon 2\n", "line 1: lexicon format 2 is newer"),
     ],

@@ -12,7 +12,7 @@ from itn_jax.data.bootstrap.decisions import REJECTED, Decision, marks_of, parse
 from itn_jax.data.bootstrap.questions import QUOTES, Question
 from itn_jax.errors import InputError
 from itn_jax.files import Line, read_lines, write_whole
-from itn_jax.languages.entries import parse_units
+from itn_jax.languages.entries import check_letters, parse_units
 from itn_jax.text.tokeniser import clean
 
 VERSION = 1
@@ -62,6 +62,7 @@ def read_sheet(path: Path) -> list[Decision]:
 
 
 def _decide(row: dict[str, str]) -> Decision | None:
+    check_letters(row["spelling"])
     answer, correction = clean(row["answer"]), row["correction"]
     if not answer and not correction:
         return None

@@ -63,3 +63,9 @@ def test_text_stays_text_and_comes_back(tmp_path):
     assert read_sheet(path) == []
     path.write_bytes(path.read_bytes().replace(b"1/2\t", b"1/2\ty"))
     assert read_sheet(path) == [question.answer(("1/2",))]
+
+
+def test_a_sheet_that_lost_its_tamil_in_saving_is_refused(tmp_path):
+    (tmp_path / "review.tsv").write_bytes(TEXT.encode("cp1252", "replace"))
+    with pytest.raises(InputError, match=r"line 3: the letters of '\?+' were lost in saving"):
+        read_sheet(tmp_path / "review.tsv")
