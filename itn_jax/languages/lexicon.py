@@ -208,7 +208,7 @@ class Lexicon:
         failed: set[tuple[int, Affix]],
         is_whole: bool = False,
     ) -> list[Step] | None:
-        """Returns `steps` extended to the end of `key`, depth first. Unless `is_whole`, any word may end it."""
+        """Extends `steps` to the end of `key`, depth first. Unless `is_whole`, any word may end it."""
         if steps and not self._inflect:
             return steps if steps[-1].end == len(key) else None
         if steps and self.spelling.ends_word(key, steps):

@@ -18,7 +18,7 @@ from itn_jax.semiotics.units import CATEGORIES
 _MERGED = str.maketrans("ஆஈஊஏஓஙஞறளழஜ", "அஇஉஎஒனனரலலச") | {ord("ஐ"): "அய"}
 _DOUBLED = re.compile(r"([கசதப])\1")
 # No Tamil word starts with a voiced stop, or has an unvoiced one after n: "gala" and "rental" are English.
-_FOREIGN = re.compile("^[bdgjw]|nt(?!h)|nk|[^aeioulmnry]$", re.IGNORECASE)
+_FOREIGN = re.compile("^[bdgjw]|nt(?!h)|nk|[^aeioulmny]$", re.IGNORECASE)
 # In sounds. Shorter ones are too often English or a name: "or"; "ante" is not ஆண்டே (the very year).
 _SHORTEST_WORD, _TAKES_ANY_SUFFIX = 3, 5
 # Whoever writes Latin letters spells foreign months, currencies and measures in English.

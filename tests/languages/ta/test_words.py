@@ -67,7 +67,7 @@ NO_NUMBER = [
     "anju akka kitta kelu",  # ask Anju
     "atha pathi pesa vendam",  # let us not talk about it
     "onnum illa",  # it is nothing
-    "the rental anchor is on the path to a mundane gala",
+    "the rental anchor is on the path to a mundane gala in the open air",
 ]
 
 
