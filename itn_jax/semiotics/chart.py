@@ -1,7 +1,7 @@
 """The chart: a run with its numerals, each parsed once for all the rules that ask for it."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.semiotics import numerals
@@ -11,7 +11,7 @@ from itn_jax.semiotics.readings import Offer
 from itn_jax.semiotics.run import MARGIN, Run
 from itn_jax.semiotics.units import DIGITS, SCALES, CategoryName, Morph
 
-_LOOSE_DIGITS = 20
+_LONGEST_LOOSE = 40  # A string of more single digits than this is parted only at its ends.
 
 
 class Pair(NamedTuple):
@@ -34,7 +34,7 @@ class Pair(NamedTuple):
 class Chart(Run):
     """`joints` are the places between two units that a numeral joins with no cue against it.
 
-    No reading starts or ends at a `sealed` place: a joint that nothing could part, or one far inside digits.
+    No reading starts or ends at a `sealed` place: a joint that nothing could part, or one in `long_digits`.
     """
 
     def __init__(self, morphs: Iterable[Morph], conventions: Conventions) -> None:
@@ -42,7 +42,8 @@ class Chart(Run):
         self._cardinals: dict[int, list[Numeral]] = {}
         self._pairs: dict[int, list[Pair]] = {}
         self.joints: set[int] = set()
-        self.sealed = self._deep_in_digits() if self.end > 2 * _LOOSE_DIGITS else set()
+        self.long_digits = dict(self._long_digits()) if self.end > _LONGEST_LOOSE else {}
+        self.sealed = {i for start, stop in self.long_digits.items() for i in range(start + 1, stop)}
         for i in range(MARGIN, self.end):
             if (
                 self.categories[i] in ("number", "numeric")
@@ -86,14 +87,14 @@ class Chart(Run):
         is_scale = self.has(i, "1C") or self.units[i] in SCALES
         return self.morphs[i - 1].bound or (is_scale and self.habits(i).articles and not self.has(i - 1, "a"))
 
-    def _deep_in_digits(self) -> set[int]:
-        """Returns the places far inside a string of single digits, where no reading needs to start."""
-        sealed, start = set[int](), 0
-        for is_digit, group in itertools.groupby(unit in DIGITS for unit in self.units):
+    def _long_digits(self) -> Iterator[tuple[int, int]]:
+        """Yields the span of each very long string of digits, less the two that a neighbour may take."""
+        start = 0
+        for is_digit, group in itertools.groupby(map(DIGITS.__contains__, self.units)):
             stop = start + len(list(group))
-            sealed.update(range(start + _LOOSE_DIGITS, stop - _LOOSE_DIGITS) if is_digit else ())
+            if is_digit and stop - start > _LONGEST_LOOSE:
+                yield start + 1, stop - 1
             start = stop
-        return sealed
 
     def _may_pair(self, i: int) -> bool:
         return self.habits(i).pairs and not self.has(i, "written")

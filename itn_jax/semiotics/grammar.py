@@ -41,18 +41,19 @@ class Grammar:
     def offer(self, morphs: Iterable[Morph]) -> Iterator[Offered]:
         """Yields the runs that may hold an entity. `morphs` has a gap wherever other text stands."""
         for run in _runs(morphs):
-            key = tuple([(m.units, m.text, m.english, m.bound, m.fused, m.doubted) for m in run])
+            key = tuple([(m.units, (m.text, m.english, m.bound, m.fused, m.doubted)) for m in run])
             yield Offered(run, self._cached(key) if len(run) <= _LONGEST_CACHED else self._lattice(key))
 
     def _lattice(self, key: tuple[tuple[Any, ...], ...]) -> Lattice:
-        morphs = (Morph(units, number, number, *rest) for number, (units, *rest) in enumerate(key))
+        morphs = [Morph(units, number, number, *facts) for number, (units, facts) in enumerate(key)]
         chart = Chart(morphs, self._conventions)
         readings: list[Reading] = []
         later: frozenset[CategoryName] = frozenset()
         for i in reversed(range(MARGIN, chart.end)):
             if i not in chart.sealed:
                 readings += reversed(_readings(chart, i, _rules(chart.categories[i], later)))
-            later |= {chart.categories[i]}
+            if chart.categories[i] not in later:
+                later |= {chart.categories[i]}
         return Lattice(readings[::-1], MARGIN, chart.end)
 
 
@@ -114,18 +115,23 @@ def _reading(chart: Chart, i: int, offer: Offer) -> Reading | None:
 
 def _incomplete(chart: Chart, start: int, stop: int) -> Cues:
     """Names what shows that a number is a part of one that cannot be read whole."""
-    first = start + chart.is_a(start, "currency")
-    is_bare_scale = chart.has(first, "1C") or chart.units[first] in SCALES
-    before, after = start - 1 - chart.has(start - 1, "point"), chart.skip(stop, "point")
-    ends_in_number = chart.is_a(stop - 1, "number")
-    return cues(
-        starts_with_bare_scale=is_bare_scale and chart.is_a(first - 1, "number"),
-        starts_with_bare_point=chart.has(first, "point") and chart.is_a(first - 1, "number"),
-        after_vague=(is_bare_scale or chart.has(first, "point")) and chart.has(first - 1, "vague", "figure"),
-        beside_garbled=(chart.has(before, "garbled") and chart.is_a(start, "number", "numeric"))
-        or (chart.has(after, "garbled") and ends_in_number),
-        breaks_off=ends_in_number and chart.morphs[stop - 1].bound and chart.has(stop, WORDS),
-    )
+    evidence: Cues = ()
+    if chart.is_a(start - 1, "number", "numeric", "cue"):
+        is_point = chart.has(start, "point")
+        is_scale = chart.has(start, "1C") or chart.units[start] in SCALES
+        evidence += cues(
+            starts_with_bare_scale=is_scale and chart.is_a(start - 1, "number"),
+            starts_with_bare_point=is_point and chart.is_a(start - 1, "number"),
+            after_vague=(is_scale or is_point) and chart.has(start - 1, "vague", "figure"),
+            beside_garbled=chart.has(start - 1 - chart.has(start - 1, "point"), "garbled")
+            and chart.is_a(start, "number", "numeric"),
+        )
+    if chart.is_a(stop - 1, "number"):
+        evidence += cues(
+            beside_garbled=chart.has(chart.skip(stop, "point"), "garbled"),
+            breaks_off=chart.morphs[stop - 1].bound and chart.has(stop, WORDS),
+        )
+    return evidence
 
 
 def _spoken(chart: Chart, i: int) -> Iterator[Reading]:

@@ -31,4 +31,4 @@ class Reading(NamedTuple):
 
 def cues(**holding: object) -> Cues:
     """Returns the names of those cues that hold."""
-    return tuple([name for name, holds in holding.items() if holds])
+    return tuple(filter(holding.get, holding))

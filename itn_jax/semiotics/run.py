@@ -91,5 +91,7 @@ class Run:
     def match(self, start: int, stop: int, value: Value, pieces: tuple[Piece, ...]) -> Match:
         """Makes units `start:stop` an entity. One whose numbers are all in digits is not written anew."""
         end = max(self.morphs[stop - 1].end, pieces[-1].end if pieces else 0)
-        numbers = {self.units[i] for i in range(start, stop) if self.is_a(i, "number", "numeric")}
-        return Match(self.morphs[start].start, end, value, () if numbers - {"k"} == {"written"} else pieces)
+        if "written" in (units := self.units[start:stop]):
+            numbers = {unit for unit in units if CATEGORIES[unit].name in ("number", "numeric")}
+            pieces = () if numbers <= {"written", "k"} else pieces
+        return Match(self.morphs[start].start, end, value, pieces)

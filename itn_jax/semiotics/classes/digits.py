@@ -76,6 +76,8 @@ def _groups(chart: Chart, i: int) -> Iterator[_Group]:
 
 
 def _group(chart: Chart, i: int) -> _Group | None:
+    if stop := chart.long_digits.get(i):
+        return _Group("".join(chart.units[i:stop]), stop, is_spelled=True)
     repeats = REPEATS.get(chart.units[i], 1)
     at = i + (repeats > 1)
     whole = (n for n in chart.cardinals(i) if isinstance(n.value, int) and _HARMLESS_CUES.issuperset(n.cues))
@@ -97,7 +99,7 @@ def _has_leading_zero(chart: Chart, i: int) -> bool:
 
 def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
     """A doubt counts once for each join, as the other reading costs one number for each group."""
-    stop, values = groups[-1].stop, [int(group.digits) for group in groups]
+    stop, values = groups[-1].stop, [float(group.digits) for group in groups]
     large = sum(group.is_large for group in groups)
     after_code = chart.has(chart.before(i), "code")
     # A telephone number is often read in pairs; counting only ever goes up.

@@ -106,7 +106,8 @@ class ChooserSource:
         return names, renumbered, weights / weights.sum()
 
     def _lattices(self, sentences: Iterable[Sentence], numbers: Mapping[str, int]) -> list[_Lattice]:
-        rules, rng, lattices = lexicon_recognizer(self.model.language), random.Random(self.seed), []
+        rules, rng = lexicon_recognizer(self.model.language), random.Random(self.seed)
+        lattices: list[_Lattice] = []
         for sentence in sentences:
             passage = with_pauses(sentence, rng) if rng.random() < _TIMED_SHARE else Passage(sentence.text)
             found = (_encode(targets, numbers) for targets in lattice_targets(sentence, passage, rules))

@@ -70,7 +70,8 @@ class DevScorer:
             self._sets |= {path.stem: list(read_text(path)) for path in text.paths(self.data_dir)}
 
     def __call__(self, model: StoredModel) -> dict[str, float]:
-        predictor, found = Predictor(model), {}
+        predictor = Predictor(model)
+        found: dict[str, float] = {}
         for name, lines in self._sets.items():
             if lines:
                 scores = score(lines, restore(predictor, lines))
