@@ -16,7 +16,8 @@ LANGUAGES = Path(files.__file__).with_name("languages")
 _FILLER, _ADDRESS = "filler", "address"
 # In a text that has a kind of noise, the share of words, or of sentence ends, that it touches.
 _FILLER_RATE, _ERROR_RATE, _TAG_RATE, _CUT_RATE, _STRAY_MARK_RATE = 0.03, 0.06, 0.02, 0.15, 0.15
-_ADDRESS_RATE = 0.2
+_ADDRESS_RATE, _AFTERTHOUGHT_RATE, _JOIN_RATE = 0.2, 0.15, 0.6
+_SHORT_SENTENCE = 4  # Words.
 
 
 def marked_words(line: str) -> Marked:
@@ -76,7 +77,7 @@ class Noise:
     run_on: float = 0.55  # Nothing shows where the speaker changes.
     short_turns: float = 0.3  # Of the others: turns are also cut at the ends of sentences.
     spoken: float = 0.5  # Numbers are in words, and hyphens are spaces.
-    colloquial: float = 0.0  # Written words take their spoken forms.
+    colloquial: float = 0.0  # Written words take their spoken forms, and sentences the loose shape of talk.
     addressed: float = 0.0  # Sentences end in "sir", or in a polite ending.
     fillers: float = 0.1
     errors: float = 0.2  # Words are lost or misheard.
@@ -129,7 +130,7 @@ class Noise:
         said: Marked = []
         for key, mark in turn:
             _say(said, rng.choice(_colloquial(self.lang, key)), mark)
-        return said
+        return _loosen(said, rng)
 
     def _address(self, turn: Marked, rng: random.Random) -> Marked:
         ways = _ways(self.lang, "recognised").get(_ADDRESS)
@@ -157,6 +158,28 @@ class Noise:
                 spoken.append((key, Mark.COMMA))
             spoken.append((key, mark))
         return spoken
+
+
+def _sentences(turn: Marked) -> Iterator[Marked]:
+    start = 0
+    for end, (_, mark) in enumerate(turn, 1):
+        if mark >= Mark.PERIOD or end == len(turn):
+            yield turn[start:end]
+            start = end
+
+
+def _loosen(turn: Marked, rng: random.Random) -> Marked:
+    """In talk a sentence's first word may come last, as an afterthought, and a short sentence runs on."""
+    loose: Marked = []
+    for sentence in _sentences(turn):
+        (first, _), (last, mark) = sentence[0], sentence[-1]
+        if len(sentence) > 2 and rng.random() < _AFTERTHOUGHT_RATE:
+            sentence = [*sentence[1:-1], (last, Mark.NONE), (first, mark)]
+        is_short = len(sentence) <= _SHORT_SENTENCE and len(loose) + len(sentence) < len(turn)
+        if is_short and mark is Mark.PERIOD and rng.random() < _JOIN_RATE:
+            sentence[-1] = sentence[-1][0], Mark.COMMA
+        loose += sentence
+    return loose
 
 
 def _mishear(turn: Marked, rng: random.Random) -> Marked:
