@@ -85,11 +85,25 @@ class Readability:
             self.marks.add(tokens, passages, langs, runs)
         if self.truecaser:
             runs = [run for run in runs if any(langs[i] in (self._cased_langs or langs) for i in run)]
-            lines = ["".join([token.written for token in passage]) for passage in tokens]
-            recase = functools.partial(self.truecaser.batch, keep_case=self._keep_case)
-            for index, line in zip(itertools.chain(*runs), recased(lines, runs, recase), strict=True):
-                take_case(tokens[index], line)
+            self._recase(self.truecaser, results, tokens, runs)
         return list(map(with_tokens, results, tokens))
+
+    def _recase(
+        self, truecaser: "Truecaser", results: list[Result], tokens: list[list[Token]], runs: list[range]
+    ) -> None:
+        """The spoken text tells whether a run came in capitals, as the renderer may add "km" to it."""
+        from itn_jax.casing.given_case import is_in_capitals
+
+        by_keeping: dict[bool | None, list[range]] = {}
+        for run in runs:
+            spoken = " ".join([results[index].text for index in run])
+            if spoken.lower() != spoken.upper():  # Most Tamil lines have nothing to give case to.
+                by_keeping.setdefault(False if is_in_capitals(spoken) else self._keep_case, []).append(run)
+        lines = ["".join([token.written for token in passage]) for passage in tokens]
+        for keep_case, own in by_keeping.items():
+            recase = functools.partial(truecaser.batch, keep_case=keep_case)
+            for index, line in zip(itertools.chain(*own), recased(lines, own, recase), strict=True):
+                take_case(tokens[index], line)
 
 
 def _without_fillers(result: Result, passage: Passage, rules: LexiconRecognizer) -> Result:

@@ -14,7 +14,7 @@ OTHERS = ["well,", "ok.", "really?", "<unk>", "[music]", "12", "NASA", "a@b.com"
 LINES = st.lists(st.sampled_from([*ENGLISH.split(), *TAMIL.split(), *OTHERS]), max_size=25).map(" ".join)
 CTM = "".join(
     f"call A {n * 0.3:.2f} 0.25 {word}\n"
-    for n, word in enumerate(["hello", "um", "how", "are", "you", "i", "paid", "twenty", "five", "dollars"])
+    for n, word in enumerate(["hello", "um", "how", "are", "you", "it", "costs", "twenty", "five", "dollars"])
 )
 
 
@@ -76,8 +76,8 @@ def test_a_mark_goes_with_its_timed_word(cli):
         ["0.60", "0.25", "how"],
         ["0.90", "0.25", "are"],
         ["1.20", "0.25", "you?"],
-        ["1.50", "0.25", "I"],
-        ["1.80", "0.25", "paid"],
+        ["1.50", "0.25", "It"],
+        ["1.80", "0.25", "costs"],
         ["2.10", "0.85", "$25."],
     ]
 

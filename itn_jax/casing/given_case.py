@@ -9,6 +9,8 @@ _SPACING = re.compile(r"(\s+)")
 
 def is_in_capitals(line: str) -> bool:
     """Whether `line` has words and all are in capitals. Symbols, addresses and codes, such as 5th, aside."""
+    if line == line.lower():
+        return False
     words = (
         piece for piece in pieces.find(line) if piece.isalpha() or pieces.key(piece) == pieces.FOREIGN_KEY
     )

@@ -1,6 +1,7 @@
 """What a passage's tokens say before any network runs: where marks may go, and what pauses suggest."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,16 +18,19 @@ LONGEST_LABEL = 16  # Tokens, so that a bracket that is never closed does not si
 _NEVER = -1e4
 _UNKNOWN = re.compile(r"[<\[(]unk(?:nown)?[>\])]\W*|⁇", re.IGNORECASE)  # These stand for a word.
 _TAG = re.compile(r"[<\[({].*|[%\\!][^\W\d].*|\+\+.+\+\+|\*[^*]+\*")  # [music], %HESITATION, \N, *laughs*
+_NEW_SPEAKER = re.compile(
+    r">>+|\[?speaker[_-]?\d+\]?:?", re.IGNORECASE
+)  # As captions and diarisers write it.
 _ENDS_IN_MARK = re.compile(r"[,.?!;:…।。，？！—–-][\"'”’»)\]]*$")
-# A passage with a mark at its end, and at least one in this many words, is taken to be punctuated.
-_WORDS_PER_MARK = 50
+_WORDS_PER_MARK = 50  # Punctuated text hardly ever runs on for longer.
 
 # No training text has times, so this is a prior: what a pause of so many seconds adds to a mark's score.
+# In the timed output of recognisers that punctuate, a short pause is more often a comma than an end.
 _PAUSES = (0.05, 0.3, 0.8, 2.0)
 _PAUSE_SCORES = {
-    Mark.COMMA: (0.0, 0.8, 1.2, 1.5),
-    Mark.PERIOD: (0.0, 1.2, 2.5, 4.0),
-    Mark.QUESTION: (0.0, 1.2, 2.5, 4.0),
+    Mark.COMMA: (0.0, 1.0, 1.3, 1.3),
+    Mark.PERIOD: (0.0, 0.7, 1.7, 3.2),
+    Mark.QUESTION: (0.0, 0.7, 1.7, 3.2),
 }
 
 
@@ -35,6 +39,7 @@ class _Word(NamedTuple):
     mark: Mark = Mark.NONE
     takes_mark: bool = False
     brackets: int = 0  # Opened, less closed.
+    opens_turn: bool = False
 
 
 def read(tokens: Sequence[Token], config: Config, *, final: bool) -> tuple[Passage, np.ndarray]:
@@ -52,12 +57,17 @@ def read(tokens: Sequence[Token], config: Config, *, final: bool) -> tuple[Passa
         for mark, scores in _PAUSE_SCORES.items():
             prior[:-1, mark] += np.interp(np.nan_to_num(pauses), _PAUSES, scores)
 
-    is_open = not (final and _is_punctuated(tokens, found))
-    allowed = [is_open and w.takes_mark and not t.continued for w, t in zip(found, tokens, strict=True)]
-    prior[np.logical_not([*allowed, False]), Mark.COMMA :] = _NEVER
-    last = _last_word(found, config.lookahead)
-    if final and last is not None and allowed[last]:
-        prior[last, : Mark.PERIOD] = _NEVER
+    allowed = np.array(
+        [*(w.takes_mark and not t.continued for w, t in zip(found, tokens, strict=True)), False]
+    )
+    for start, end in _punctuated_stretches(tokens, found) if final else ():
+        allowed[start:end] = False
+    prior[~allowed, Mark.COMMA :] = _NEVER
+    turn_ends = [place for place, word in enumerate(found) if word.opens_turn] + [len(found)] * final
+    for end in turn_ends:
+        last = _last_word(found, end, config.lookahead)
+        if last is not None and allowed[last]:
+            prior[last, : Mark.PERIOD] = _NEVER
     return passage, prior
 
 
@@ -79,6 +89,8 @@ def _word(text: str, is_entity: bool) -> _Word:
         return _Word("0" if text.startswith("[") else key or TAG, mark, is_bare)
     if _UNKNOWN.fullmatch(text):
         return _Word("unk", mark)
+    if _NEW_SPEAKER.fullmatch(text):
+        return _Word(TAG, opens_turn=True)
     brackets = sum(map(text.count, "<[({")) - sum(map(text.count, ">])}"))
     if _TAG.fullmatch(text):
         return _Word(TAG, brackets=brackets)
@@ -87,17 +99,24 @@ def _word(text: str, is_entity: bool) -> _Word:
     return _Word(key, mark, is_bare and brackets <= 0, brackets)
 
 
-def _last_word(found: Sequence[_Word], lookahead: int) -> int | None:
-    """Returns the place of the word that ends a passage, which only tags follow."""
-    places = range(len(found))[-lookahead:]
-    return next((place for place in reversed(places) if found[place].key != TAG), None)
+def _last_word(found: Sequence[_Word], end: int, reach: int) -> int | None:
+    """Returns the place of the last word that is no tag, among the `reach` before `end`."""
+    return next((place for place in reversed(range(end)[-reach:]) if found[place].key != TAG), None)
 
 
-def _is_punctuated(tokens: Sequence[Token], found: Sequence[_Word]) -> bool:
-    last = _last_word(found, len(found))
-    if last is None:
-        return False
-    marks = sum(bool(word.mark) for word in found)
-    # The period of "p.m." may end a sentence too, but alone it shows nothing.
-    is_closed = bool(found[last].mark or (marks and _ENDS_IN_MARK.search(tokens[last].text[-8:])))
-    return is_closed and len(found) <= _WORDS_PER_MARK * marks
+def _punctuated_stretches(tokens: Sequence[Token], found: Sequence[_Word]) -> Iterator[tuple[int, int]]:
+    """Yields the stretches that need no more marks: those between the marks of sentences that have an end.
+
+    A long stretch is not among them, since Whisper can stop punctuating for a minute and then start again.
+    """
+    marked = [place for place, word in enumerate(found) if word.mark]
+    if len(found) > _WORDS_PER_MARK * len(marked):  # So few are strays, such as that of "inc."
+        return
+    # Any last mark closes a passage, even the period of "p.m.", which alone would show nothing.
+    last = _last_word(found, len(found), len(found))
+    if last is not None and (found[last].mark or _ENDS_IN_MARK.search(tokens[last].text[-8:])):
+        marked.append(last)
+    else:
+        while marked and found[marked[-1]].mark is Mark.COMMA:
+            marked.pop()
+    yield from (pair for pair in itertools.pairwise([0, *marked]) if pair[1] - pair[0] <= _WORDS_PER_MARK)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from itn_jax.networks import model_folder
+from itn_jax.networks import blas, model_folder
 from itn_jax.punctuation import evidence, features, network
 from itn_jax.punctuation.config import KIND, Config
 from itn_jax.punctuation.words import Mark
@@ -42,6 +42,7 @@ class Predictor:
                 token.mark = _TEXTS[next(marks)]
             next(marks)  # The gap's.
 
+    @blas.one_thread()
     def _logits(self, arrays: features.Arrays) -> np.ndarray:
         parts = []
         for start in range(0, len(arrays["states"]), _WINDOW):
@@ -62,8 +63,8 @@ class Punctuator:
 
     Attributes:
       lookahead: how many tokens after a token can change its mark.
-      lookback: how many before it can. The one exception to both is a passage that ends in a mark of its
-        own and has enough others: it is punctuated already, and gets no more.
+      lookback: how many before it can. The one exception to both is a final passage that comes with
+        enough marks of its own: the sentences that those close get no more.
     """
 
     def __init__(self, model: str | os.PathLike[str] | None = None) -> None:

@@ -133,6 +133,10 @@ def test_a_passage_that_goes_on_need_not_end():
         ("we went to the <unk>", "we went to the <unk>"),
         ("yes , thank you", "yes , thank you."),
         ("well i think so yes.", "well i think so yes."),
+        ("well i think so yes. how are you", "well i think so yes. how are you?"),
+        ("yes we meet, as agreed at 5 p.m.", "yes we meet, as agreed at 5 p.m."),
+        ("SPEAKER_00: how are you SPEAKER_01: i am", "SPEAKER_00: how are you? SPEAKER_01: i am."),
+        (">> we went to the [cough] >> thank you", ">> we went to the. [cough] >> thank you."),
     ],
 )
 def test_labels_symbols_and_marks_that_are_there(text, expected):
@@ -145,6 +149,13 @@ def test_a_bracket_that_is_never_closed_silences_only_a_few_words():
 
 def test_one_mark_at_the_end_does_not_make_a_long_passage_punctuated():
     assert any(marks(list(map(Token, f"{TALK} {TALK}.".split()))))
+
+
+def test_a_long_bare_stretch_among_punctuated_sentences_gets_marks():
+    given = "well i think so yes. okay, thank you sir."
+    restored = written(f"{given} {TALK} {TALK}. {given}")
+    assert restored.startswith(given) and restored.endswith(given)
+    assert restored.count("?") >= 2
 
 
 def test_a_redacted_entity_takes_a_mark():
