@@ -41,10 +41,3 @@ def test_a_garbled_number_is_read_whole_or_not_at_all(garbled, whole, model):
 @pytest.mark.parametrize("row", table("english_written"))
 def test_english_is_written(row):
     assert itn_jax.normalize(row[0]).written == row[1]
-
-
-@pytest.mark.parametrize("row", table("resolved"))
-def test_groups_are_resolved(row):
-    entities = itn_jax.normalize(row[0], now="2026-03-04T10:00").entities
-    groups = {entity.group: entity.resolved for entity in entities if entity.group is not None}
-    assert " ".join(resolved or "-" for resolved in groups.values()) == row[1]

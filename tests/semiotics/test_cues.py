@@ -1,0 +1,52 @@
+"""cues.tsv, against the rules and their examples."""
+
+import ast
+import collections
+from pathlib import Path
+
+import pytest
+
+from itn_jax import semiotics
+from itn_jax.semiotics.lattice import Lattice, hand_weights
+from tests.semiotics.tables import EXAMPLES, outcome
+
+
+def choose_afresh(patch, weights, note=lambda lattice: None):
+    """Has the lexicon's chooser go by `weights`, whatever it has cached."""
+
+    def by_hand(lattice):
+        note(lattice)
+        scores = [sum(weights.get(cue, 0) for cue in reading.cues) for reading in lattice.readings]
+        return [match for index in lattice.best_path(scores) if (match := lattice.readings[index].match)]
+
+    patch.setattr(Lattice, "by_hand", property(by_hand))
+
+
+@pytest.fixture(scope="module")
+def examples_with():
+    """For each cue, the examples in which a reading has it."""
+    found, lattices = collections.defaultdict(list), []
+    with pytest.MonkeyPatch.context() as patch:
+        choose_afresh(patch, hand_weights(), lattices.append)
+        for example in EXAMPLES:
+            lattices.clear()
+            example.run()
+            for cue in {cue for lattice in lattices for reading in lattice.readings for cue in reading.cues}:
+                found[cue].append(example)
+    return dict(found)
+
+
+def test_the_rules_and_the_table_have_the_same_cues(examples_with):
+    trees = (ast.parse(path.read_text("utf-8")) for path in Path(semiotics.__file__).parent.rglob("*.py"))
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    named = {word.arg for call in calls if ast.unparse(call.func) == "cues" for word in call.keywords}
+    assert named <= set(hand_weights())
+    assert set(examples_with) == set(hand_weights())
+
+
+# A cue of no weight is there for the learned choosers.
+@pytest.mark.parametrize("cue", [cue for cue, weight in hand_weights().items() if weight])
+def test_each_weight_decides_an_example(cue, examples_with, monkeypatch):
+    before = [outcome(example.run()) for example in examples_with.get(cue, ())]
+    choose_afresh(monkeypatch, hand_weights() | {cue: 0})
+    assert [outcome(example.run()) for example in examples_with.get(cue, ())] != before
