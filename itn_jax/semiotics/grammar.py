@@ -117,12 +117,10 @@ def _incomplete(chart: Chart, start: int, stop: int) -> Cues:
     """Names what shows that a number is a part of one that cannot be read whole."""
     evidence: Cues = ()
     if chart.is_a(start - 1, "number", "numeric", "cue"):
-        is_point = chart.has(start, "point")
         is_scale = chart.has(start, "1C") or chart.units[start] in SCALES
         evidence += cues(
             starts_with_bare_scale=is_scale and chart.is_a(start - 1, "number"),
-            starts_with_bare_point=is_point and chart.is_a(start - 1, "number"),
-            after_vague=(is_scale or is_point) and chart.has(start - 1, "vague", "figure"),
+            after_vague=(is_scale or chart.has(start, "point")) and chart.has(start - 1, "vague", "figure"),
             beside_garbled=chart.has(start - 1 - chart.has(start - 1, "point"), "garbled")
             and chart.is_a(start, "number", "numeric"),
         )
