@@ -106,8 +106,7 @@ class ChooserSource:
         return names, renumbered, weights / weights.sum()
 
     def _lattices(self, sentences: Iterable[Sentence], numbers: Mapping[str, int]) -> list[_Lattice]:
-        rules, rng = lexicon_recognizer(self.model.language), random.Random(self.seed)
-        lattices: list[_Lattice] = []
+        rules, rng, lattices = lexicon_recognizer(self.model.language), random.Random(self.seed), []
         for sentence in sentences:
             passage = with_pauses(sentence, rng) if rng.random() < _TIMED_SHARE else Passage(sentence.text)
             found = (_encode(targets, numbers) for targets in lattice_targets(sentence, passage, rules))
