@@ -106,6 +106,22 @@ def test_a_released_run_is_fine_tuned_with_the_new_vocabularies(released, grow, 
     assert Normalizer("ta", model=tuned.path)("ñ five").text == "ñ five"
 
 
+@pytest.mark.slow
+def test_a_released_seq2seq_run_resumes_and_is_fine_tuned(released, grow, examples, tmp_path):
+    old = model_folder.load(run := released("seq2seq") / "seq2seq")
+    grow()
+    macros = {"FILES": [str(examples)], "WIDTH": 4, "MLP": 4, "ROWS": 1, "STEPS": 3, "SCORER": None}
+    sizes = ["num_heads=1", "head_dim=4", "num_encoder_layers=1", "num_decoder_layers=1"]
+    sizes = [f"t5.T5Config.{size}" for size in sizes]
+    tuning = {"INIT_FROM": str(run), "LEARNING_RATE": 1e-6}
+    launch(["seq2seq/small.gin"], tmp_path / "tuned", macros | tuning, sizes)
+    tuned = model_folder.load(tmp_path / "tuned")
+    jax.tree.map(lambda now, was: np.testing.assert_allclose(now, was, atol=1e-4), tuned.params, old.params)
+    launch(["seq2seq/small.gin"], run, macros, sizes)
+    assert (run / "checkpoint_3").is_dir()
+    assert Normalizer("ta", model=run)("ñ five").text == "ñ five"
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_rows_and_columns_follow_their_names_wherever_they_move(grow, examples, kind):
     old = model_folder.load(EXPORTED / kind)
