@@ -29,8 +29,7 @@ class Amount(NamedTuple):
 
     def piece(self, chart: Chart, start: int, stop: int) -> Piece:
         piece = chart.piece(start, stop, self.figure)
-        ordinal = "" if self.scale else piece.ordinal  # "millionth" has its ending already.
-        return piece._replace(style="amount", scale=self.scale, indian=self.indian, ordinal=ordinal)
+        return piece._replace(style="amount", scale=self.scale, indian=self.indian)
 
 
 def in_digits(value: int | Fraction) -> str:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import itn_jax
 from itn_jax.files import read_rows
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.languages import language
 
 FOLDER = Path(__file__).parent
 
@@ -46,9 +48,25 @@ def moments(spoken, now):
     return " ".join(resolved or "-" for resolved in groups.values())
 
 
+def is_offered_so(spoken, reading, expected):
+    """Whether the grammar offers `reading` as a row of readings.tsv expects. Its cues are those of all offers."""
+    rules = lexicon_recognizer(language.detect(spoken).code)
+    offers = [
+        cues
+        for run in rules.offer(spoken, rules.scan(spoken))
+        for _, _, match, cues in run.lattice.readings
+        if reading == (f"{match.kind} {match.value}" if match else "spoken")
+    ]
+    if expected == "never" or not offers:
+        return expected == "never" and not offers
+    held = {cue for cues in offers for cue in cues}
+    return all((cue.removeprefix("-") in held) != cue.startswith("-") for cue in expected.split())
+
+
 EXAMPLES = [
     Example(f"{path.name}:{row.line}", *row.cells)
     for path in sorted(FOLDER.glob("examples/*.tsv"))
     for row in read_rows(path, 5)
 ]
 RESOLVED = list(read_rows(FOLDER / "resolved.tsv", 4))
+READINGS = list(read_rows(FOLDER / "readings.tsv", 4))

@@ -153,7 +153,7 @@ def _months(chart: Chart, i: int) -> Iterator[_Field]:
 
 
 def _years(chart: Chart, i: int) -> Iterator[_Field]:
-    candidates: list[tuple[Numeral, Pair | None]] = [(n, None) for n in chart.cardinals(i) if n.value >= 1000]
+    candidates: list[tuple[Numeral, Pair | None]] = [(number, None) for number in chart.cardinals(i)]
     for halves in chart.pairs(i):
         after = halves.second.stop
         if not (chart.has(after, "th", "parts", "1/2", "decade") or chart.units[after] in SCALES):
