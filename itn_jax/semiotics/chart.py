@@ -66,7 +66,7 @@ class Chart(Run):
     def second_halves(self, i: int) -> list[Numeral]:
         """Reads the last two digits of "nineteen eighty four", "nineteen oh five" or "five forty"."""
         if self.has(i, "0", "oh") and (ones := numerals.digit(self, i + 1)):
-            return [] if self.has(i + 2, "1C") else [Numeral(ones, i + 2)]
+            return [Numeral(ones, i + 2)]
         return [half for half in self.below_hundred(i) if half.value >= 10 and not self.has(half.stop, "1C")]
 
     def _parse(self, i: int) -> None:

@@ -108,8 +108,7 @@ def _reading(chart: Chart, i: int, offer: Offer) -> Reading | None:
         across_filler=chart.after_filler and not chart.after_filler.isdisjoint(range(i + 1, offer.stop)),
         homograph=kind in ("NUMBER", "TEMPORAL") and _is_doubted(chart, i, stop),
     )
-    if kind != "TEMPORAL":
-        evidence += _incomplete(chart, i, offer.stop)
+    evidence += _incomplete(chart, i, offer.stop)
     return Reading(i, stop, chart.match(i, stop, offer.value, offer.pieces), offer.cues + evidence)
 
 

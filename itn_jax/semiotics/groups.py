@@ -75,6 +75,6 @@ def _temporal_slots(value: Temporal) -> frozenset[str]:
         slots = {value.name}
     if value.edge:
         slots.add("day")
-    if category == "weekday" and (value.modifier or value.edge):
+    if category == "weekday" and value.modifier:
         slots.add("week")
     return frozenset(slots)

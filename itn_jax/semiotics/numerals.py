@@ -100,7 +100,7 @@ def _is_free_form(run: Run, i: int) -> bool:
 
 def _promises_more(run: Run, i: int) -> bool:
     """Whether the word before `i` is in its joining form: ஆயிரத்து (thousand and), கோடியே (crore and)."""
-    return run.morphs[i - 1].bound or (run.has(i - 1, "crore") and run.has(i, "+link"))
+    return run.morphs[i - 1].bound or run.has(i, "+link")
 
 
 def _ones_cues(run: Run, i: int) -> Cues:

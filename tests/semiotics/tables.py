@@ -48,14 +48,18 @@ def moments(spoken, now):
     return " ".join(resolved or "-" for resolved in groups.values())
 
 
-def is_offered_so(spoken, reading, expected):
-    """Whether the grammar offers `reading` as a row of readings.tsv expects. Its cues are those of all offers."""
+def lattices(spoken):
     rules = lexicon_recognizer(language.detect(spoken).code)
+    return [run.lattice for run in rules.offer(spoken, rules.scan(spoken))]
+
+
+def is_offered_so(spoken, reading, expected):
+    """Whether the grammar offers `reading` as a row of readings.tsv expects."""
     offers = [
         cues
-        for run in rules.offer(spoken, rules.scan(spoken))
-        for _, _, match, cues in run.lattice.readings
-        if reading == (f"{match.kind} {match.value}" if match else "spoken")
+        for lattice in lattices(spoken)
+        for start, stop, match, cues in lattice.readings
+        if cues and reading == (f"{match.kind} {match.value}" if match else f"spoken {stop - start}")
     ]
     if expected == "never" or not offers:
         return expected == "never" and not offers

@@ -30,6 +30,11 @@ def test_a_very_long_string_of_digits_is_read_as_a_short_one_is(before, after):
     assert read(50) == read(5).replace("72" * 5, "72" * 50)
 
 
+def test_an_entity_takes_in_the_word_that_is_fused_to_it():
+    (entity,) = itn_jax.normalize("எட்டடி உயரம்", model="lexicon").entities  # Eight feet high.
+    assert (entity.spoken, entity.written) == ("எட்டடி", "8 அடி")
+
+
 def test_each_value_reads_back_as_itself():
     for entity in (entity for example in EXAMPLES for entity in example.run().entities):
         assert str(parse_value(entity.kind, entity.value)) == entity.value
