@@ -22,9 +22,10 @@ class Config:
     beginnings: tuple[int, ...] = ()
     pair_buckets: int = 65536  # Rows for hashed pairs of neighbouring words.
     pair_width: int = 32
-    # Added to the scores of a comma and of a sentence's end, since the likeliest label gives too few marks.
+    # Added to scores in serving, and chosen on dev files: the likeliest label gives too few marks or too many.
     comma_bias: float = 0.4
     end_bias: float = 0.4
+    question_bias: float = 0.0  # On top of `end_bias`.
 
     def __post_init__(self) -> None:
         if any(abs(reach) & (abs(reach) + 1) for reach in self.reaches):

@@ -51,7 +51,7 @@ def read(tokens: Sequence[Token], config: Config, *, final: bool) -> tuple[Passa
     passage = Passage([word.key for word in found], [word.mark for word in found], closes=final)
 
     prior = np.zeros((len(tokens) + 1, len(Mark)), np.float32)
-    prior[:, Mark.COMMA :] = config.comma_bias, config.end_bias, config.end_bias
+    prior[:, Mark.COMMA :] = config.comma_bias, config.end_bias, config.end_bias + config.question_bias
     pauses = [token.pause or 0 for token in tokens]
     if any(pauses):
         for mark, scores in _PAUSE_SCORES.items():
