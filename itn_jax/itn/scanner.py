@@ -140,12 +140,17 @@ def _take_in_slack_vowel(morphs: list[Morph], space: str, following: tuple[Morph
 
 def with_gaps(text: str, morphs: Iterable[Morph]) -> Iterator[Morph]:
     """Puts a gap wherever more than a space or a hyphen parts two morphs, or follows the last."""
-    position = 0
+    position, after_filler = 0, False
     for morph in morphs:
+        is_filler = morph.units == ("filler",)
         if position < morph.start and not _SPACE.fullmatch(text, position, morph.start):
-            yield Morph((_gap(text, position, morph.start),), position, morph.start)
+            gap = _gap(text, position, morph.start)
+            if gap != COMMA or not (
+                is_filler or after_filler
+            ):  # The commas of "forty, um, six" are the um's.
+                yield Morph((gap,), position, morph.start)
         yield morph
-        position = morph.end
+        position, after_filler = morph.end, is_filler
     if _gap(text, position, len(text)) == WORDS:
         yield Morph((WORDS,), position, len(text))
 

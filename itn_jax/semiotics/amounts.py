@@ -71,6 +71,7 @@ def _unsigned(chart: Chart, i: int) -> Iterator[Numeral]:
         return
     yield from _stuttered(chart, i)
     yield from _spelled(chart, i)
+    yield from _thousands_and_pair(chart, i)
     for pair in chart.pairs(i):
         if not chart.has(pair.second.stop, "th"):
             yield from _paired(chart, pair)
@@ -99,6 +100,17 @@ def _spelled(chart: Chart, i: int) -> Iterator[Numeral]:
             spelled_two_digits=len(digits) == 2 and (digits[0] == digits[1] or not is_before_point),
         )
         yield from numerals.continued(chart, Numeral(int(digits), stop, doubts))
+
+
+def _thousands_and_pair(chart: Chart, i: int) -> Iterator[Numeral]:
+    """Reads "six thousand two fifty" as 6,250."""
+    for head in chart.cardinals(i):
+        word = chart.morphs[head.stop - 1]
+        if chart.has(head.stop - 1, "1K") and (word.english or word.bound):
+            for rest in (pair.joined for pair in chart.pairs(head.stop) if pair.first.value < 10):
+                yield Numeral(
+                    head.value + rest.value, rest.stop, (*head.cues, *rest.cues, "pair_after_thousand")
+                )
 
 
 def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:

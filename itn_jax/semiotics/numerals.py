@@ -52,6 +52,8 @@ def below_hundred(run: Run, i: int) -> list[Numeral]:
         is_hundreds = run.has(i + 2, "1C") and run.shares_morph(i + 2)  # இருபது ஐநூறு is 20, 500.
         if DIGITS.get(run.units[i + 1]) and not is_hundreds:
             found.append(Numeral(TENS[unit] + DIGITS[run.units[i + 1]], i + 2, _ones_cues(run, i + 1)))
+        if run.has(i + 1, "written") and (ones := digit(run, i + 1)):
+            found.append(Numeral(TENS[unit] + ones, i + 2, cues(ones_in_digits=not run.morphs[i].bound)))
         if run.has(i + 1, "a") and (run.morphs[i].bound or run.morphs[i + 1].fused):
             found.append(Numeral(TENS[unit] + 1, i + 2))
     return [*found, Numeral(BELOW_HUNDRED[unit], i + 1)]

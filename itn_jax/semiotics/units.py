@@ -50,7 +50,9 @@ _Suffix = Literal["th", "+dative", "+locative", "+genitive", "+link", "+suffix"]
 # "vague" is several or few, and "code", "price" and "era" announce an identifier, an amount and a year.
 # "letter" is the Q of Q3, and "filler" is uh.
 _Cue = Literal["letter", "figure", "garbled", "vague", "code", "price", "era", "filler"]
-_Joiner = Literal["and", "or", "of", "the", "in", "at", "about", "from", "to", "till", "between", "past"]
+_Joiner = Literal[
+    "and", "or", "of", "the", "in", "at", "about", "after", "from", "to", "till", "between", "past",
+]
 # Between morphs the grammar sees these: other words, a comma, and any other punctuation or a line's end.
 _Gap = Literal["…", ",", "."]
 

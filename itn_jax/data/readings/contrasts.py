@@ -18,26 +18,10 @@ from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.files import read_lines
 from itn_jax.languages.tables import FOLDER
+from itn_jax.semiotics.classes import parse_value
 
 _KINDS = {"N": "NUMBER", "M": "MONEY", "D": "DATETIME", "T": "TEMPORAL"}
 _MARK = re.compile(r"\{([^{}|\s](?:[^{}|]*[^{}|\s])?)\|([^{}|]+)\}")
-_DECIMAL = r"-?\d+(\.\d+)?"
-_MONTH = "(0[1-9]|1[0-2])"
-_DAY = r"(0[1-9]|[12]\d|3[01])"
-_PERIOD = (
-    "((mon|tues|wednes|thurs|fri|satur|sun)day|weekend|morning|noon|afternoon|evening|night|midnight"
-    "|january|february|march|april|may|june|july|august|september|october|november|december)"
-)
-_EDGE = "(start|middle|end) of "
-_MODIFIER = "(this|next|last|every) "
-_VALUES = {
-    "NUMBER": _DECIMAL,
-    "MONEY": rf"{_DECIMAL} [A-Z]{{3}}",
-    "DATETIME": r"(1?\d|2[0-4]):[0-5]\d( [ap]m)?"
-    rf"|---{_DAY}|--{_MONTH}-{_DAY}|\d{{1,4}}(-{_MONTH}(-{_DAY})?)?",
-    "TEMPORAL": "today|(day after )?tomorrow|(day before )?yesterday"
-    f"|({_EDGE})?({_MODIFIER})?{_PERIOD}|({_EDGE}|({_EDGE})?{_MODIFIER})(day|week|month|year)",
-}
 
 
 def contrast_files(language: str) -> list[Path]:
@@ -73,6 +57,6 @@ def _label(start: int, end: int, reading: str) -> Label:
     letter, _, value = reading.partition(" ")
     if letter not in _KINDS:
         raise InputError(f"{letter!r} is not a class; choose from {', '.join(_KINDS)} and ?")
-    if not re.fullmatch(_VALUES[_KINDS[letter]], value, re.ASCII):
+    if parse_value(_KINDS[letter], value) is None:
         raise InputError(f"{value!r} is not a value of {_KINDS[letter]}")
     return Label(start, end, _KINDS[letter], value)

@@ -12,7 +12,7 @@ from itn_jax.semiotics.chart import Chart, Pair, Rule
 from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.readings import Cues, Offer, cues
-from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, TENS, WORDS
+from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, STOP, TENS, WORDS
 from itn_jax.text.entities import Kind
 
 _ORDERS = ("MY", "YM", "MDY", "DMY", "YMD", "MYD", "MD", "DM")
@@ -76,6 +76,22 @@ def read_day(chart: Chart, i: int) -> Iterator[Offer]:
     for day in _days(chart, i):
         if chart.has(day.stop - 1, "date"):
             yield _offer(chart, i, {"D": day}, ("day",))
+
+
+def read_bare_day(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "on the tenth", in a language that needs no word for date."""
+    for day in _days(chart, i) if not chart.habits(i).calendar_nouns else ():
+        if chart.has(day.stop - 1, "th"):
+            is_announced = chart.has(i - 1, "the") and (
+                chart.has(i - 2, "about", "after", "till", "from") or chart.is_a(i - 2, "weekday")
+            )
+            month = day.stop + 1 + chart.is_a(day.stop + 1, "modifier") + chart.has(day.stop + 1, "the")
+            evidence = cues(
+                bare_day=True,
+                bare_day_announced=is_announced and chart.has(day.stop, STOP, COMMA, "at"),
+                bare_day_of_month=chart.has(day.stop, "of") and chart.has(month, "month"),
+            )
+            yield _offer(chart, i, {"D": day}, evidence)
 
 
 def read_year(chart: Chart, i: int) -> Iterator[Offer]:
@@ -264,6 +280,7 @@ RULES = (
     Rule(read_date, ("month",)),
     Rule(read_date, ("number", "numeric"), needs=("month",)),
     Rule(read_day, ("number", "numeric"), needs=("calendar",)),
+    Rule(read_bare_day, ("number",), needs=("suffix",)),
     Rule(read_numeric_date, ("number", "numeric"), needs=("number",)),
     Rule(read_year, ("number",)),
     Rule(read_decade, ("number",), needs=("numeric",)),

@@ -11,7 +11,7 @@ from itn_jax.semiotics import numerals
 from itn_jax.semiotics.amounts import continues_amount
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.readings import Cues, Offer, cues
-from itn_jax.semiotics.units import REPEATS, SCALES
+from itn_jax.semiotics.units import COMMA, REPEATS, SCALES
 from itn_jax.text.entities import Kind
 
 # A string may leave this many units at the start of its numbers, and groups at their end, to its neighbours.
@@ -54,14 +54,30 @@ def read_written_digits(chart: Chart, i: int) -> Iterator[Offer]:
 
 
 def read_digits(chart: Chart, i: int) -> Iterator[Offer]:
-    if all(chart.is_a(at, "number", "numeric") for at in range(i - _LOOSE_UNITS, i)):
+    if not all(chart.is_a(at, "number", "numeric") for at in range(i - _LOOSE_UNITS, i)):
+        yield from _strings(chart, i, list(_groups(chart, i)))
+
+
+def read_digits_across_commas(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "five five five, oh one two, nine". Such a string starts where its numbers do."""
+    if chart.is_a(i - 1, "number", "numeric") or (
+        chart.has(i - 1, COMMA) and chart.is_a(i - 2, "number", "numeric")
+    ):
         return
     groups = list(_groups(chart, i))
+    while (
+        groups and chart.has(groups[-1].stop, COMMA) and (more := list(_groups(chart, groups[-1].stop + 1)))
+    ):
+        groups += more
+    yield from (offer for offer in _strings(chart, i, groups) if COMMA in chart.units[i : offer.stop])
+
+
+def _strings(chart: Chart, i: int, groups: list[_Group]) -> Iterator[Offer]:
     for count in range(len(groups), max(len(groups) - _LOOSE_GROUPS, 1) - 1, -1):
         digits, stop = "".join(group.digits for group in groups[:count]), groups[count - 1].stop
-        is_long_enough = len(digits) > 2 or (len(digits) == 2 and chart.has(i, "0"))
+        is_rough = len(digits) == 2 and int(digits[0]) + 1 == int(digits[1]) > 1  # "two three days"
         is_several = count > 1 or chart.units[i] in REPEATS
-        if is_long_enough and is_several and set(chart.units[i:stop]) != {"oh"}:
+        if is_several and not is_rough and set(chart.units[i:stop]) - {"oh", COMMA}:
             evidence = _evidence(chart, i, groups[:count], digits)
             yield Offer(stop, Digits(digits), evidence, (chart.piece(i, stop, digits),))
 
@@ -116,15 +132,19 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
     is_counted = chart.counts(stop) or chart.has(stop, "point")
     doubts = cues(
         digits_without_sign=not signs,
+        digits_only_two=len(digits) == 2 and not chart.has(i, "0"),
         digits_before_count=is_counted and (is_rising or not all(group.is_spelled for group in groups)),
         digits_before_amount=continues_amount(chart, stop),
         digits_all_written=all(chart.has(at, "written") for at in range(i, stop)),
     )
     in_hundreds = () if after_code else ("digits_in_hundreds",) * large
-    return ("digits", *signs, *doubts * max(len(groups) - 1, 1), *in_hundreds)
+    is_list = is_rising or not all(group.is_spelled for group in groups)
+    commas = cues(digits_across_comma=True, digits_like_list=is_list) * chart.units[i:stop].count(COMMA)
+    return ("digits", *signs, *doubts * max(len(groups) - 1, 1), *in_hundreds, *commas)
 
 
 RULES = (
     Rule(read_written_digits, ("number",)),
     Rule(read_digits, ("number", "numeric"), needs=("number", "numeric")),
+    Rule(read_digits_across_commas, ("number", "numeric"), needs=("number",)),
 )

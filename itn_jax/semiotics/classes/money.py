@@ -10,7 +10,7 @@ from itn_jax.semiotics.amounts import Amount, in_digits, read_amounts
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.readings import Cues, Offer, cues
-from itn_jax.semiotics.units import FRACTIONS, STOP, Unit
+from itn_jax.semiotics.units import COMMA, FRACTIONS, STOP, Unit
 from itn_jax.text.entities import Kind
 
 SIGNS = {
@@ -56,10 +56,13 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
                 chart.has(other.stop, "oz") for other in chart.below_hundred(chart.skip(word + 1, "and"))
             )
             is_article = chart.has(word - 1, "a") and chart.habits(i).articles and word == i + 1
-            doubts = cues(pounds_before_ounces=before_weight, money_from_article=is_article)
+            homograph = cues(currency_is_homograph=chart.morphs[word].doubted)
+            doubts = homograph + cues(pounds_before_ounces=before_weight, money_from_article=is_article)
             yield _offer(chart, i, word + 1, amount, currency, doubts)
-            yield from _with_coins(chart, i, word + 1, amount, currency)
-        elif chart.units[word] in _COINS and not amount.scale and chart.units[word - 1] not in FRACTIONS:
+            yield from _with_coins(
+                chart, i, word + 1, amount._replace(cues=amount.cues + homograph), currency
+            )
+        elif chart.units[word] in _COINS and not amount.scale and abs(amount.value) >= 1:
             value = Fraction(amount.value, 100)
             # In Tamil a சென்ட் with no dollar before it measures land.
             doubts = cues(
@@ -126,13 +129,14 @@ def _article_or_fraction(chart: Chart, i: int) -> Iterator[Amount]:
 
 def _with_coins(chart: Chart, start: int, i: int, amount: Amount, currency: str) -> Iterator[Offer]:
     """Adds the "and fifty cents" after an amount, or a bare "fifty"."""
-    for coins in chart.below_hundred(chart.skip(i, "and")) if amount.value.denominator == 1 else ():
+    first = chart.skip(chart.skip(i, COMMA), "and")
+    for coins in chart.below_hundred(first) if amount.value.denominator == 1 else ():
         value = amount.value + Fraction(coins.value, 100) * (-1 if amount.value < 0 else 1)
         total = Amount(value, coins.stop, amount.cues + coins.cues, in_digits(value), indian=amount.indian)
         may_be_bare = chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and not amount.scale
         if currency in _COINS.get(chart.units[coins.stop], ()):
             yield _offer(chart, start, coins.stop + 1, total, currency, ("with_coins",))
-        elif may_be_bare and coins.value >= 10 and not chart.has(i, "and") and not chart.counts(coins.stop):
+        elif may_be_bare and coins.value >= 10 and first == i and not chart.counts(coins.stop):
             evidence = cues(bare_coins=True, bare_coins_end_clause=chart.has(coins.stop, STOP))
             yield _offer(chart, start, coins.stop, total, currency, evidence)
 

@@ -13,10 +13,11 @@ from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.readings import Offer, cues
-from itn_jax.semiotics.units import FRACTIONS, SCALES, TENS
+from itn_jax.semiotics.units import COMMA, FRACTIONS, SCALES, TENS
 from itn_jax.text.entities import Kind
 
 _FRACTION_PLACES = 6
+_CLOSE_ENDS, _FARTHEST_FALL = 3, 2  # How many times the one end of a range is the other.
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -75,21 +76,27 @@ def _is_written_like_next(chart: Chart, i: int) -> bool:
 
 def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads the "twenty" of "twenty to thirty thousand" as 20,000."""
-    for first in chart.cardinals(i):
+    pairs = (pair.joined for pair in chart.pairs(i) if pair.first.value < 10)
+    for first in (*chart.cardinals(i), *(pair._replace(cues=(*pair.cues, "pair")) for pair in pairs)):
         word = chart.skip(first.stop, "+locative")
-        start = chart.skip(word, "to", "or", "and", "from", "first")  # முதல் is both "first" and "from".
-        if not chart.cardinals(start) or (word > first.stop and start == word):
+        # முதல் is both "first" and "from".
+        start = word + (
+            chart.has(word, "to", "or", "and", "from", "first", COMMA) or _sounds_like_to(chart, word)
+        )
+        if not first.value or not chart.cardinals(start) or (word > first.stop and start == word):
             continue
-        other = chart.cardinals(start)[0]
+        other = max(read_amounts(chart, start), key=lambda amount: amount.stop)
         scale, scale_start = _shared_scale(chart, first, other)
-        if scale == 1 or not first.value:
-            continue
         low, high = first.value, Fraction(other.value, scale)
+        has_word = start > word and not chart.has(word, COMMA)
+        if scale == 1 or low == high or (high < low and not has_word):
+            continue
         evidence = cues(
             range_shares_scale=True,
-            range_is_close=high <= 3 * low,
-            range_without_word=start == word,
-            range_of_neighbours=start == word and high - low == (1 if low < 10 else 5 if low < 30 else 10),
+            range_is_close=high <= _CLOSE_ENDS * low,
+            range_falls=high < low and not chart.has(i - 1, "from"),
+            range_without_word=not has_word,
+            range_of_neighbours=not has_word and high - low == (1 if low < 10 else 5 if low < 30 else 10),
             range_with_and=chart.has(word, "and") and not chart.has(i - 1, "between"),
         )
         # "2 to 3 million", but "20,000 to 30,000".
@@ -99,15 +106,33 @@ def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
         yield Offer(first.stop, Number(low * scale), all_cues, (piece._replace(style="amount"),))
 
 
-def _shared_scale(chart: Chart, first: Numeral, other: Numeral) -> tuple[int, int]:
-    """Returns the most of the scale words that end `other` which leave it above `first`, and their start."""
+def _shared_scale(chart: Chart, first: Numeral, other: Amount) -> tuple[int, int]:
+    """Returns the scale words that end `other` and would not take `first` far above it, and their start."""
     scale, start = 1, other.stop
     while more := 100 if chart.has(start - 1, "1C") else SCALES.get(chart.units[start - 1]):
-        if other.value <= first.value * scale * more:
+        if other.value * _FARTHEST_FALL <= first.value * scale * more:
             break
         scale, start = scale * more, start - 1
     has_own_scale = chart.units[first.stop - 1] in SCALES or (first.value >= 1000 and scale <= 1000)
     return (1, other.stop) if has_own_scale else (scale, start)
+
+
+def read_to(chart: Chart, i: int) -> Iterator[Offer]:
+    """Leaves spoken the second word of த்ரீ டூ ஃபைவ் (three to five)."""
+    if _sounds_like_to(chart, i):
+        other = chart.cardinals(i + 1)[0]
+        is_measured = chart.counts(other.stop) or other.value >= 10
+        is_alone = not chart.is_a(other.stop, "number", "numeric") and not chart.is_a(
+            i - 2, "number", "numeric"
+        )
+        yield Offer(i + 1, None, cues(two_as_to=True, two_as_to_before_count=is_measured and is_alone))
+
+
+def _sounds_like_to(chart: Chart, i: int) -> bool:
+    """Whether an English "two" between numerals is in another script, which may not tell it from "to"."""
+    word = chart.morphs[i]
+    is_borrowed = chart.has(i, "2") and word.english and not word.text.isascii() and not word.fused
+    return is_borrowed and chart.is_a(i - 1, "number") and bool(chart.cardinals(i + 1))
 
 
 def read_lone_fraction(chart: Chart, i: int) -> Iterator[Offer]:
@@ -172,6 +197,7 @@ RULES = (
     Rule(read_label, ("cue",), needs=("number",)),
     Rule(read_number, ("number", "numeric")),
     Rule(read_range_start, ("number",), needs=("number",)),
+    Rule(read_to, ("number",), needs=("number",)),
     Rule(read_lone_fraction, ("number",)),
     Rule(read_common_fraction, ("number",), needs=("number",)),
     Rule(read_tens, ("number",), needs=("numeric",)),

@@ -47,7 +47,7 @@ class Temporal:
 
 
 def read_named_day(chart: Chart, i: int) -> Iterator[Offer]:
-    yield Offer(i + 1, Temporal(chart.units[i]), ("temporal",))
+    yield _offer(chart, i, i + 1, Temporal(chart.units[i]))
 
 
 def read_period(chart: Chart, i: int) -> Iterator[Offer]:
@@ -99,7 +99,11 @@ def _offer(chart: Chart, i: int, stop: int, value: Temporal, *, has_edge: bool =
     # ரெண்டு மாச முடிவுல is "after two months".
     is_counted = chart.units[i] in PERIODS and chart.is_a(i - 1, "number") and not chart.has(i - 1, "a")
     evidence = cues(
-        temporal=True, temporal_modified=value.modifier, temporal_edge=has_edge, period_is_counted=is_counted
+        temporal=True,
+        temporal_is_plain=not (is_counted or chart.morphs[i].doubted or value.name in MONTHS),
+        temporal_modified=value.modifier,
+        temporal_edge=has_edge,
+        period_is_counted=is_counted,
     )
     return Offer(stop, value, evidence)
 

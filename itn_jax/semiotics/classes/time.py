@@ -70,17 +70,23 @@ def read_clock_word_first(chart: Chart, i: int) -> Iterator[Offer]:
             yield _offer(chart, i + 1, clock, evidence)
 
 
+def read_half_hour(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads the British "half seven", which is 7:30."""
+    for hour in chart.below_hundred(i + 1) if chart.has(i, "1/2") and chart.habits(i).articles else ():
+        if hour.value <= 12 and not _continues_number(chart, hour.stop):
+            clock = _Clock(int(hour.value), 30, hour.stop)
+            is_announced = chart.has(i - 1, "at", "till", "about", "after")
+            yield _offer(chart, i, clock, _against(chart, i, clock) + cues(half_announced=is_announced))
+
+
 def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "quarter to five", "half past three" and "ten minutes past four"."""
     start = chart.skip(i, "a")
     fraction = 15 if chart.has(start, "1/4") else 30 if chart.has(start, "1/2") else 0
     for minutes in [Numeral(fraction, start + 1)] if fraction else chart.below_hundred(i):
         word = chart.skip(minutes.stop, "minute")
-        if (
-            minutes.value > 30
-            or not chart.has(word, "past", "to")
-            or (fraction == 30 and chart.has(word, "to"))
-        ):
+        is_past = chart.has(word, "past", "after")
+        if minutes.value > 30 or not (is_past or (chart.has(word, "to", "till") and fraction != 30)):
             continue
         for hour in chart.below_hundred(word + 1):
             if hour.value > 12 or _continues_number(chart, hour.stop):
@@ -91,9 +97,11 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
                 time_before_count=chart.counts(hour.stop) and not is_marked,
                 time_before_number=chart.is_a(hour.stop, "number"),
             )
-            if chart.has(word, "past"):
+            if is_past:
+                # "Ten after five" may be a score.
+                is_plain = chart.has(word, "past") or fraction == 15 or chart.has(i - 1, "at")
                 clock = _Clock(int(hour.value), int(minutes.value), hour.stop)
-                yield _offer(chart, i, clock, ("minutes_past", *evidence))
+                yield _offer(chart, i, clock, cues(minutes_past=is_plain) + evidence)
             else:
                 clock = _Clock(int(hour.value) - 1 or 12, 60 - int(minutes.value), hour.stop)
                 yield _offer(
@@ -163,7 +171,9 @@ def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
 
     after_at = chart.has(before, "at", "till")
     before_day = chart.is_a(after, "day", "weekday")
-    is_announced = before_day or chart.is_a(before, "day", "weekday") or chart.has(before, "about", "between")
+    is_announced = (
+        before_day or chart.is_a(before, "day", "weekday") or chart.has(before, "about", "after", "between")
+    )
     says_pairs = chart.habits(i).pairs  # Then "two fifty" is more often a price.
     is_plain_pair = not (says_pairs or after_at)
     return cues(
@@ -232,5 +242,6 @@ def _offer(chart: Chart, i: int, clock: _Clock, evidence: Cues) -> Offer:
 RULES = (
     Rule(read_time, ("number",)),
     Rule(read_clock_word_first, ("clock",), needs=("number",)),
+    Rule(read_half_hour, ("number",), needs=("number",)),
     Rule(read_relative_time, ("number",), needs=("joiner",)),
 )

@@ -11,6 +11,7 @@ from pathlib import Path
 from itn_jax.data.corpora import VARIABLE
 from itn_jax.data.readings import tamil
 from itn_jax.data.readings.contrasts import contrast_files, read_contrasts
+from itn_jax.data.readings.frames import framed_sentences
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
@@ -47,6 +48,11 @@ def contrasts(language: str, weight: float) -> LabelledSet:
     """The sentences that were written for a language, and come with it."""
     paths = contrast_files(language)
     return LabelledSet(f"contrasts_{language}", lambda: itertools.chain(*map(read_contrasts, paths)), weight)
+
+
+def frames(language: str, weight: float, draws: int = 16) -> LabelledSet:
+    """Sentences that are drawn from the frames of a language."""
+    return LabelledSet(f"frames_{language}", lambda: framed_sentences(language, random.Random(0), draws), weight)
 
 
 def from_corpus(
