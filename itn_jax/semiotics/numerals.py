@@ -126,11 +126,13 @@ def _hundreds(run: Run, i: int) -> Iterator[Numeral]:
     hundreds = [Numeral(100, i + 1)] if run.has(i, "1C") else []
     for lead in leads:
         if run.has(lead.stop, "1C") and lead.value % 10:
-            hundreds.append(Numeral(lead.value * 100, lead.stop + 1, lead.cues))
+            is_apart = not run.multiplies(lead.stop)  # Tamil has a word for 300, and no "twelve hundred".
+            doubts = cues(hundreds_apart=is_apart, hundreds_of_many=is_apart and lead.value > 9)
+            hundreds.append(Numeral(lead.value * 100, lead.stop + 1, lead.cues + doubts))
     for head in hundreds:
         start = run.skip(head.stop, "and")
         for rest in (*below_hundred(run, start), *_last_one(run, start)):
-            if run.has(rest.stop, "1C"):  # "two hundred fifty, three hundred"
+            if run.multiplies(rest.stop):  # "two hundred fifty, three hundred"
                 continue
             is_count = rest.value < 10 and run.counts_other(rest.stop)
             doubts = cues(

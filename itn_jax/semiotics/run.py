@@ -57,6 +57,11 @@ class Run:
         """Whether units `i - 1` and `i` are of one morph."""
         return self.morphs[i] is self.morphs[i - 1] and self.categories[i] != "gap"
 
+    def multiplies(self, i: int) -> bool:
+        """Whether unit `i` is a "hundred" that cannot start a number of its own after the one before it."""
+        is_apart = not (self.habits(i).pairs or self.shares_morph(i) or self.morphs[i].fused)
+        return self.units[i] == "1C" and not is_apart
+
     def counts(self, i: int) -> bool:
         """Whether unit `i` is a thing that the number before it would count."""
         return CATEGORIES[self.units[i]].is_counted or self.units[i] == "o'clock"

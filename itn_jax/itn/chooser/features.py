@@ -9,7 +9,7 @@ either side, and the pauses where times are known. In "take one twenty milligram
 
 import bisect
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.digits import Digits
@@ -24,6 +24,8 @@ from itn_jax.semiotics.units import BELOW_HUNDRED, CATEGORIES, DIGITS, STOP, TEN
 from itn_jax.text.tokeniser import FORM_OR_MARK, WordCache, clean
 from itn_jax.text.words import Passage
 
+# Words of like meaning share a broad class and a narrow one, so what is learned of "train" holds for "ferry".
+Classes = Mapping[str, tuple[str, str]]
 BEFORE, AFTER = 7, 4  # Words. A stream holds back as many as the chooser looks ahead.
 _NEAR = 3  # These have a feature for their exact place.
 _EDGE = "<edge>"
@@ -125,7 +127,7 @@ class Surroundings:
         return [f"pause-{name}:{bisect.bisect(_PAUSES, s)}" for name, s in named.items() if s is not None]
 
 
-def word_features(side: str, place: int, word: str) -> list[str]:
+def word_features(side: str, place: int, word: str, classes: Classes) -> list[str]:
     """Returns the features of a word that stands `place` words to one side, counting from 1."""
     word = _PLAIN[word]
     stem = word[:_STEM]
@@ -138,6 +140,11 @@ def word_features(side: str, place: int, word: str) -> list[str]:
             f"{side}1-ending:{word[-_ENDING:]}",
             f"{side}1-start:{word[:_ENDING]}",
         )
+    if word in classes:
+        broad, narrow = classes[word]
+        features += f"around-class:{broad}", f"around-class:{broad}.{narrow}"
+        if place < _NEAR:
+            features += f"{side}{place}-class:{broad}", f"{side}{place}-class:{broad}.{narrow}"
     return features
 
 
@@ -146,9 +153,15 @@ def pair_feature(side: str, words: Sequence[str]) -> str:
     return f"{side}-pair:{' '.join(_PLAIN[word][:_STEM] for word in words[:2])}"
 
 
-def side_features(side: str, words: Sequence[str]) -> list[str]:
-    each = (word_features(side, place, word) for place, word in enumerate(words, 1))
+def side_features(side: str, words: Sequence[str], classes: Classes) -> list[str]:
+    each = (word_features(side, place, word, classes) for place, word in enumerate(words, 1))
     return [pair_feature(side, words), *itertools.chain.from_iterable(each)]
+
+
+def read_classes(file: bytes) -> Classes:
+    """Reads lines of a broad class, a narrow class in it, and that one's words."""
+    lines = map(str.split, file.decode().splitlines())
+    return {word: (broad, narrow) for broad, narrow, *words in lines for word in words}
 
 
 def _plain(word: str) -> str:

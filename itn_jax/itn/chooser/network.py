@@ -11,6 +11,7 @@ from typing import Any
 Array = Any
 KIND = "chooser"
 FEATURES = "features.txt"  # A feature a line. The table's first row is for padding, and the rest for these.
+CLASSES = "classes.txt"  # Of words. It may be empty.
 HAND_SHARE = 0.5
 
 

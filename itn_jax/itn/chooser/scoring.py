@@ -44,13 +44,14 @@ class Scorer:
             self._weights = hand_weights() | stored.config["cues"]  # A cue that is newer keeps its own.
             names = stored.file(network.FEATURES).decode().splitlines()
             self._rows = {name: row for row, name in enumerate(names, 1)}
+            classes = features.read_classes(stored.file(network.CLASSES))
             vector = self._table[len(names) : len(names) + 1]
             network.added_scores(np, self._params, vector, vector).item()
         except (KeyError, TypeError, ValueError) as error:
             raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
         self._prepared: weakref.WeakKeyDictionary[Lattice, _Prepared] = weakref.WeakKeyDictionary()
         self._word_rows = functools.lru_cache(1 << 16)(
-            lambda *word: self._find(features.word_features(*word))
+            lambda *word: self._find(features.word_features(*word, classes))
         )
 
     def score(self, passages: Sequence[Passage], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:

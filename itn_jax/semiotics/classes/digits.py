@@ -18,7 +18,7 @@ from itn_jax.text.entities import Kind
 # To offer no others keeps the time linear in a run of thousands of digits.
 _LOOSE_UNITS, _LOOSE_GROUPS = 12, 2
 _PHONE_DIGITS = 10
-_HARMLESS_CUES = frozenset(("ones_after_free_form", "ones_in_other_language"))
+_HARMLESS_CUES = frozenset(("ones_after_free_form", "ones_in_other_language", "hundreds_apart"))
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -84,8 +84,8 @@ def _strings(chart: Chart, i: int, groups: list[_Group]) -> Iterator[Offer]:
 
 def _groups(chart: Chart, i: int) -> Iterator[_Group]:
     while group := _group(chart, i):
-        is_cut = chart.has(group.stop, "1C", "th", "parts", "1/2") or chart.units[group.stop] in SCALES
-        if is_cut:
+        is_multiplied = chart.multiplies(group.stop) or chart.units[group.stop] in SCALES
+        if is_multiplied or chart.has(group.stop, "th", "parts", "1/2"):
             return
         yield group
         i = group.stop

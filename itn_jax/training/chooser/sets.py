@@ -52,7 +52,9 @@ def contrasts(language: str, weight: float) -> LabelledSet:
 
 def frames(language: str, weight: float, draws: int = 16) -> LabelledSet:
     """Sentences that are drawn from the frames of a language."""
-    return LabelledSet(f"frames_{language}", lambda: framed_sentences(language, random.Random(0), draws), weight)
+    return LabelledSet(
+        f"frames_{language}", lambda: framed_sentences(language, random.Random(0), draws), weight
+    )
 
 
 def from_corpus(

@@ -18,16 +18,17 @@ import numpy as np
 
 from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Sentence
-from itn_jax.itn.chooser import network
+from itn_jax.itn.chooser import features, network
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.networks import model_folder
 from itn_jax.text.words import Passage
 from itn_jax.training.chooser.model import MOST_PLACES, ChooserModel
 from itn_jax.training.chooser.sets import LabelledSet
 from itn_jax.training.chooser.targets import Target, lattice_targets, with_pauses
+from itn_jax.training.chooser.word_classes import word_classes
 
 _MOST_READINGS = 80  # Of one lattice.
-_OWN, _CONTEXT = 24, 44  # Features of one reading.
+_OWN, _CONTEXT = 24, 68  # Features of one reading.
 _READINGS_PER_LATTICE = 7  # Room in a block.
 _TIMED_SHARE = 0.15
 _FEWEST_LATTICES = 2  # A feature must be seen in so many.
@@ -45,6 +46,7 @@ class ChooserSource:
     sets: each gives sentences, and has a weight: its share of every batch.
     lattices: how many a batch has, or fewer if they have many readings.
     base_model: the model that training starts from, whose features keep their rows.
+    pretrained: a BERT, on the hub or in a folder, whose word vectors give a new model its classes of words.
     """
 
     model: ChooserModel
@@ -52,6 +54,7 @@ class ChooserSource:
     lattices: int = 128
     base_model: str | os.PathLike[str] | None = None
     seed: int = 0
+    pretrained: str | None = None
 
     def batch(self, step: int, devices: int) -> dict[str, np.ndarray]:
         size = -(-self.lattices // devices)
@@ -59,7 +62,13 @@ class ChooserSource:
         return {name: np.stack([block[name] for block in blocks]) for name in blocks[0]}
 
     def files(self) -> Mapping[str, bytes]:
-        return {network.FEATURES: "\n".join(self._data[0]).encode()}
+        return {network.FEATURES: "\n".join(self._data[0]).encode(), network.CLASSES: self._classes}
+
+    @functools.cached_property
+    def _classes(self) -> bytes:
+        if self.base_model:
+            return model_folder.load(self.base_model).file(network.CLASSES)
+        return word_classes(self.pretrained) if self.pretrained else b""
 
     def _block(self, rng: np.random.Generator, size: int) -> dict[str, np.ndarray]:
         _, sets, shares = self._data
@@ -106,10 +115,14 @@ class ChooserSource:
         return names, renumbered, weights / weights.sum()
 
     def _lattices(self, sentences: Iterable[Sentence], numbers: Mapping[str, int]) -> list[_Lattice]:
-        rules, rng, lattices = lexicon_recognizer(self.model.language), random.Random(self.seed), []
+        rules, rng = lexicon_recognizer(self.model.language), random.Random(self.seed)
+        classes = features.read_classes(self._classes)
+        lattices: list[_Lattice] = []
         for sentence in sentences:
             passage = with_pauses(sentence, rng) if rng.random() < _TIMED_SHARE else Passage(sentence.text)
-            found = (_encode(targets, numbers) for targets in lattice_targets(sentence, passage, rules))
+            found = (
+                _encode(targets, numbers) for targets in lattice_targets(sentence, passage, rules, classes)
+            )
             lattices += filter(None, found)
         return lattices
 

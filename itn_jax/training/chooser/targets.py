@@ -36,7 +36,9 @@ class Target(NamedTuple):
     context: list[str]
 
 
-def lattice_targets(sentence: Sentence, passage: Passage, rules: LexiconRecognizer) -> Iterator[list[Target]]:
+def lattice_targets(
+    sentence: Sentence, passage: Passage, rules: LexiconRecognizer, classes: features.Classes
+) -> Iterator[list[Target]]:
     """Yields the readings of each run in which the labels allow some paths and forbid others."""
     weights, surroundings = hand_weights(), Surroundings(passage)
     for run in rules.offer(sentence.text, rules.scan(sentence.text)):
@@ -53,8 +55,8 @@ def lattice_targets(sentence: Sentence, passage: Passage, rules: LexiconRecogniz
             target = Target(reading.start, reading.stop, by_hand[index], allowed[index], [], [])
             if index in weighed:
                 target.own.extend(features.own_features(run, layout, reading))
-                target.context.extend(features.side_features("before", surroundings.before(start)))
-                target.context.extend(features.side_features("after", surroundings.after(end)))
+                target.context.extend(features.side_features("before", surroundings.before(start), classes))
+                target.context.extend(features.side_features("after", surroundings.after(end), classes))
                 target.context.extend(surroundings.pauses(start, end))
             if index in weighed or not reading.cues:
                 targets.append(target)
