@@ -1,5 +1,6 @@
 """`itn-jax augment`: makes training sentences for the ITN models."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +20,14 @@ def command(
     data_dir: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The corpus folder, or ITN_JAX_DATA.")
     ] = None,
-    count: Annotated[int, typer.Option(min=1, max=5_000_000, help="How many sentences to write.")] = 400_000,
+    count: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=5_000_000,
+            help="How many sentences to write. By default 400,000 or, from your own files, 20,000 and up.",
+        ),
+    ] = None,
     bootstrapped: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Learn spelling variations from this bootstrap's pairs too."),
@@ -44,5 +52,6 @@ def command(
         lexicon=lexicon,
         bootstrapped=bootstrapped,
         project=project,
+        report=lambda message: print(message, file=sys.stderr),
     )
     write_examples(destination, examples)

@@ -5,6 +5,8 @@ A file is JSON lines: `{"format": "itn-jax examples", "version": 1}`, then one s
 
     {"text": "ஐநூறு ரூபா", "entities": [...],
      "morphs": [[0, 5, "5 1C", "", "ஐநூறு"], [6, 10, "INR", "", "ரூபா"]]}
+
+A morph outside the entities, with the unit `garbled`, is a word whose label is not known.
 """
 
 import json
@@ -17,7 +19,7 @@ from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.render import Style, render
-from itn_jax.semiotics.units import Morph
+from itn_jax.semiotics.units import UNJUDGED, Morph
 from itn_jax.text.entities import Entity
 from itn_jax.text.words import Passage
 
@@ -28,7 +30,7 @@ _MARKS = ("english", "bound", "fused")
 class Example(NamedTuple):
     text: str
     entities: tuple[Entity, ...]
-    morphs: tuple[Morph, ...]  # Only those inside entities.
+    morphs: tuple[Morph, ...]  # Those inside entities, and the words that are `UNJUDGED`.
 
 
 def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None = None) -> Example:
@@ -42,7 +44,9 @@ def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None =
         for m in morphs
         if any(e.start <= m.start and m.end <= e.end for e in entities)
     )
-    return Example(text, entities, tuple(m for m in inside if m.category.name != "gap"))
+    return Example(
+        text, entities, tuple(m for m in inside if m.category.name != "gap" and m.units != UNJUDGED)
+    )
 
 
 def to_json(example: Example) -> str:

@@ -27,8 +27,19 @@ _WRITERS = {
 @functools.lru_cache(maxsize=16)
 def default_recognizer(rules: LexiconRecognizer) -> Recognizer:
     """Returns the lexicon together with the networks that are shipped for its language."""
-    chooser = rules.language.chooser
-    return _with_chooser(_shipped(chooser), rules) if chooser else rules
+    return combine(rules) if rules.language.chooser else rules
+
+
+def combine(
+    rules: LexiconRecognizer, *, chooser: StoredModel | None = None, tagger: StoredModel | None = None
+) -> Recognizer:
+    """Returns the default model, with the networks that are given in the place of the shipped ones."""
+    language = rules.language
+    if chooser is None and language.chooser is None:
+        raise InputError(f"the language {language.code!r} has no chooser, so no tagger can work beside it")
+    tagger = tagger or (_shipped(language.tagger) if language.tagger else None)
+    scorer = Scorer(chooser or _shipped(str(language.chooser)))
+    return ChooserRecognizer(scorer, rules, Proposer(tagger, rules).scan if tagger else None)
 
 
 def load_recognizer(model: str, rules: Rules) -> tuple[str, Recognizer]:
@@ -41,7 +52,9 @@ def network_recognizer(stored: StoredModel, rules: Rules = lexicon_recognizer) -
     if stored.kind not in ("chooser", "tagger", *_WRITERS):
         raise InputError(f"{stored.path}: this is a {stored.kind} model, which does not normalize")
     if stored.kind == "chooser":
-        return _with_chooser(stored, rules(_language(stored)))
+        return combine(rules(_language(stored)), chooser=stored)
+    if stored.kind == "tagger" and stored.config.get("in_default"):
+        return combine(rules(_language(stored)), tagger=stored)
     if stored.kind == "tagger":
         return TaggerRecognizer(stored, rules(_language(stored)))
     from itn_jax.itn.blocks.recognizer import BlockRecognizer
@@ -55,13 +68,6 @@ def network_recognizer(stored: StoredModel, rules: Rules = lexicon_recognizer) -
     except Exception as error:  # Flax has a kind for each way in which parameters can be wrong.
         raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
     return BlockRecognizer(writer, rules(_language(stored)))
-
-
-def _with_chooser(stored: StoredModel, rules: LexiconRecognizer) -> Recognizer:
-    tagger = rules.language.tagger
-    return ChooserRecognizer(
-        Scorer(stored), rules, Proposer(_shipped(tagger), rules).scan if tagger else None
-    )
 
 
 def _language(stored: StoredModel) -> str:

@@ -64,10 +64,10 @@ class Lexicon:
         spelling: Spelling | None = None,
     ) -> None:
         self.spelling = spelling = spelling or language.spelling
-        self._language, self._entries = language, list(filter(spelling.has_entry, entries))
+        self._language, self.entries = language, list(filter(spelling.has_entry, entries))
         self._inflect, self._slots = inflect, language.slots
         self._affixes: dict[str, list[Affix]] = {}
-        self._add_stems(self._entries)
+        self._add_stems(self.entries)
         for suffix in language.suffixes() if inflect else ():
             affix = Affix((suffix.unit,), "suffix", suffix.slot, written=spelling.to_sounds(suffix.written))
             for shape in spelling.suffix_shapes(spelling.to_sounds(suffix.spelling)):
@@ -108,11 +108,12 @@ class Lexicon:
         key = self.spelling.fold(self.spelling.to_sounds(word.replace(" ", "")))
         # A stem's last vowel may belong to what follows it.
         keys = {key, key.rstrip(self.spelling.vowels)}
-        shapes = self._shapes.get(units, ())
+        shapes = self.shapes.get(units, ())
         return min((Levenshtein.distance(key, shape) for key in keys for shape in shapes), default=len(key))
 
     @functools.cached_property
-    def _shapes(self) -> dict[tuple[Unit, ...], set[str]]:
+    def shapes(self) -> dict[tuple[Unit, ...], set[str]]:
+        """All the ways in which each stem or suffix sounds, folded, by its units."""
         shapes: dict[tuple[Unit, ...], set[str]] = {}
         for key, affixes in self._affixes.items():
             for affix in affixes:
@@ -122,7 +123,7 @@ class Lexicon:
     @functools.cached_property
     def _in_latin(self) -> "Lexicon | None":
         spelling = self.spelling.in_latin()
-        return Lexicon(self._language, self._entries, spelling=spelling) if spelling else None
+        return Lexicon(self._language, self.entries, spelling=spelling) if spelling else None
 
     def _add_stems(self, entries: list[Entry]) -> None:
         # A listed spelling goes before any derived one, and a later entry before an earlier.

@@ -68,6 +68,7 @@ CategoryName = Literal[
 WORDS: Unit = "…"
 COMMA: Unit = ","
 STOP: Unit = "."
+UNJUDGED: tuple[Unit, ...] = ("garbled",)  # In training data, the units of a word whose label is not known.
 
 
 class Category(NamedTuple):

@@ -1,11 +1,12 @@
 """The ITN models' training batches and dev scores, for `itn-jax train`."""
 
+import collections
 import dataclasses
 import functools
 import itertools
 import os
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,14 +21,18 @@ from itn_jax.itn.editor.edits import edit_targets
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.models import network_recognizer
 from itn_jax.itn.seq2seq.model import Seq2seqModel
+from itn_jax.itn.tagger import calibration
 from itn_jax.itn.tagger.labels import letter_targets
 from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.itn.tagger.proposals import ORDINARY
+from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.tokeniser import FORM, clean, split_letters
 from itn_jax.text.words import Passage
 from itn_jax.training.rows import Features, fits, pack_rows
 
 ItnModel = TaggerModel | EditorModel | Seq2seqModel
+_ORDINARY_FROM = 3  # Occurrences. A rarer word may be spelling noise.
 
 
 def example_features(example: Example, model: ItnModel) -> Features | None:
@@ -51,6 +56,7 @@ class ItnSource:
       split_long: a sentence too long for a row is cut between entities, and not left out.
       excerpt_share: of this share of sentences only the entities and their neighbours are kept. Else a
         seq2seq model spends most of its time copying plain text.
+      init_from: a tagger whose ordinary words and calibration this one takes over.
     """
 
     examples: Sequence[str | os.PathLike[str]]
@@ -60,6 +66,7 @@ class ItnSource:
     limit: int | None = None
     split_long: bool = False
     excerpt_share: float = 0.0
+    init_from: str | None = None
 
     def batch(self, step: int, devices: int) -> Features:
         size = -(-self.rows // devices) * devices
@@ -75,7 +82,12 @@ class ItnSource:
         return dataclasses.replace(self, model=self.model.with_vocabularies(config))
 
     def files(self) -> Mapping[str, bytes]:
-        return {} if isinstance(self.model, Seq2seqModel) else self.model.encoder.files()
+        if not isinstance(self.model, TaggerModel):
+            return {} if isinstance(self.model, Seq2seqModel) else self.model.encoder.files()
+        inherited = model_folder.load(self.init_from).files if self.init_from else {}
+        words = ordinary_words(self._examples(), inherited.get(ORDINARY, b"").decode().split())
+        kept = {name: data for name, data in inherited.items() if name == calibration.FILE}
+        return {**self.model.encoder.files(), **kept, ORDINARY: "\n".join([*words, ""]).encode()}
 
     @functools.cached_property
     def _rows(self) -> list[Features]:
@@ -99,6 +111,17 @@ class ItnSource:
             yield features
         elif self.split_long:
             yield from itertools.chain.from_iterable(map(self._features, halves(example)))
+
+
+def ordinary_words(examples: Iterable[Example], inherited: Iterable[str] = ()) -> list[str]:
+    """Returns the words that stand outside entities more often than inside. Unjudged ones count as inside."""
+    outside = collections.Counter(dict.fromkeys(inherited, _ORDINARY_FROM))
+    inside: collections.Counter[str] = collections.Counter()
+    for text, _, morphs in examples:
+        for word in FORM.finditer(text):
+            start, end = word.span()
+            (inside if any(m.start < end and start < m.end for m in morphs) else outside)[clean(word[0])] += 1
+    return sorted(word for word, count in outside.items() if count >= max(_ORDINARY_FROM, inside[word] + 1))
 
 
 @functools.lru_cache(maxsize=2)

@@ -3,25 +3,30 @@
 import collections
 import random
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity, swap_spelling
-from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix
+from itn_jax.data.augment.negatives import Negatives
+from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix, garble
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages import language
-from itn_jax.semiotics.units import Morph
+from itn_jax.semiotics.units import UNJUDGED, Morph
 from itn_jax.text.tokeniser import FORM
 
 _VARIED = 0.6  # The share of sentences with spelling variations.
+_OTHERS_VARIED = 0.15  # Of the words outside entities, in those sentences.
 _SHORTEST = 4  # Characters. A shorter entity with a slip in it could be anything.
 _SHORT_WORD = re.compile("[ஃ-்]{2,7}")
 _COMMON = 3  # A variation that the corpus has this often as another word is that word.
 
 
 class Augmenter:
-    """Draws on `real` labelled sentences, `written` ones with digits, and `english` ones for asides."""
+    """Draws on `real` labelled sentences, `written` ones with digits, and `english` ones for asides.
+
+    Args:
+      unjudged: the words of `real` that may be an entity's, though the lexicon does not know them.
+    """
 
     def __init__(
         self,
@@ -30,33 +35,42 @@ class Augmenter:
         real: Sequence[Example] = (),
         written: Sequence[str] = (),
         english: Sequence[str] = (),
+        *,
+        negatives: Negatives,
+        unjudged: Container[str] = (),
     ) -> None:
+        self._negatives, self._unjudged = negatives, unjudged
         self._recognizer, self._matrix, self._slips = recognizer, matrix, Slips()
         self._real, self._written = real, written
         self._with_entities = [example for example in real if example.entities]
         plain = [example.text for example in real if not example.entities]
-        self._other_words = collections.Counter(word for text in plain for word in FORM.findall(text))
-        entries = language.load("ta").entries()
+        self._other_words = collections.Counter(
+            word for text in plain for word in FORM.findall(text) if word not in unjudged
+        )
+        entries = recognizer.scanner.lexicon.entries
         self._listed = [entry.spelling for entry in entries if recognizer.read(entry.spelling)]
         asides = list(self._asides([*plain, *english]))
         self._calls = Calls(asides)
         short = (word for word in self._other_words if asides and _SHORT_WORD.fullmatch(word))
         self._short_words = [word for word in short if not recognizer.scan(word)]
 
-    def examples(self, count: int, seed: int, held_out: HeldOut) -> list[Example]:
+    def examples(
+        self, count: int, seed: int, held_out: HeldOut, advance: Callable[[int], None]
+    ) -> list[Example]:
         """Returns `count` different sentences, shuffled: the real ones, up to half, and the rest generated.
 
-        No generated sentence is in `held_out`; the real ones are the caller's to filter.
+        No generated sentence is in `held_out`; the real ones are the caller's to filter. `advance` is told
+        how many there are so far.
         """
         rng = random.Random(seed)
-        found = {
-            example.text: example for example in rng.sample(self._real, min(len(self._real), count // 2))
-        }
+        real = rng.sample(self._real, min(len(self._real), count // 2))
+        found = {e.text: e._replace(morphs=_in_order(e.morphs, self._masks(e.text))) for e in real}
         while len(found) < count:
             draft = self._draft(rng)
             example = self._label(draft, rng)
             if example and example.text not in found and example.text not in held_out:
                 found[example.text] = example
+                advance(len(found))
         return rng.sample(list(found.values()), count)
 
     def _asides(self, texts: Iterable[str]) -> Iterator[str]:
@@ -65,33 +79,45 @@ class Augmenter:
             words = FORM.findall(text)
             start = number % max(len(words) - 1, 1)
             phrase = " ".join(words[start : start + 2 + number % 3])
-            if re.fullmatch(r"[^\d()\[\]{}|]+", phrase) and not self._recognizer.scan(phrase):
+            is_plain = re.fullmatch(r"[^\d()\[\]{}|]+", phrase) and not self._masks(phrase)
+            if is_plain and not self._recognizer.scan(phrase):
                 yield phrase
 
     def _draft(self, rng: random.Random) -> Draft:
         share = rng.random()
-        if share < 0.25 and self._with_entities:
+        if share < 0.2 and self._with_entities:
             return swap_entity(rng.choice(self._with_entities), rng)
-        if share < 0.35 and self._with_entities:
+        if share < 0.28 and self._with_entities:
             return Draft(rng.choice(self._with_entities).text)
-        if share < 0.42 and self._written:
+        if share < 0.33 and self._written:
             return speak_written(rng.choice(self._written), rng)
-        if 0.42 <= share < 0.47 and self._with_entities:
+        if 0.33 <= share < 0.39 and self._with_entities:
             return swap_spelling(rng.choice(self._with_entities), rng.choice(self._listed), rng)
-        if 0.47 <= share < 0.59 and self._short_words:
-            return self._calls.beside(rng.choice(self._short_words), rng)
+        if 0.39 <= share < 0.45 and self._short_words:
+            return self._calls.beside(rng.choice(self._short_words), self._chatter, rng)
+        if 0.45 <= share < 0.6:
+            return self._calls.beside(self._negatives.draw(rng), self._chatter, rng)
+        if 0.6 <= share < 0.68:
+            return Draft(f"{self._chatter(rng)} {self._chatter(rng)}")
         return self._calls.draw(rng)
+
+    def _chatter(self, rng: random.Random) -> str:
+        return " ".join(self._negatives.draw(rng) for _ in range(rng.randint(1, 3)))
+
+    def _masks(self, text: str) -> list[Morph]:
+        words = (word for word in FORM.finditer(text) if word[0] in self._unjudged)
+        return [Morph(UNJUDGED, *word.span(), word[0]) for word in words]
 
     def _label(self, draft: Draft, rng: random.Random) -> Example | None:
         """Labels a draft, or gives it up if its parts ran together into other values than were meant."""
         morphs = self._recognizer.scan(draft.text)
         morphs = [m for m in morphs if not any(start <= m.start <= end for start, end in draft.lookalikes)]
-        example = label(draft.text, self._recognizer, morphs)
+        example, masks = label(draft.text, self._recognizer, morphs), self._masks(draft.text)
         values = [entity.value for entity in example.entities]
         if not draft.text or collections.Counter(draft.values) - collections.Counter(values):
             return None
-        if rng.random() >= _VARIED:
-            return example
+        if masks or rng.random() >= _VARIED:
+            return example._replace(morphs=_in_order(example.morphs, masks))
         text, morphs = self._vary(example, morphs, rng)
         varied = label(text, self._recognizer, morphs)
         return varied if [entity.value for entity in varied.entities] == values else example
@@ -106,16 +132,24 @@ class Augmenter:
                 morph = rng.choices(inside, [m.end - m.start for m in inside])[0]
                 spans.add((morph.start, morph.end))
         for word in FORM.finditer(text):
-            if rng.random() < 0.08 and not any(
+            if rng.random() < _OTHERS_VARIED and not any(
                 m.start <= word.end() and word.start() <= m.end for m in morphs
             ):
                 spans.add(word.span())
         for start, end in sorted(spans, reverse=True):
-            new = rng.choice((self._matrix, self._slips, self._slips)).vary(text[start:end], rng)
-            if self._other_words[new] < _COMMON or len(example.morphs) > 2:
+            new = rng.choice((self._matrix.vary, self._slips.vary, self._slips.vary, garble, garble))(
+                text[start:end], rng
+            )
+            is_other_word = self._other_words[new] >= _COMMON or new in self._negatives
+            if new[:1].isalpha() and (not is_other_word or len(example.morphs) > 2):
                 text = text[:start] + new + text[end:]
                 morphs = [_shift(morph, end, len(new) - (end - start)) for morph in morphs]
         return text, morphs
+
+
+def _in_order(morphs: Sequence[Morph], masks: list[Morph]) -> tuple[Morph, ...]:
+    free = (mask for mask in masks if not any(m.start < mask.end and mask.start < m.end for m in morphs))
+    return tuple(sorted([*morphs, *free], key=lambda morph: morph.start))
 
 
 def _shift(morph: Morph, at: int, by: int) -> Morph:

@@ -3,7 +3,7 @@
 import collections
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from itn_jax.data.augment.values import Spoken, say_slot
@@ -19,6 +19,16 @@ _FIGURE = re.compile(
     r"(?<![\w.,:/-])(ரூ\.? ?|₹ ?)?([0-9][0-9,]*)(?![\w:/-]|\.[0-9])( ரூபாய்)?"
 )  # ரூ, ரூபாய்: rupees.
 _MARK = re.compile(r"<[A-Z_]+>")
+_PAIRS = (
+    "_ {SCALE}",
+    "_ {SCALE}",
+    "_ {MONEY}",
+    "_ {COUNT}",
+    "{COUNT} _",
+    "{COUNT} _",
+    "{MONEY} _",
+    "{WHEN} _",
+)
 _MARKED_SLOTS = {
     "<AMNT>": "{AMOUNT}",
     "<PHONE_NUMBER>": "{DIGITS}",
@@ -59,10 +69,10 @@ class Calls:
         for kind, pattern in read_table("ta/carriers.tsv", 2):
             self._rows[kind].append(pattern)
 
-    def beside(self, word: str, rng: random.Random) -> Draft:
+    def beside(self, word: str, chatter: Callable[[random.Random], str], rng: random.Random) -> Draft:
         """Puts an ordinary word against an entity, where it could be taken for a misheard part of it."""
-        pair = rng.choice((f"[{word}] {{SCALE}}",) * 3 + (f"[{word}] {{MONEY}}", f"{{COUNT}} [{word}]"))
-        before, after = (rng.choice((rng.choice(self._asides), "")) for _ in range(2))
+        pair = rng.choice(_PAIRS).replace("_", f"[{word}]")
+        before, after = (rng.choice((rng.choice(self._asides or [""]), chatter(rng), "")) for _ in range(2))
         return fill(f"{before} {pair} {after}".strip(), rng)
 
     def draw(self, rng: random.Random) -> Draft:

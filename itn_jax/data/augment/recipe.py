@@ -1,53 +1,105 @@
 """`itn-jax augment` from end to end: which corpus files feed which kind of augmentation."""
 
+import collections
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from itn_jax.data.augment.augmenter import Augmenter, matched_pairs
+from itn_jax.data.augment.negatives import Negatives
+from itn_jax.data.augment.resemblance import Resemblance, unjudged_words
 from itn_jax.data.augment.spelling import SubstitutionMatrix
 from itn_jax.data.bootstrap.pairs import read_pairs
 from itn_jax.data.corpora import corpus_files, read_parallel, read_sentences
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
 from itn_jax.languages.entries import read_entries
+from itn_jax.languages.tables import read_table
 
-_MAX_LENGTH = 400  # Characters. A longer sentence would fill most of a training row.
+_MAX_LENGTH = 400  # Characters. A longer sentence would fill most of a training row, and is cut.
+_FEWEST, _PER_SENTENCE, _MOST = 20_000, 4, 400_000  # Sentences to write, where no count is given.
+_TALK_WEIGHT = 10  # Talk is scarce beside books, and its words matter more.
+_WORD = re.compile("[ஃ-்]+|[A-Za-z]+")
 
 
 def augment(
     files: Sequence[Path],
     data_dir: Path | None,
     *,
-    count: int,
+    count: int | None,
     seed: int = 0,
     lexicon: Path | None = None,
     bootstrapped: Path | None = None,
     project: int = 0,
+    teacher: LexiconRecognizer | None = None,
+    report: Callable[[str], None] = lambda message: None,
 ) -> Iterator[Example]:
-    """Yields `count` labelled sentences. With neither `files` nor a corpus folder, all are generated."""
-    recognizer = lexicon_recognizer("ta", tuple(read_entries(lexicon)) if lexicon else ())
+    """Yields `count` labelled sentences. With neither `files` nor a corpus folder, all are generated.
+
+    Args:
+      count: None is enough to fine-tune on `files` or, without any, to train from nothing.
+      teacher: labels the sentences in place of the built-in lexicon and `lexicon`.
+      report: is told of each stage, and of each tenth of the sentences.
+    """
+    recognizer = teacher or lexicon_recognizer("ta", tuple(read_entries(lexicon)) if lexicon else ())
     accepted = read_pairs(bootstrapped / "pairs.tsv") if bootstrapped else []
     held_out = HeldOut.from_corpus(data_dir)
+    corpus = None if files and not project else data_dir  # Its text would drown the user's own.
     pairs = [
-        cells[:2] for path in _files_if_any(data_dir, "ta/parallel", "tsv") for cells in read_parallel(path)
+        cells[:2] for path in _files_if_any(corpus, "ta/parallel", "tsv") for cells in read_parallel(path)
     ]
     pool = files or (corpus_files(data_dir, "ta/pool") if data_dir else ())
-    spoken = itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs))
-    texts = (text for text in dict.fromkeys(spoken) if 0 < len(text) <= _MAX_LENGTH and text not in held_out)
+    spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs)))
+    report(f"Labelling {len(spoken):,} sentences")
+    texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))
     real = {text: label(text, recognizer) for text in texts}
-    written = [text for path in _files_if_any(data_dir, "ta/written", "txt") for text in read_sentences(path)]
     for example in (
         _project(random.Random(seed).sample(pairs, min(project, len(pairs))), held_out) if project else ()
     ):
         # The projection speaks only where the lexicon has nothing to say.
         if example.text in real and not real[example.text].entities:
             real[example.text] = example
-    matrix = SubstitutionMatrix([*matched_pairs(real.values()), *accepted])
-    augmenter = Augmenter(recognizer, matrix, list(real.values()), written, [english for english, _ in pairs])
-    yield from augmenter.examples(count, seed, held_out)
+
+    report("Making hard negatives")
+    resemblance, english = Resemblance(recognizer.scanner.lexicon), [english for english, _ in pairs]
+    unjudged = unjudged_words(real, recognizer, resemblance)
+    talk = [*real, *(turn for (turn,) in read_table("ta/turns.tsv", 1))]
+    tamil_words = _count_words(_sentences(corpus, "ta/running"))
+    tamil_words.update({word: _TALK_WEIGHT * n for word, n in _count_words(talk).items()})
+    english_words = _count_words(itertools.chain(english, _sentences(corpus, "en/speech")))
+    for word in unjudged:
+        del tamil_words[word]
+    negatives = Negatives(tamil_words, english_words, recognizer, resemblance)
+    report(f"{len(negatives.words):,} hard negatives; {len(unjudged):,} words that the lexicon cannot judge")
+
+    augmenter = Augmenter(
+        recognizer,
+        SubstitutionMatrix([*matched_pairs(real.values()), *accepted]),
+        list(real.values()),
+        list(_sentences(corpus, "ta/written")),
+        english,
+        negatives=negatives,
+        unjudged=unjudged,
+    )
+    total = count or (min(max(_FEWEST, _PER_SENTENCE * len(real)), _MOST) if files else _MOST)
+
+    def advance(done: int) -> None:
+        if done % max(total // 10, 1) == 0:
+            report(f"{done:,} of {total:,} sentences")
+
+    yield from augmenter.examples(total, seed, held_out, advance)
+
+
+def _count_words(texts: Iterable[str]) -> collections.Counter[str]:
+    return collections.Counter(itertools.chain.from_iterable(map(_WORD.findall, texts)))
+
+
+def _sentences(data_dir: Path | None, folder: str) -> Iterator[str]:
+    return (text for path in _files_if_any(data_dir, folder, "txt") for text in read_sentences(path))
 
 
 def _files_if_any(data_dir: Path | None, folder: str, extension: str) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Spelling variations: the paper's substitution matrix, and slips of single sounds.
+"""Spelling variations: the paper's substitution matrix, slips of single sounds, and a recogniser's slips.
 
 The matrix counts, for each run of up to three sounds, what stood in its place in matched pairs such as
 முப்பத்தைந்து and முப்பத்தஞ்சு (thirty-five). Runs are in sounds (see languages/ta/script.py), so a change of
@@ -14,8 +14,12 @@ from rapidfuzz.distance import Levenshtein
 
 from itn_jax.languages.ta.script import CONSONANTS, VOWELS, to_letters, to_sounds
 from itn_jax.languages.tables import read_table
+from itn_jax.text.tokeniser import split_letters
 
 _MAX_ORDER = 3
+_STACKED, _PULLI = "ிுூ", "்"
+_FEWEST_LETTERS = 3  # Less one letter, so short a word is another word.
+_LOST_ENDS = 0.2
 
 
 class SubstitutionMatrix:
@@ -87,3 +91,20 @@ class Slips:
             changes.append("" if at else rng.choice("யவ") + sound)
         varied = to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
         return varied if len(varied) > 1 else word
+
+
+def garble(word: str, rng: random.Random) -> str:
+    """Makes one of the slips of a recogniser that writes a character at a time, and knows no spelling."""
+    letters = split_letters(word)
+    at = rng.randrange(len(letters))
+    base, sign = letters[at][0], letters[at][1:]
+    if base not in CONSONANTS:
+        return word
+    changes = [base + base + sign, base + sign + base + sign]  # A syllable comes twice: டடுவெல்வ் (twelve).
+    if sign:
+        changes += [base, base + sign + rng.choice((sign, *_STACKED))]  # இரண்டாயிரத்துி (2,000 and)
+    if at and len(letters) > _FEWEST_LETTERS:
+        changes += ["", sign, sign]  # The letter is lost, or its consonant is: இன்ைக்கி (today).
+    if at and rng.random() < _LOST_ENDS and letters[-1][0] in CONSONANTS:
+        at, changes = len(letters) - 1, [letters[-1][0], letters[-1][0] + _PULLI]  # முப்பத், ரெண்ட (32)
+    return "".join([*letters[:at], rng.choice(changes), *letters[at + 1 :]])

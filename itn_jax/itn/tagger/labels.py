@@ -19,12 +19,13 @@ import numpy as np
 
 from itn_jax.languages.language import load
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
-from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.semiotics.units import CATEGORIES, UNJUDGED, Morph
 from itn_jax.text.tokeniser import split_letters
 
 TAGS = "OBILU"
 # "lends" is for a morph whose last vowel begins the next: the ா of ஐந்தாம் (fifth).
 MARKS = ("english", "bound", "lends")
+IGNORED = 1 << len(MARKS)  # One more bit of `marks`, which no network predicts: the letter has no loss.
 _MORPH = re.compile("U|BI*L?")
 
 
@@ -52,6 +53,9 @@ def letter_targets(
         lends = following and following.fused and following.text[:1] in load(language).spelling.vowels
         lends = lends and not text.startswith(following.text[:1], following.start, following.end)
         first, stop = (bisect.bisect_left(offsets, offset) for offset in (morph.start, morph.end))
+        if morph.units == UNJUDGED:
+            marks[first:stop] = IGNORED
+            continue
         marks[first:stop] = morph.english + 2 * morph.bound + 4 * bool(lends)
         _label(tags, units, _spread(morph.units, first, stop, ids))
     _close(tags, (bisect.bisect_left(offsets, end) - 1 for end in entity_ends))

@@ -11,7 +11,7 @@ import optax
 from flax import linen as nn
 
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
-from itn_jax.itn.tagger.labels import MARKS, TAGS, unit_labels
+from itn_jax.itn.tagger.labels import IGNORED, MARKS, TAGS, unit_labels
 from itn_jax.networks import compact
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
@@ -55,15 +55,21 @@ class TaggerModel:
 
     A batch has the encoder's features, and `tags`, `units`, `marks` and `segments`, each [rows, letters].
     `segments` numbers the lines of a row from 1, and is 0 on padding.
+
+    Args:
+      in_default: as `--model`, it takes the shipped tagger's place in the default, and is not run alone.
     """
 
     encoder: Encoder
     stored_labels: tuple[str, ...] = ()  # A new model has the language's.
+    in_default: bool = False
     kind: ClassVar[str] = "tagger"
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> "TaggerModel":
-        return cls(stored_encoder(stored)).with_vocabularies(stored.config)
+        return cls(
+            stored_encoder(stored), in_default=stored.config.get("in_default", False)
+        ).with_vocabularies(stored.config)
 
     def with_vocabularies(self, config: Mapping[str, Any]) -> "TaggerModel":
         encoder = self.encoder.with_vocabularies(config["encoder"])
@@ -86,6 +92,7 @@ class TaggerModel:
             "language": self.encoder.language,
             "encoder": self.encoder.describe(),
             "labels": list(self.labels),
+            **({"in_default": True} if self.in_default else {}),
         }
 
     def named_axes(self) -> NamedAxes:
@@ -97,7 +104,7 @@ class TaggerModel:
 
     def loss(self, params: Any, batch: Batch, rng: jax.Array) -> tuple[jax.Array, jax.Array]:
         logits: Any = self.network.apply({"params": params}, batch, training=True, rngs={"dropout": rng})
-        is_letter, in_morph = batch["segments"] > 0, batch["tags"] > 0
+        is_letter, in_morph = (batch["segments"] > 0) & (batch["marks"] < IGNORED), batch["tags"] > 0
         bits = (batch["marks"][..., None] >> jnp.arange(len(MARKS))) & 1
         tags = optax.softmax_cross_entropy_with_integer_labels(logits["tags"], batch["tags"])
         units = optax.softmax_cross_entropy_with_integer_labels(logits["units"], batch["units"])

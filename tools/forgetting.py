@@ -1,0 +1,154 @@
+"""Makes the Tamil lexicon forget some spellings, and shows what wins them back.
+
+    python tools/forgetting.py fifth WORK      what a tagger adds, whose teacher lacks a fifth of all spellings
+    python tools/forgetting.py dialect WORK    what bootstrapping and fine-tuning add for a forgotten dialect
+
+Both need ITN_JAX_DATA, keep their files in WORK, and print a Markdown table of entity F1. Both go on from what
+WORK holds. `dialect` starts from the tagger of `fifth`, whose teacher lacks the dialect too, since the
+shipped one has met it.
+"""
+
+import re
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Literal
+
+import typer
+
+from itn_jax.data import corpora
+from itn_jax.data.augment.recipe import augment
+from itn_jax.data.bootstrap.run import LEXICON, Run
+from itn_jax.data.examples import write_examples
+from itn_jax.data.overlap import HeldOut
+from itn_jax.evaluation.entities import compare, score
+from itn_jax.evaluation.labelled import Label, read_labelled
+from itn_jax.itn.chooser.recognizer import ChooserRecognizer
+from itn_jax.itn.chooser.scoring import Scorer
+from itn_jax.itn.models import combine
+from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer
+from itn_jax.languages import language
+from itn_jax.languages.entries import Entry, read_entries
+from itn_jax.languages.ta import morphology
+from itn_jax.languages.ta.script import to_letters, to_sounds
+from itn_jax.networks import model_folder
+from itn_jax.semiotics.units import ENOUGH
+from itn_jax.text.words import Passage
+from itn_jax.training.launch import launch
+
+TAMIL = language.load("ta")
+SETS = ("talk_dev", "recognised_dev", "calls_dev", "dev")
+SENTENCES, STEPS = 120_000, 4000
+# The spoken numerals of Tamil Nadu: ஒண்ணு (1), ரெண்டு (2), மூணு (3), அஞ்சு (5), ஒம்பது (9), இருவது (20) and so on.
+DIALECT = re.compile("ஒ[ணன]்[ணன]|ொ[ணன]்[ணன]|^ர.?ண்ட|ன்னெ?ண்ட|மூ[ணன]ு|ஞ்[சஜ]|ம்ப[ொோ]?த|வது$|நாப்ப|^[இஎ][ரற]நூ")
+
+
+def spellings() -> list[Entry]:
+    """Returns every spelling of the lexicon, listed or made by a sound rule, as an entry of its own."""
+    return [
+        entry._replace(spelling=spelling, exact=True)
+        for entry in TAMIL.entries()
+        for spelling in _respellings(entry)
+    ]
+
+
+def _respellings(entry: Entry) -> list[str]:
+    if entry.exact or entry.spelling.isascii():
+        return [entry.spelling]
+    return list(map(to_letters, morphology.respell(to_sounds(entry.spelling), english=entry.english)))
+
+
+def _key(entry: Entry) -> str:
+    return TAMIL.spelling.fold(to_sounds(entry.spelling))
+
+
+def without(is_forgotten: Callable[[Entry], bool]) -> list[Entry]:
+    """Returns the spellings that are left. Each meaning keeps its first, or nothing could be learned of it."""
+    entries = spellings()
+    first = {(e.units, e.english, e.spelling.isascii()): _key(e) for e in reversed(entries)}
+    kept = set(first.values())
+    return [e for e in entries if _key(e) in kept or e.units[0] not in ENOUGH or not is_forgotten(e)]
+
+
+def in_fifth(entry: Entry) -> bool:
+    return zlib.crc32(_key(entry).encode()) % 5 == 0
+
+
+def in_dialect(entry: Entry) -> bool:
+    return not entry.english and entry.units[0][0].isdigit() and bool(DIALECT.search(entry.spelling))
+
+
+def _train(recipe: str, examples: Path, run: Path, *bindings: str) -> model_folder.StoredModel:
+    launch([recipe], run, {"FILES": [str(examples.absolute())]}, list(bindings))
+    return model_folder.load(run)
+
+
+def forgetful_tagger(work: Path, data_dir: Path) -> model_folder.StoredModel:
+    examples = work / "examples.jsonl"
+    if not examples.exists():
+        teacher = LexiconRecognizer.of("ta", without(lambda entry: in_fifth(entry) or in_dialect(entry)))
+        write_examples(examples, augment([], data_dir, count=SENTENCES, teacher=teacher, report=print))
+    return _train("tagger/compact.gin", examples, work / "tagger", f"STEPS={STEPS}")
+
+
+def _no_tagger(rules: LexiconRecognizer) -> Recognizer:
+    return ChooserRecognizer(Scorer(model_folder.load(str(TAMIL.chooser))), rules)
+
+
+def fifth(work: Path, data_dir: Path) -> dict[str, Recognizer]:
+    rules = LexiconRecognizer.of("ta", without(in_fifth))
+    return {
+        "a fifth hidden, no tagger": _no_tagger(rules),
+        "a fifth hidden, with its tagger": combine(rules, tagger=forgetful_tagger(work, data_dir)),
+        "nothing hidden, no tagger": _no_tagger(LexiconRecognizer.of("ta", TAMIL.entries())),
+    }
+
+
+def dialect(work: Path, data_dir: Path) -> dict[str, Recognizer]:
+    """Adapts to the unlabelled transcripts that `talk_dev` was drawn from, less that set."""
+    left, tagger = without(in_dialect), forgetful_tagger(work, data_dir)
+    (calls,) = (p for p in corpora.corpus_files(data_dir, "ta/pool_unlicensed") if "dialects" in p.name)
+    held_out = HeldOut.from_corpus(data_dir)
+    run = Run(work / "mine", known=left)
+    run.search(text for text in corpora.read_sentences(calls) if text not in held_out)
+    while run.classify():
+        pass
+    run.write_lexicon()
+    before = LexiconRecognizer.of("ta", left)
+    after = LexiconRecognizer.of("ta", [*left, *read_entries(run.folder / LEXICON)])
+    examples = work / "mine.jsonl"
+    if not examples.exists():
+        made = augment([calls], data_dir, count=None, bootstrapped=run.folder, teacher=after, report=print)
+        write_examples(examples, made)
+    tuned = _train("tagger/fine_tune.gin", examples, work / "tuned", f"INIT_FROM='{tagger.path}'")
+    return {
+        "before": combine(before, tagger=tagger),
+        f"bootstrapped ({len(run.decisions.accepted())} spellings)": combine(after, tagger=tagger),
+        "bootstrapped and fine-tuned": combine(after, tagger=tuned),
+        "fine-tuned, without the grown lexicon": combine(before, tagger=tuned),
+        "nothing forgotten": combine(LexiconRecognizer.of("ta", TAMIL.entries())),
+    }
+
+
+def print_table(models: Mapping[str, Recognizer], data_dir: Path) -> None:
+    sets = [read_labelled(data_dir / f"ta/labelled/{name}.jsonl") for name in SETS]
+    print(f"| | {' | '.join(SETS)} |\n|{'---|' * (len(SETS) + 1)}")
+    for name, recognizer in models.items():
+        cells = []
+        for sentences in sets:
+            found = recognizer.recognize([Passage(sentence.text) for sentence in sentences])
+            labels = (list(map(Label.of, matches)) for matches in found)
+            cells.append(f"{score(list(map(compare, sentences, labels))).f1:.1f}")
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def main(study: Literal["fifth", "dialect"], work: Path) -> None:
+    data_dir = corpora.find_data_dir()
+    if data_dir is None:
+        raise typer.BadParameter(f"set {corpora.VARIABLE} to the corpus folder")
+    work.mkdir(parents=True, exist_ok=True)
+    print_table((fifth if study == "fifth" else dialect)(work, data_dir), data_dir)
+
+
+if __name__ == "__main__":
+    typer.run(main)
