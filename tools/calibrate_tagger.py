@@ -1,39 +1,48 @@
 """Fits the confidences of an exported tagger on labelled dev files, and stores them in its folder.
 
-    python tools/calibrate_tagger.py MODEL dev.jsonl slipped.jsonl --examples train.jsonl --check calls.jsonl
+    python tools/calibrate_tagger.py MODEL dev.jsonl --slipped slipped.jsonl --check calls.jsonl
 
-With --examples it first stores the training text's ordinary words, which the default never rereads.
-Files with spelling slips (slips.py) belong among them, since clean ones hold too few errors to learn from.
+Real sets hold too few misheard entities to learn from, so copies with a slip in each (slips.py) are added.
+There the entities count for little, since a recogniser gets most of them right.
 For the files after --check it prints how often proposed words of each confidence are right.
 """
 
 import argparse
-import collections
 import dataclasses
 import itertools
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, special
 
-from itn_jax.data.examples import read_examples
 from itn_jax.evaluation.entities import compare
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.tagger import calibration
-from itn_jax.itn.tagger.proposals import ORDINARY, Proposer
+from itn_jax.itn.tagger.proposals import Proposer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
 from itn_jax.itn.tagger.words import group_words, overlay
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.text.tokeniser import FORM, clean
 from itn_jax.text.words import Passage
 
-_ORDINARY_FROM = 3
+_MISHEARD = 0.15  # The share of entities that a recogniser is taken to get wrong.
 _BINS = (0, 0.15, 0.5, 0.8, 0.95, 1)
-Judged = tuple[Sequence[float], bool]  # Features, and whether what they describe is right.
+
+
+class Judged(NamedTuple):
+    features: Sequence[float]
+    is_right: bool
+    weight: float = 1.0
+
+
+class JudgedWord(NamedTuple):
+    evidence: calibration.Evidence
+    is_right: bool
+    is_in_entity: bool  # By the labels. If not, the network invented it.
 
 
 def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[Judged]:
@@ -42,12 +51,12 @@ def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterat
     for sentence, matches in zip(sentences, found, strict=True):
         logits = {Label.of(match): calibration.logit(match.confidence or 0.0) for match in matches}
         outcome = compare(sentence, logits)
-        yield from (((logits[label], 1), label in outcome.right) for label in outcome.right + outcome.wrong)
+        yield from (
+            Judged((logits[label], 1), label in outcome.right) for label in outcome.right + outcome.wrong
+        )
 
 
-def judge_words(
-    stored: StoredModel, sentences: Sequence[Sentence]
-) -> Iterator[tuple[calibration.Evidence, bool]]:
+def judge_words(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[JudgedWord]:
     """Judges each proposed word by the entity that it ends up in, if it does in one that is scored."""
     rules = lexicon_recognizer("ta")
     proposed = Proposer(stored, rules).proposals([sentence.text for sentence in sentences])
@@ -57,43 +66,35 @@ def judge_words(
         outcome = compare(sentence, list(map(Label.of, matches)))
         for (word, evidence), label in itertools.product(proposals, outcome.right + outcome.wrong):
             if label.start <= word[0].start < label.end:
-                yield evidence, label in outcome.right
+                is_in_entity = any(gold.start <= word[0].start < gold.end for gold in sentence.labels)
+                yield JudgedWord(evidence, label in outcome.right, is_in_entity)
 
 
 def fit(judged: list[Judged]) -> list[float]:
     """Returns the weights of a logistic regression."""
-    features = np.array([values for values, _ in judged], float)
-    signs = np.array([1 if is_right else -1 for _, is_right in judged])
+    features = np.array([item.features for item in judged], float)
+    signs = np.array([1 if item.is_right else -1 for item in judged])
+    counts = np.array([item.weight for item in judged])
 
     def loss(weights: np.ndarray) -> float:
         # The last term keeps the weights finite where everything is right.
-        return float(-special.log_expit(signs * (features @ weights)).sum() + 0.05 * weights @ weights)
+        return float(-counts @ special.log_expit(signs * (features @ weights)) + 0.05 * weights @ weights)
 
     bounds = [(0.05, None)] + [(None, None)] * (features.shape[1] - 1)
     weights: list[float] = optimize.minimize(loss, np.ones(len(bounds)), bounds=bounds).x.round(4).tolist()
     return weights
 
 
-def ordinary_words(examples: Path) -> list[str]:
-    """Returns the unknown words that stand outside entities too often to be spelling noise."""
-    counts = collections.Counter(
-        clean(word[0])
-        for text, entities, _ in read_examples(examples)
-        for word in FORM.finditer(text)
-        if not any(entity.start < word.end() and word.start() < entity.end for entity in entities)
-    )
-    rules = lexicon_recognizer("ta")
-    return sorted(word for word, count in counts.items() if count >= _ORDINARY_FROM and not rules.scan(word))
-
-
-def calibrate(folder: Path, sentences: list[Sentence], examples: Path | None) -> None:
+def calibrate(folder: Path, sentences: list[Sentence], slipped: list[Sentence]) -> None:
     stored = model_folder.load(folder)
     files = {name: data for name, data in stored.files.items() if name != calibration.FILE}
-    if examples:
-        files[ORDINARY] = "\n".join(ordinary_words(examples)).encode() + b"\n"
     raw = dataclasses.replace(stored, files=files)
-    words: list[Judged] = [(seen.features(), is_right) for seen, is_right in judge_words(raw, sentences)]
-    curves = {"alone": fit(list(judge_entities(raw, sentences))), "word": fit(words)}
+    words = [
+        Judged(word.evidence.features(), word.is_right, weight if word.is_in_entity else 1.0)
+        for some, weight in ((sentences, 1.0), (slipped, _MISHEARD))
+        for word in judge_words(raw, some)
+    ]
+    curves = {"alone": fit(list(judge_entities(raw, sentences + slipped))), "word": fit(words)}
     files[calibration.FILE] = json.dumps(curves).encode() + b"\n"
     files[model_folder.WEIGHTS] = (folder / model_folder.WEIGHTS).read_bytes()
     model_folder.describe(folder, stored.kind, stored.config, files)
@@ -102,7 +103,7 @@ def calibrate(folder: Path, sentences: list[Sentence], examples: Path | None) ->
 def check(folder: Path, sentences: list[Sentence]) -> None:
     stored = model_folder.load(folder)
     belief = calibration.Belief.of(stored)
-    judged = [(belief(evidence), is_right) for evidence, is_right in judge_words(stored, sentences)]
+    judged = [(belief(evidence), is_right) for evidence, is_right, _ in judge_words(stored, sentences)]
     confidences, is_right = np.array(judged).T
     bins, gap = np.digitize(confidences, _BINS[1:-1]), 0.0
     print("| confidence | words | mean confidence | right |\n|---|---|---|---|")
@@ -124,10 +125,10 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("labelled", type=Path, nargs="*")
     parser.add_argument("--check", type=Path, nargs="+", default=[])
-    parser.add_argument("--examples", type=Path)
+    parser.add_argument("--slipped", type=Path, nargs="+", default=[])
     arguments = parser.parse_args()
     if arguments.labelled:
-        calibrate(arguments.model, _read(arguments.labelled), arguments.examples)
+        calibrate(arguments.model, _read(arguments.labelled), _read(arguments.slipped))
     if arguments.check:
         check(arguments.model, _read(arguments.check))
 

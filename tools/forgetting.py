@@ -1,11 +1,10 @@
 """Makes the Tamil lexicon forget some spellings, and shows what wins them back.
 
-    python tools/forgetting.py fifth WORK      what a tagger adds, whose teacher lacks a fifth of all spellings
+    python tools/forgetting.py fifth WORK      what a tagger adds where a fifth of all spellings are hidden
     python tools/forgetting.py dialect WORK    what bootstrapping and fine-tuning add for a forgotten dialect
 
-Both need ITN_JAX_DATA, keep their files in WORK, and print a Markdown table of entity F1. Both go on from what
-WORK holds. `dialect` starts from the tagger of `fifth`, whose teacher lacks the dialect too, since the
-shipped one has met it.
+Both need ITN_JAX_DATA, go on from what WORK holds, and print a Markdown table of entity F1. The shipped
+tagger has met every spelling, so they share a new one, whose teacher lacks both the fifth and the dialect.
 """
 
 import re
@@ -18,7 +17,8 @@ import typer
 
 from itn_jax.data import corpora
 from itn_jax.data.augment.recipe import augment
-from itn_jax.data.bootstrap.run import LEXICON, Run
+from itn_jax.data.bootstrap.decisions import Decision
+from itn_jax.data.bootstrap.run import Run
 from itn_jax.data.examples import write_examples
 from itn_jax.data.overlap import HeldOut
 from itn_jax.evaluation.entities import compare, score
@@ -28,7 +28,7 @@ from itn_jax.itn.chooser.scoring import Scorer
 from itn_jax.itn.models import combine
 from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer
 from itn_jax.languages import language
-from itn_jax.languages.entries import Entry, read_entries
+from itn_jax.languages.entries import Entry
 from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.script import to_letters, to_sounds
 from itn_jax.networks import model_folder
@@ -38,8 +38,9 @@ from itn_jax.training.launch import launch
 
 TAMIL = language.load("ta")
 SETS = ("talk_dev", "recognised_dev", "calls_dev", "dev")
-SENTENCES, STEPS = 120_000, 4000
-# The spoken numerals of Tamil Nadu: ஒண்ணு (1), ரெண்டு (2), மூணு (3), அஞ்சு (5), ஒம்பது (9), இருவது (20) and so on.
+SENTENCES, STEPS = 70_000, 3000
+ROUNDS, ANSWERS = 3, 30
+# The spoken numerals of Tamil Nadu: ஒண்ணு (1), ரெண்டு (2), மூணு (3), அஞ்சு (5), ஒம்பது (9), இருவது (20).
 DIALECT = re.compile("ஒ[ணன]்[ணன]|ொ[ணன]்[ணன]|^ர.?ண்ட|ன்னெ?ண்ட|மூ[ணன]ு|ஞ்[சஜ]|ம்ப[ொோ]?த|வது$|நாப்ப|^[இஎ][ரற]நூ")
 
 
@@ -63,7 +64,7 @@ def _key(entry: Entry) -> str:
 
 
 def without(is_forgotten: Callable[[Entry], bool]) -> list[Entry]:
-    """Returns the spellings that are left. Each meaning keeps its first, or nothing could be learned of it."""
+    """Returns the spellings that are left. Each meaning keeps its first, or it could not be learned."""
     entries = spellings()
     first = {(e.units, e.english, e.spelling.isascii()): _key(e) for e in reversed(entries)}
     kept = set(first.values())
@@ -104,6 +105,21 @@ def fifth(work: Path, data_dir: Path) -> dict[str, Recognizer]:
     }
 
 
+def _decided_by(run: Run, judge: str) -> list[Entry]:
+    return [decision.entry for decision in run.decisions.accepted() if decision.by == judge]
+
+
+def _answer(run: Run) -> None:
+    """Has the whole lexicon stand in for a person, who looks at the first words that were not accepted."""
+    if _decided_by(run, "oracle"):
+        return
+    forgotten = {_key(entry): entry for entry in spellings() if in_dialect(entry)}
+    keys = (_key(Entry(item.spelling, ())) for item in run.declined()[:ANSWERS])
+    run.decisions.record(
+        Decision(forgotten[key]._replace(exact=False), "", "oracle") for key in keys if key in forgotten
+    )
+
+
 def dialect(work: Path, data_dir: Path) -> dict[str, Recognizer]:
     """Adapts to the unlabelled transcripts that `talk_dev` was drawn from, less that set."""
     left, tagger = without(in_dialect), forgetful_tagger(work, data_dir)
@@ -111,11 +127,13 @@ def dialect(work: Path, data_dir: Path) -> dict[str, Recognizer]:
     held_out = HeldOut.from_corpus(data_dir)
     run = Run(work / "mine", known=left)
     run.search(text for text in corpora.read_sentences(calls) if text not in held_out)
-    while run.classify():
-        pass
-    run.write_lexicon()
     before = LexiconRecognizer.of("ta", left)
-    after = LexiconRecognizer.of("ta", [*left, *read_entries(run.folder / LEXICON)])
+    for _ in range(ROUNDS):
+        run.classify()
+    classified = LexiconRecognizer.of("ta", [*left, *_decided_by(run, "classifier")])
+    _answer(run)
+    run.write_lexicon()
+    after = run.recognizer()
     examples = work / "mine.jsonl"
     if not examples.exists():
         made = augment([calls], data_dir, count=None, bootstrapped=run.folder, teacher=after, report=print)
@@ -123,9 +141,12 @@ def dialect(work: Path, data_dir: Path) -> dict[str, Recognizer]:
     tuned = _train("tagger/fine_tune.gin", examples, work / "tuned", f"INIT_FROM='{tagger.path}'")
     return {
         "before": combine(before, tagger=tagger),
-        f"bootstrapped ({len(run.decisions.accepted())} spellings)": combine(after, tagger=tagger),
-        "bootstrapped and fine-tuned": combine(after, tagger=tuned),
-        "fine-tuned, without the grown lexicon": combine(before, tagger=tuned),
+        f"the classifier's {len(_decided_by(run, 'classifier'))} spellings": combine(
+            classified, tagger=tagger
+        ),
+        f"and {len(_decided_by(run, 'oracle'))} from {ANSWERS} answers": combine(after, tagger=tagger),
+        "and fine-tuned": combine(after, tagger=tuned),
+        "the fine-tuned tagger, without the grown lexicon": combine(before, tagger=tuned),
         "nothing forgotten": combine(LexiconRecognizer.of("ta", TAMIL.entries())),
     }
 

@@ -33,6 +33,9 @@ _SLIPS = [
     ),
     (r"(.)்\1", r"\1"),  # A long consonant is cut short.
     (r"(?<=[^்\s])([கசடதப])(?!்)", r"\1்\1"),  # And the reverse.
+    (r"(?<=[ா-்])[க-ஹ](?=[ா-்])", ""),  # A consonant is lost, and its sign stays.
+    (r"(?<=\S)[க-ஹ][ா-ௌ]", r"\g<0>\g<0>"),  # A syllable comes twice.
+    (r"[ிு](?!\S)", ""),  # A last vowel is lost.
     (r"(?<=[a-z])[aeiou]", ""),
     (r"(?<=[a-z])([b-df-hj-np-tv-z])", r"\1\1"),
 ]
@@ -46,25 +49,33 @@ def slip(spoken: str, rng: random.Random) -> str:
     return spoken[: found.start()] + found.expand(new) + spoken[found.end() :]
 
 
-def slipped(records: list[dict[str, Any]], seed: int) -> Iterator[dict[str, Any]]:
+def slipped(records: list[dict[str, Any]], seed: int, others: float = 0.0) -> Iterator[dict[str, Any]]:
     rng = random.Random(seed)
+
+    def between(text: str) -> str:
+        # A word that touches an entity may hold the rest of it.
+        return re.sub(
+            r"(?<= )\S+(?= )", lambda word: slip(word[0], rng) if rng.random() < others else word[0], text
+        )
+
     for record in records:
         text, position, entities = "", 0, []
         for entity in sorted(record["entities"], key=lambda entity: entity["start"]):
-            text += record["text"][position : entity["start"]]
+            text += between(record["text"][position : entity["start"]])
             spoken = slip(record["text"][entity["start"] : entity["end"]], rng)
             entities.append(entity | {"start": len(text), "end": len(text) + len(spoken), "spoken": spoken})
             text, position = text + spoken, entity["end"]
-        yield record | {"text": text + record["text"][position:], "entities": entities}
+        yield record | {"text": text + between(record["text"][position:]), "entities": entities}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("labelled", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--others", type=float, default=0.0, help="The share of other words with a slip too.")
     arguments = parser.parse_args()
     records = list(map(json.loads, arguments.labelled.read_text("utf-8").splitlines()))
-    for record in slipped(records, arguments.seed):
+    for record in slipped(records, arguments.seed, arguments.others):
         print(json.dumps(record, ensure_ascii=False))
 
 

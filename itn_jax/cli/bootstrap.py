@@ -1,5 +1,6 @@
 """`itn-jax bootstrap`"""
 
+import collections
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,9 +17,10 @@ from itn_jax.formats.parts import Input, joined
 from itn_jax.languages.entries import read_entries
 
 if TYPE_CHECKING:
-    from itn_jax.data.bootstrap.run import Run
+    from itn_jax.data.bootstrap.run import Declined, Run
 
 Verifier = Literal["classifier", "terminal", "sheet"]
+_EXAMPLES = 6  # Of each reason for not accepting a spelling.
 
 
 def command(
@@ -103,6 +105,8 @@ def command(
     _note("Labelling")
     exact, bootstrapped = run.write_labels(sentences)
     print(f"{folder / LEXICON}: {len(run.decisions.accepted()):,} spellings accepted")
+    if verifier == "classifier" and rounds:
+        _explain(run.declined())
     print(f"{folder / EXACT}: {exact:,} of {len(sentences):,} sentences")
     print(f"{folder / BOOTSTRAPPED}: {bootstrapped:,} of {len(sentences):,} sentences")
 
@@ -134,6 +138,18 @@ def _verify(run: "Run", verifier: Verifier, rounds: int, limit: int) -> None:
             goes_on = False
         if not goes_on:
             break
+
+
+def _explain(declined: "list[Declined]") -> None:
+    if not declined:
+        print("  No other unknown word is like a known spelling, or stands where numbers do.")
+        return
+    for reason, count in collections.Counter(item.reason for item in declined).items():
+        examples = [item for item in declined if item.reason == reason][:_EXAMPLES]
+        print(f"  {count:,} not accepted: {reason}")
+        for spelling, occurrences, resembles, _ in examples:
+            print(f"    {spelling} ({occurrences:,}×{f', like {resembles}' if resembles else ''})")
+    print("  To judge these yourself, run again with --verifier sheet, or list them in a --lexicon file.")
 
 
 def _note(message: str) -> None:

@@ -55,6 +55,16 @@ def test_a_cold_start_learns_a_spelling_and_labels_with_it(arguments, tmp_path, 
     assert LINES[5] not in labelled and LINES[-1] not in labelled
 
 
+def test_what_is_not_accepted_is_explained(arguments, tmp_path, capsys):
+    # A made-up numeral before rupees, people and days; and a misheard fifty, which is said only once.
+    lines = [f"{who} ஜில்லு {unit}" for who in ("அது", "இது") for unit in ("ரூபா", "பேர்", "நாள்")]
+    (tmp_path / "calls.txt").write_text("\n".join([*lines, "நூத்தி அம்பெது ரூபா"]), encoding="utf-8")
+    assert status(*arguments) == 0
+    report = capsys.readouterr().out
+    assert "like no known spelling\n    ஜில்லு (6×)" in report
+    assert "அம்பெது (1×, like " in report and "--verifier sheet" in report
+
+
 def test_a_sheet_is_read_back_and_its_lexicon_works_at_once(arguments, tmp_path, cli, capsys):
     assert status(*arguments, "--verifier", "sheet") == 0
     sheet = tmp_path / "run/review.tsv"

@@ -4,14 +4,23 @@ import random
 import re
 from pathlib import Path
 
+import jax
 import pytest
 
 import itn_jax
 from itn_jax.data.augment import carriers
+from itn_jax.data.augment.negatives import Negatives, Transliterator, inflected
 from itn_jax.data.augment.recipe import augment
-from itn_jax.data.augment.spelling import SubstitutionMatrix
+from itn_jax.data.augment.resemblance import Resemblance
+from itn_jax.data.augment.spelling import SubstitutionMatrix, garble
 from itn_jax.data.examples import read_examples, write_examples
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.tagger.encoders import CompactEncoder
+from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.languages.tables import read_table
+from itn_jax.text.tokeniser import split_letters
+from itn_jax.training.itn_sources import example_features, ordinary_words
+from itn_jax.training.rows import pack_rows
 
 STORED = Path(__file__).parent.parent / "stored" / "itn" / "examples-1.jsonl"
 
@@ -43,6 +52,46 @@ def test_morphs_lie_inside_their_entities(generated):
         for entity in example.entities:
             assert example.text[entity.start : entity.end] == entity.spoken
             assert any(morph.start == entity.start for morph in example.morphs)
+
+
+def test_everyday_words_are_made_from_stems_and_from_english():
+    assert "ஆயிரும்" in set(inflected(["ஆயிடுச்சு"]))  # "It will become", from "it became".
+    assert "வெய்ட்" in {Transliterator()("wait", random.Random(seed)) for seed in range(20)}
+
+
+def test_no_hard_negative_is_a_word_of_the_lexicon():
+    rules = lexicon_recognizer("ta")
+    # "It became", "he stretches", and the English words "wait" and "seven".
+    tamil, english = {"ஆயிடுச்சு": 1, "எட்டுவாங்க": 1}, {"wait": 1, "seven": 1}
+    negatives = Negatives(tamil, english, rules, Resemblance(rules.scanner.lexicon))
+    assert "ஆயிரும்" in negatives.close
+    assert not any(map(rules.read, negatives.words))
+
+
+def test_a_recognisers_slips_are_of_each_kind():
+    varied = {garble("முப்பத்தி", random.Random(seed)) for seed in range(400)}  # Thirty-
+    assert {"முப்பத்த", "முப்பத்த்", "முப்பத்ி", "முப்பத்திு", "முப்பபத்தி"} <= varied
+
+
+def test_a_word_that_the_lexicon_cannot_judge_has_no_loss(tmp_path):
+    # A misheard "fifty" before rupees, and "to lie", which resembles ten but never stands with numbers.
+    lines = ["அம்பெது ரூபா குடு", *(f"{who} படுத்து தூங்கு" for who in "அஇஉஎஒ")]
+    (tmp_path / "calls.txt").write_text("\n".join(lines), "utf-8")
+    examples = {e.text: e for e in augment([tmp_path / "calls.txt"], None, count=20)}
+    assert not examples[lines[1]].morphs
+    model = TaggerModel(CompactEncoder(width=8, buckets=16, length=32))
+    row = next(pack_rows([example_features(examples[lines[0]], model)], model.lengths))
+    batch, key = {name: array[None] for name, array in row.items()}, jax.random.key(0)
+    _, letters_with_a_loss = model.loss(model.init(key, batch), batch, key)
+    assert letters_with_a_loss == len(split_letters(" ரூபா குடு"))
+    assert "அம்பெது" not in ordinary_words([examples[lines[0]]] * 5, inherited=["அம்பெது"])
+
+
+def test_augment_says_how_far_it_is(tmp_path, cli):
+    assert (
+        "30 of 60 sentences"
+        in cli("augment", "--data-dir", tmp_path, "--count", 60, "-o", tmp_path / "a").stderr
+    )
 
 
 def test_every_carrier_can_be_filled():

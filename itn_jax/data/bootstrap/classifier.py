@@ -13,13 +13,15 @@ import optax
 from rapidfuzz.distance import Levenshtein
 
 from itn_jax.data.bootstrap.candidates import Candidate, fold
+from itn_jax.data.bootstrap.company import Company
 from itn_jax.data.bootstrap.embeddings import Embed
 from itn_jax.data.bootstrap.samples import Sample, make_samples
 from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages.ta.script import to_sounds
+from itn_jax.languages.ta.script import VOWELS, to_sounds
 from itn_jax.semiotics.units import CATEGORIES
 
+OUT_OF_PLACE = "it does not stand where such a word would"
 _KINDS: dict[str, int] = {
     kind: index for index, kind in enumerate(dict.fromkeys(category.name for category in CATEGORIES.values()))
 }
@@ -27,8 +29,10 @@ _FEWEST_SAMPLES, _SAMPLES = 1500, 8000
 _BATCH, _EPOCHS = 128, 6
 _SCORED_OCCURRENCES = 24
 _MARGIN = 0.02  # By which a candidate's similarity must beat its rival's.
+_LONG = 9  # Sounds. So long a word is still plain with two slips.
 _DOUBT = 1.5  # About the spread of one occurrence's log-odds.
 _FEWEST_FOR_A_NUMBER = 3  # A wrong amount is the worst fault, and a rare spelling gains little.
+_GOOD_COMPANY = 2.0  # Log-odds, which two fitting places out of four reach.
 
 
 class _Network(nn.Module):
@@ -52,6 +56,7 @@ class Classifier:
         embed: Embed,
     ) -> None:
         self._transcripts, self._lexicon, self._embed = transcripts, recognizer.scanner.lexicon, embed
+        self.company = Company(transcripts, self._lexicon)
         doubtful = {word for candidate in candidates for word in candidate.words}
         count = min(_SAMPLES, _FEWEST_SAMPLES + 2 * len(transcripts.counts))
         samples = make_samples(transcripts, recognizer, doubtful, count)
@@ -62,10 +67,26 @@ class Classifier:
         self._variables = _train(features, kinds, np.array([s.is_valid for s in samples], np.float32))
 
     def accepts(self, candidate: Candidate) -> bool:
-        is_rare_number = _category(candidate) == "number" and candidate.occurrences < _FEWEST_FOR_A_NUMBER
-        return not is_rare_number and is_plain_slip(candidate) and self.evidence(candidate) > 0
+        return self.objection(candidate) is None
+
+    def objection(self, candidate: Candidate) -> str | None:
+        """Says why a candidate is not accepted, if it is not."""
+        if self.evidence(candidate) <= 0:
+            return OUT_OF_PLACE
+        if _category(candidate) == "number" and candidate.occurrences < _FEWEST_FOR_A_NUMBER:
+            return f"a number must be seen {_FEWEST_FOR_A_NUMBER} times"
+        if candidate.similarity - candidate.rival < _MARGIN:
+            return "it is as close to a word of another meaning"
+        return None if _is_plain_slip(candidate) else "it differs too much for its value to be sure"
 
     def evidence(self, candidate: Candidate) -> float:
+        """Returns log-odds that a candidate is of its kind: the network's or, for a number, its company's."""
+        learned = self._learned_evidence(candidate)
+        if _category(candidate) != "number":
+            return learned
+        return max(learned, self.company.evidence(candidate.words) - _GOOD_COMPANY)
+
+    def _learned_evidence(self, candidate: Candidate) -> float:
         """Returns the mean log-odds over a candidate's occurrences, less a standard error."""
         places = [place for word in candidate.words for place in self._transcripts.occurrences(word)]
         samples = [Sample(place, _category(candidate)) for place in places[:_SCORED_OCCURRENCES]]
@@ -93,18 +114,20 @@ def _category(candidate: Candidate) -> str:
     return CATEGORIES[candidate.known.units[0]].name
 
 
-def is_plain_slip(candidate: Candidate) -> bool:
+def _is_plain_slip(candidate: Candidate) -> bool:
     """Whether a candidate can only be its match misspelled, and not a longer, shorter or other word.
 
     ஐயாயிரம் (5,000) is a numeral and resembles ஆயிரம் (1,000): only a person can say what it is worth.
     """
     found, known = (fold(to_sounds(spelling)) for spelling in (candidate.spelling, candidate.nearest))
-    has_same_edges = found[0] == known[0] and found[-1] == known[-1] and known not in found
-    edits = 2 if len(known) >= 9 else 1
+    # A last vowel is often slack, but a last consonant may be an ending, and a first sound another digit.
+    is_same_end = found[-1] == known[-1] or {found[-1], known[-1]} <= set(VOWELS)
+    edits = 2 if len(known) >= _LONG else 1
     return (
-        has_same_edges
+        found[0] == known[0]
+        and is_same_end
+        and known not in found
         and Levenshtein.distance(found, known) <= edits
-        and candidate.similarity - candidate.rival >= _MARGIN
     )
 
 

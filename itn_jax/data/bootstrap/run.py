@@ -4,10 +4,12 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from itn_jax.data.bootstrap import generated, sheet
 from itn_jax.data.bootstrap.candidates import Candidate, find_candidates
-from itn_jax.data.bootstrap.classifier import Classifier
+from itn_jax.data.bootstrap.classifier import OUT_OF_PLACE, Classifier
+from itn_jax.data.bootstrap.company import Company
 from itn_jax.data.bootstrap.decisions import Decision, Decisions, Start
 from itn_jax.data.bootstrap.embeddings import Embed, ngram_vectors
 from itn_jax.data.bootstrap.pairs import write_pairs
@@ -21,6 +23,19 @@ from itn_jax.languages.entries import Entry, write_entries
 
 DECISIONS, SHEET, LEXICON, PAIRS = "decisions.tsv", "review.tsv", "lexicon.tsv", "pairs.tsv"
 EXACT, BOOTSTRAPPED = "exact.jsonl", "bootstrapped.jsonl"
+_UNLIKE = "it stands where numbers do, but is like no known spelling"
+_NUMERALS_COMPANY = 4.0  # Log-odds.
+
+
+class Declined(NamedTuple):
+    spelling: str
+    occurrences: int
+    resembles: str
+    reason: str
+
+    @property
+    def is_likely(self) -> bool:
+        return self.reason != OUT_OF_PLACE
 
 
 class Run:
@@ -30,6 +45,7 @@ class Run:
       start: what is known at first; by default what the run began with, or else the built-in lexicon.
       additions: the user's own entries, which are known as well.
       embed: what the classifier sees of a word.
+      known: the entries to start from, in the place of those that `start` names.
     """
 
     def __init__(
@@ -38,6 +54,7 @@ class Run:
         start: Start | None = None,
         additions: Iterable[Entry] = (),
         embed: Embed = ngram_vectors,
+        known: Sequence[Entry] = (),
     ) -> None:
         self.folder, self._embed = folder, embed
         taken = [name for name in (LEXICON, PAIRS, SHEET, EXACT, BOOTSTRAPPED) if (folder / name).exists()]
@@ -48,7 +65,7 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         self.decisions = Decisions(folder / DECISIONS, start)
         self._take_answers()
-        self._base = (
+        self._base = list(known) or (
             language.load("ta").entries()
             if self.decisions.start == "builtin"
             else language.load("ta").seed_entries()
@@ -79,6 +96,26 @@ class Run:
         accepted = [c for c in candidates if self._judge(candidates).accepts(c)]
         self.decisions.record(Decision(c.entry, c.nearest, "classifier") for c in accepted)
         return len(accepted)
+
+    def declined(self) -> list[Declined]:
+        """Returns what the classifier turns down: the commonest first, and last what is out of place."""
+        candidates = self._candidates()
+        judge, seen = self._judge(candidates), {word for c in candidates for word in c.words}
+        candidates.sort(key=judge.evidence, reverse=True)
+        near = [
+            Declined(c.spelling, c.occurrences, c.nearest, why)
+            for c in candidates
+            if (why := judge.objection(c))
+        ]
+        lexicon = self.recognizer().scanner.lexicon
+        far = [
+            Declined(word, self._transcripts.counts[word], "", _UNLIKE)
+            for word in Company(self._transcripts, lexicon).strangers(_NUMERALS_COMPANY)
+            if word not in seen and word not in self.decisions
+        ]
+        return sorted(
+            [*far, *near], key=lambda item: (not item.is_likely, -item.occurrences * item.is_likely)
+        )
 
     def questions(self, limit: int) -> list[Question]:
         """Returns a round's questions: likely and common spellings first, and none that was just skipped."""

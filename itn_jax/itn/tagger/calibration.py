@@ -51,7 +51,7 @@ class Evidence(NamedTuple):
     probability: float  # The network's, for the weakest of its stems.
     slips: int  # The sounds by which a stem differs from the nearest known spelling of its units.
     letters: int
-    beside_known: bool  # The lexicon knows the word before it or after it.
+    beside_known: bool  # The word before it or after it is part of an entity, or is counted.
 
     def features(self) -> tuple[float, ...]:
         slips, letters = min(self.slips, _MOST_SLIPS), min(self.letters, _MOST_LETTERS)

@@ -25,7 +25,7 @@ from itn_jax.itn.tagger.words import (
     whole_words,
 )
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.units import WORDS, Morph
+from itn_jax.semiotics.units import ENOUGH, WORDS, Morph
 from itn_jax.text.tokeniser import FORM, clean, split_letters
 
 # The words that the training text has outside entities. Beside a numeral the network takes many a short one
@@ -98,6 +98,7 @@ class Proposer:
 
     def _weigh(self, line: _Line, words: list[Morphs]) -> Iterator[Proposal]:
         text, scanner = line.text, self._rules.scanner
+        company = list(filter(_is_company, line.known)) if words else []
         for word in words:
             start, end = word[0].start, word[-1].end
             stems = [morph for morph in word if morph.confidence and morph.category.name != "suffix"]
@@ -109,7 +110,7 @@ class Proposer:
                 probability=min(morph.confidence or 0 for morph in stems),
                 slips=max(scanner.lexicon.distance(morph.text, morph.units) for morph in stems),
                 letters=len(split_letters(text[start:end])),
-                beside_known=touches(line.firm, start - 2, end + 2),
+                beside_known=any(touches(company, *span) for span in ((start - 2, start), (end, end + 2))),
             )
             yield Proposal(word, evidence)
 
@@ -130,3 +131,8 @@ def _is_firm(word: Morphs) -> bool:
     if word[-1].units == (WORDS,):
         return word[0].category.name != "number"
     return not is_context(word) or word[0].category.name == "period"
+
+
+def _is_company(word: Morphs) -> bool:
+    """Whether a word makes an entity beside it likelier. The article stands before any noun."""
+    return word[0].units[0] in ENOUGH or word[0].category.is_counted

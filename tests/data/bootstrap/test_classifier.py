@@ -10,6 +10,7 @@ from itn_jax.data.bootstrap.samples import make_samples
 from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.languages import language
+from itn_jax.languages.tables import read_table
 
 pytest_plugins = ["tests.tiny_xlmr"]
 
@@ -38,6 +39,23 @@ def test_company_tells_a_numeral_from_its_look_alike(recognizer):
     verdicts = {c.spelling: classifier.accepts(c) for c in candidates}
     # இருப்பது (being) resembles இருபது (twenty). Thirteen is right, but was seen only once.
     assert (verdicts["பன்னண்டு"], verdicts["இருப்பது"], verdicts["பதிமூன்று"]) == (True, False, False)
+
+
+def test_a_spelling_that_is_said_five_times_among_other_talk_is_accepted():
+    # Sir, … rupees must be paid; in all … people came; the bill is …; I want just …; it will be … rupees.
+    frames = "சார் _ ரூபா கட்டணும்", "மொத்தம் _ பேர் வந்தாங்க", "பில் _ வந்திருக்கு", "எனக்கு _ தான் வேணும்", "அது _ ரூபாய் ஆகும்"
+    planted = {"நாப்பொது": "40", "பதினஞ்ஷு": "15", "ஆயிறம்": "1K"}
+    talk = [turn for (turn,) in itertools.islice(read_table("ta/turns.tsv", 1), 150)]
+    transcripts = Transcripts([*talk, *(frame.replace("_", word) for frame in frames for word in planted)])
+    entries = language.load("ta").entries()
+    candidates = find_candidates(transcripts.counts, entries)
+    classifier = Classifier(transcripts, LexiconRecognizer.of("ta", entries), candidates, ngram_vectors)
+    numbers = {
+        c.spelling: c.known.units[0]
+        for c in candidates
+        if c.known.units[0][0].isdigit() and classifier.accepts(c)
+    }
+    assert numbers == planted
 
 
 def test_samples_are_balanced_and_include_invalid_numerals(recognizer):

@@ -1,5 +1,6 @@
 """The shipped tagger, by itself and beside the lexicon."""
 
+import dataclasses
 import json
 
 import jax
@@ -9,8 +10,11 @@ import pytest
 import itn_jax
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import write_examples
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.tagger.calibration import Belief, Curve
 from itn_jax.itn.tagger.encoders import CompactEncoder
 from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.itn.tagger.proposals import ORDINARY, Proposer
 from itn_jax.itn.tagger.scoring import Scorer
 from itn_jax.networks import model_folder
 from itn_jax.text.tokeniser import split_letters
@@ -21,6 +25,14 @@ MISHEARD = [
     ("ரெண்டாயிறத்தி ஐநூறு ரூபாய் கட்டுங்க", "₹2,500 கட்டுங்க"),  # Pay ₹2,500.
     ("முப்பத்தி அஞ்ஷு பேர் வந்தாங்க", "35 பேர் வந்தாங்க"),  # 35 people came.
     ("பில் எழுநூத்தி அம்பது ரூபய்க்கு வந்துச்சு", "பில் ₹750க்கு வந்துச்சு"),  # The bill came to ₹750.
+]
+
+EVERYDAY = [
+    "கொஞ்சம் வெய்ட் பண்ணுங்க",  # Please wait a little.
+    "எல்லாம் சரியா ஆயிரும்",  # It will all come right.
+    "நெல்லு அறுப்பாங்கோ",  # They reap the paddy.
+    "அவன் எழுப்பிருவான்",  # He will wake them.
+    "டிரைவிங் லைசன்ஸ் ஃபைன் கட்டணும்",  # The driving licence fine must be paid.
 ]
 
 
@@ -34,6 +46,56 @@ def examples():
 def test_misheard_words_are_read(spoken, written, model):
     assert itn_jax.normalize(spoken, model="lexicon").written != written
     assert itn_jax.normalize(spoken, model=model).written == written
+
+
+@pytest.mark.parametrize("line", EVERYDAY)
+def test_everyday_words_are_no_numbers(line):
+    assert itn_jax.normalize(line).written == line
+
+
+def test_the_network_sees_only_the_words_around_an_unknown_one(monkeypatch):
+    proposer, seen = Proposer(model_folder.load("tagger"), lexicon_recognizer("ta")), []
+    score = proposer._scorer.score
+    monkeypatch.setattr(
+        proposer._scorer, "score", lambda lines: seen.extend(map("".join, lines)) or score(lines)
+    )
+    clean, misheard = (
+        "நான் இந்த கடையில் ஐநூறு ரூபாய் கொடுத்தேன்",
+        "நான் இந்த கடையில் மொத்தம் ஐநூஜு ரூபாய்",
+    )  # I gave ₹500 here.
+    found = proposer.scan([clean, misheard])
+    assert seen == ["கடையில் மொத்தம் ஐநூஜு ரூபாய்"]
+    assert found[0] == lexicon_recognizer("ta").scan(clean)
+    assert [morph.units for morph in found[1] if morph.confidence] == [("5", "1C")]
+
+
+def test_a_calibration_without_a_belief_in_words_opens():
+    released = b'{"alone": [0.3556, 1.6267], "known": [0.2155, 1.4961], "proposed": [0.21, 4.141]}'
+    stored = dataclasses.replace(model_folder.load("tagger"), files={"calibration.json": released})
+    assert (Curve.of(stored), Belief.of(stored)) == ((0.3556, 1.6267), Belief())
+
+
+def test_a_fine_tuned_tagger_works_inside_the_default(examples, cli, tmp_path):
+    write_examples(tmp_path / "train.jsonl", examples[:16])
+    options = (
+        "--file",
+        tmp_path / "train.jsonl",
+        "--set",
+        "STEPS=5",
+        "--set",
+        "ROWS=1",
+        "--set",
+        "DEV_FILES=[]",
+    )
+    done = cli("train", "tagger/fine_tune.gin", "-o", tmp_path / "run", *options)
+    assert done.returncode == 0, done.stderr
+    tuned, shipped = model_folder.load(tmp_path / "run"), model_folder.load("tagger")
+    assert Belief.of(tuned) == Belief.of(shipped)
+    assert len(tuned.files[ORDINARY]) > 0.99 * len(shipped.files[ORDINARY])
+    normalizer = itn_jax.Normalizer("ta", model=tmp_path / "run")
+    # Only the lexicon reads Latin letters as Tamil, and only a tagger reads the misheard word.
+    assert normalizer("ainooru rooba").written == "₹500"
+    assert normalizer(MISHEARD[0][0]).written == MISHEARD[0][1]
 
 
 def test_doubtful_entities_can_be_left_spoken():
