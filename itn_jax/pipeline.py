@@ -1,6 +1,7 @@
 """The pipeline that lines, timed words, files and streams all go through. See docs/architecture.md."""
 
 import datetime
+import functools
 import itertools
 import numbers
 import os
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from itn_jax.errors import InputError
 from itn_jax.files import check_text, write_whole
-from itn_jax.formats.outputs import convert_file
+from itn_jax.formats.outputs import choose_output, convert_file
 from itn_jax.formats.word_lists import convert_words
 from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer, sure_matches
 from itn_jax.itn.render import Style, render
 from itn_jax.itn.streaming import Stream
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
+from itn_jax.live import Live
 from itn_jax.readability import Marks, Readability
 from itn_jax.text.results import Result
 from itn_jax.text.words import Passage, Word
@@ -116,13 +118,17 @@ class Normalizer:
         """
         return convert_words(words, lambda passages: self.convert(passages, now=now))
 
+    def live(self, *, now: Moment = None) -> Live:
+        """Returns a `Live`, which follows a recogniser's partial and final results as they come."""
+        return Live(functools.partial(self.convert, now=_moment(now)))
+
     def stream(self) -> Stream:
         """Returns a `Stream`, which takes words as a recogniser emits them. One thread uses it at a time."""
         if self._lang is None:
             choices = " or ".join(f'"{code}"' for code in language.codes())
             raise InputError(f"a stream cannot wait to see the script of its line; give lang={choices}")
         if self._readability.truecaser or self._readability.marks or self._readability.drop_fillers:
-            raise InputError("a stream only writes entities; truecase, punctuate or drop fillers afterwards")
+            raise InputError("a stream only writes entities; use live() for marks, case and fillers")
         return Stream(self, self._rules(self._lang))
 
     @property
@@ -226,17 +232,26 @@ def normalize_file(
     format: str | None = None,
     field: str = "text",
     output: str | None = None,
+    line_length: int | None = None,
+    now_field: str | None = None,
     **options: Any,
 ) -> None:
     """Writes `destination`, whole or not at all, as `itn-jax normalize SOURCE -o DESTINATION` does.
 
-    `format`, `field` and `output` are that command's options. The rest are the arguments of `Normalizer`.
+    The keywords named here are that command's options. The rest are the arguments of `Normalizer`.
     """
     _expect("source", source, str | os.PathLike, "the path of a transcript")
     _expect("destination", destination, str | os.PathLike, "the path of the file to write")
+    _expect("line_length", line_length, int | None, "a whole number")
     convert = Normalizer(**options).convert
+    output = choose_output(Path(source), Path(destination), format, output, line_length)
     with Path(source).open("rb") as stream, write_whole(Path(destination)) as sink:
-        sink.writelines(convert_file(stream, os.fspath(source), convert, format, field, output))
+        name = os.fspath(source)
+        sink.writelines(
+            convert_file(
+                stream, name, convert, format, field, output, line_length=line_length, now_field=now_field
+            )
+        )
 
 
 def _languages(passages: Sequence[Passage], chosen: str | None) -> list[str]:

@@ -13,7 +13,7 @@ LAYERS = [
     ("languages", "networks"),
     ("itn", "casing", "punctuation"),
     ("formats",),
-    ("pipeline", "readability"),
+    ("pipeline", "readability", "live"),
     ("training", "data", "evaluation"),
     ("cli", "tasks"),
 ]

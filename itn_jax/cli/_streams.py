@@ -1,27 +1,31 @@
 """Where a command's text comes from and goes to: files or standard input, a file or standard output."""
 
 import contextlib
+import functools
 import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, BinaryIO, TextIO
+from typing import Annotated, BinaryIO, Literal, TextIO
 
 import typer
 
 from itn_jax.errors import InputError
 from itn_jax.files import write_whole
 from itn_jax.formats import FORMATS
-from itn_jax.formats.outputs import EXTENSIONS, Converter, convert_file
+from itn_jax.formats.chunks import Converter
+from itn_jax.formats.outputs import EXTENSIONS, choose_output, convert_file
+from itn_jax.formats.subtitles.making import LINE_LENGTH
 from itn_jax.text.results import Result
-from itn_jax.text.words import Passage
+from itn_jax.text.words import LONG_PAUSE, Passage, recased, running_on
 
 Files = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[FILE]...", help="UTF-8 files. Standard input without any, or for `-`."),
 ]
 Destination = Annotated[
-    Path | None,
+    str | None,  # A Path would lose the last slash, which says that a folder is meant.
     typer.Option("-o", "--out", metavar="PATH", help="Write this file, or this folder for several inputs."),
 ]
 Format = Annotated[
@@ -32,62 +36,84 @@ Format = Annotated[
 ]
 Field = Annotated[str, typer.Option(metavar="NAME", help="The text's key or column in jsonl, csv and tsv.")]
 
+Readable = Annotated[
+    Literal["text", "srt", "vtt"] | None,
+    typer.Option("--output", help="Write paragraphs or subtitles. By default, the input's own format."),
+]
+LineLength = Annotated[
+    int | None, typer.Option(metavar="N", help=f"Of the subtitles that are made. {LINE_LENGTH} by default.")
+]
+NowField = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The key or column that holds each record's own --now.")
+]
+
 _PROGRESS_FROM_BYTES = 1_000_000
+_STANDARD = Path("-")
 
 
-def rewrite(
-    files: Sequence[Path] | None,
-    destination: Path | None,
-    convert: Callable[[list[str]], Iterable[str]],
-    file_format: str | None = None,
-    field: str = "text",
-) -> None:
-    """Writes every input with its text replaced by `convert`, which keeps the length of each line."""
+def recasing(recase: Callable[[list[str]], Iterable[str]]) -> Converter:
+    """Returns a converter that does no more than `recase`, which keeps the length of each line."""
 
-    def results(passages: Sequence[Passage]) -> list[Result]:
+    def convert(passages: Sequence[Passage]) -> list[Result]:
         lines = [passage.text for passage in passages]
-        return list(map(Result, lines, convert(lines)))
+        return list(map(Result, lines, recased(lines, running_on(passages, LONG_PAUSE), recase)))
 
-    transcribe(files, destination, results, file_format, field)
+    return convert
 
 
 def transcribe(
     files: Sequence[Path] | None,
-    destination: Path | None,
+    destination: str | None,
     convert: Converter,
     file_format: str | None,
     field: str,
     output: str | None = None,
+    *,
+    line_length: int | None = None,
+    now_field: str | None = None,
+    redact: bool = False,
 ) -> None:
     """Converts every input, and writes it in its own format or as `output`."""
-    files = files or [Path("-")]
-    for path, target in zip(files, _targets(files, destination, EXTENSIONS.get(output)), strict=True):
-        name = "standard input" if str(path) == "-" else str(path)
+    files = files or [_STANDARD]
+    targets = _targets(files, destination, EXTENSIONS.get(output))
+    outputs = [
+        choose_output(*pair, file_format, output, line_length) for pair in zip(files, targets, strict=True)
+    ]
+    run = functools.partial(convert_file, line_length=line_length, now_field=now_field, redact=redact)
+    line_end = ""  # What the last file on standard output lacks, should another follow.
+    for path, target, own_output in zip(files, targets, outputs, strict=True):
+        name = "standard input" if path == _STANDARD else str(path)
         with _reading(path) as stream, open_output(target) as sink:
-            for text in convert_file(stream, name, convert, file_format, field, output):
+            sink.write(line_end)
+            line_end = ""
+            for text in filter(None, run(stream, name, convert, file_format, field, own_output)):
                 sink.write(text)
                 sink.flush()
+                line_end = "" if target or text.endswith(("\n", "\r")) else "\n"
 
 
-def open_output(path: Path | None) -> contextlib.AbstractContextManager[TextIO]:
-    return write_whole(path) if path else _standard_output()
+def open_output(path: str | Path | None) -> contextlib.AbstractContextManager[TextIO]:
+    return _standard_output() if path is None or path == "-" else write_whole(Path(path))
 
 
-def _targets(files: Sequence[Path], destination: Path | None, extension: str | None) -> list[Path | None]:
-    if destination is None or (len(files) == 1 and not destination.is_dir()):
-        return [destination] * len(files)
+def _targets(files: Sequence[Path], destination: str | None, extension: str | None) -> list[Path | None]:
+    if destination is None or destination == "-":
+        return [None] * len(files)
+    folder = Path(destination)
+    if len(files) == 1 and not (folder.is_dir() or destination.endswith(("/", os.sep))):
+        return [folder]
     names = [path.stem + (extension or path.suffix) for path in files]
-    if Path("-") in files or len(set(names)) < len(names):
-        raise InputError(
-            f"{destination}: to be written into one folder, the inputs need different file names"
-        )
-    destination.mkdir(parents=True, exist_ok=True)
-    return [destination / name for name in names]
+    if _STANDARD in files or len(set(names)) < len(names):
+        raise InputError(f"{folder}: to be written into one folder, the inputs need different file names")
+    folder.mkdir(parents=True, exist_ok=True)
+    return [folder / name for name in names]
 
 
 @contextlib.contextmanager
 def _reading(path: Path) -> Iterator[BinaryIO]:
-    if str(path) == "-":
+    if path == _STANDARD:
+        if sys.stdin is None:
+            raise InputError("standard input is closed; name a file to read")
         yield sys.stdin.buffer
     elif sys.stderr.isatty() and path.stat().st_size > _PROGRESS_FROM_BYTES:
         from rich import console, progress
@@ -101,6 +127,8 @@ def _reading(path: Path) -> Iterator[BinaryIO]:
 
 @contextlib.contextmanager
 def _standard_output() -> Iterator[TextIO]:
+    if sys.stdout is None:
+        raise InputError("standard output is closed; name a file to write with -o")
     assert isinstance(sys.stdout, io.TextIOWrapper)
     sys.stdout.reconfigure(encoding="utf-8", newline="")
     yield sys.stdout

@@ -13,7 +13,8 @@ from itn_jax.data import corpora
 from itn_jax.data.overlap import HeldOut
 from itn_jax.errors import InputError
 from itn_jax.formats import find_reader
-from itn_jax.formats.parts import Input, joined
+from itn_jax.formats.chunks import Input
+from itn_jax.formats.parts import joined
 from itn_jax.languages.entries import read_entries
 
 if TYPE_CHECKING:

@@ -2,13 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import itn_jax
 from itn_jax.cli._options import DropFillers, KeepCase, Lang, LexiconFile, MinConfidence, Model
-from itn_jax.cli._streams import Destination, Field, Files, Format, transcribe
+from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, NowField, transcribe
+from itn_jax.formats.outputs import Output
 
 
 def command(
@@ -19,9 +20,12 @@ def command(
     file_format: Format = None,
     field: Field = "text",
     output: Annotated[
-        Literal["markup", "jsonl", "html"] | None,
-        typer.Option(help="Show the entities. By default, the input's own format."),
+        Output | None,
+        typer.Option(
+            help="Show the entities, or write paragraphs or subtitles. By default, the input's format."
+        ),
     ] = None,
+    line_length: LineLength = None,
     readable: Annotated[
         bool, typer.Option("--readable", help="All that a reader wants: --punctuate --truecase --keep-case.")
     ] = False,
@@ -45,6 +49,7 @@ def command(
     now: Annotated[
         str | None, typer.Option(metavar="TIME", help="Resolve dates and times against this ISO 8601 time.")
     ] = None,
+    now_field: NowField = None,
 ) -> None:
     """Write the numbers, amounts, dates and times of a transcript in digits."""
     truecase = truecase or readable
@@ -66,7 +71,16 @@ def command(
         readable=readable,
         drop_fillers=drop_fillers,
     )
-    transcribe(files, destination, normalizer.convert, file_format, field, output)
+    transcribe(
+        files,
+        destination,
+        normalizer.convert,
+        file_format,
+        field,
+        output,
+        line_length=line_length,
+        now_field=now_field,
+    )
     if rejected := normalizer.rejected_blocks:
         print(
             f"itn-jax: blocks left spoken because they did not fit the input: {rejected:,}", file=sys.stderr

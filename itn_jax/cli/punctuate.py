@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from itn_jax.cli._options import DropFillers, KeepCase, Lang
-from itn_jax.cli._streams import Destination, Field, Files, Format, transcribe
+from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, transcribe
 from itn_jax.pipeline import Punctuation
 
 
@@ -27,7 +27,9 @@ def command(
     drop_fillers: DropFillers = False,
     file_format: Format = None,
     field: Field = "text",
+    output: Readable = None,
+    line_length: LineLength = None,
 ) -> None:
     """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
     punctuation = Punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
-    transcribe(files, destination, punctuation.convert, file_format, field)
+    transcribe(files, destination, punctuation.convert, file_format, field, output, line_length=line_length)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from itn_jax.casing.truecaser import DEFAULT_MODEL, Mode, Truecaser
-from itn_jax.cli._streams import Destination, Field, Files, Format, rewrite
+from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, recasing, transcribe
 
 
 def command(
@@ -29,7 +29,11 @@ def command(
     ] = DEFAULT_MODEL,
     file_format: Format = None,
     field: Field = "text",
+    output: Readable = None,
+    line_length: LineLength = None,
 ) -> None:
     """Restore the letter case of English text, and change nothing else."""
     truecaser = Truecaser(mode=mode, model=model, words=words, keep_case=keep_case)
-    rewrite(files, destination, truecaser.batch, file_format, field)
+    transcribe(
+        files, destination, recasing(truecaser.batch), file_format, field, output, line_length=line_length
+    )

@@ -5,26 +5,34 @@ import re
 from collections.abc import Iterator
 
 from itn_jax.files import Line
-from itn_jax.formats.parts import Chunk, Input, Part
+from itn_jax.formats.chunks import Chunk, Input
+from itn_jax.formats.parts import Origin, Part
 
-_IDENTIFIER = re.compile(r"\s*\S*\s*")
+_IDENTIFIER = re.compile(r"\s*(\S*)\s*")
 
 
 def read_text(source: Input) -> Iterator[Chunk]:
     for lines in source.batches():
-        yield _chunk(lines, [0] * len(lines))
+        yield _chunk(lines, [Part(line.text) for line in lines])
 
 
 def read_kaldi(source: Input) -> Iterator[Chunk]:
     for lines in source.batches():
-        yield _chunk(lines, [match.end() for line in lines if (match := _IDENTIFIER.match(line.text))])
+        yield _chunk(lines, [_utterance(match) for line in lines if (match := _IDENTIFIER.match(line.text))])
 
 
-def _chunk(lines: list[Line], starts: list[int]) -> Chunk:
-    parts = [Part(line.text[start:]) for line, start in zip(lines, starts, strict=True)]
-    return Chunk(parts, functools.partial(_write, lines, starts), is_plain=True)
+def _utterance(identifier: re.Match[str]) -> Part:
+    origin = Origin(identifiers=(("id", identifier[1]),) if identifier[1] else ())
+    return Part(identifier.string[identifier.end() :], origin=origin)
 
 
-def _write(lines: list[Line], starts: list[int], texts: list[str]) -> str:
-    rows = zip(lines, starts, texts, strict=True)
-    return "".join(line.bom + line.text[:start] + text + line.end for line, start, text in rows)
+def _chunk(lines: list[Line], parts: list[Part]) -> Chunk:
+    write = functools.partial(_write, lines, parts)
+    return Chunk(parts, lambda converted: write(converted.texts()), write)
+
+
+def _write(lines: list[Line], parts: list[Part], texts: list[str]) -> str:
+    rows = zip(lines, parts, texts, strict=True)
+    return "".join(
+        line.bom + line.text.removesuffix(part.text) + text + line.end for line, part, text in rows
+    )

@@ -4,11 +4,14 @@ import functools
 import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import Line
-from itn_jax.formats.parts import Chunk, Input, Part
+from itn_jax.formats.chunks import Chunk, Converted, Input
+from itn_jax.formats.parts import Part
+from itn_jax.formats.records import record_part
+from itn_jax.formats.redaction import hide_in_records
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s{,:]*+")
@@ -17,9 +20,14 @@ _COLON = re.compile(r"\s*:\s*")
 
 class _Record(NamedTuple):
     line: Line
-    text: str = ""
-    start: int = 0  # Of the text's JSON string in the line.
-    end: int = 0
+    part: Part = Part("")
+
+
+class _Value(NamedTuple):
+    key: str
+    content: Any
+    start: int  # Of its JSON in the line.
+    end: int
 
 
 def read_manifest(source: Input) -> Iterator[Chunk]:
@@ -28,14 +36,20 @@ def read_manifest(source: Input) -> Iterator[Chunk]:
         try:
             records.extend(_read_record(source, line) for line in lines)
         except InputError:
-            yield _chunk(records)
+            yield _chunk(source, records)
             raise
-        yield _chunk(records)
+        yield _chunk(source, records)
 
 
 def dump_like(value: object, original: str, indent: str | None = None) -> str:
     """Returns `value` as JSON, escaped only if `original` was, or if it holds half a surrogate pair."""
-    dumped = json.dumps(value, ensure_ascii=original.isascii() and "\\u" in original, indent=indent)
+    is_compact = indent is None and '": ' not in original and '" : ' not in original
+    dumped = json.dumps(
+        value,
+        ensure_ascii=original.isascii() and "\\u" in original,
+        indent=indent,
+        separators=(",", ":") if is_compact else None,
+    )
     return dumped.encode("utf-8", "backslashreplace").decode()
 
 
@@ -51,34 +65,61 @@ def _read_record(source: Input, line: Line) -> _Record:
     if source.field not in record:
         keys = ", ".join(map(repr, record))
         raise source.error(line.number, f"no key {source.field!r}; name one of {keys} with --field")
-    text = record[source.field]
-    if text is None:
-        return _Record(line)
-    if not isinstance(text, str):
+    text = record.pop(source.field)
+    if not isinstance(text, str | None):
         raise source.error(line.number, f"the value of {source.field!r} is not a string")
-    return _Record(line, text, *_value_span(line.text, source.field))
+    return _Record(line, record_part(source, line.number, text or "", record))
 
 
-def _value_span(record: str, field: str) -> tuple[int, int]:
-    """Walks the keys of a valid object. As in `json.loads`, the last of a name counts."""
-    span, position = (0, 0), 0
-    while (gap := _BETWEEN.match(record, position)) and record[gap.end()] != "}":
+def _values(record: str) -> Iterator[_Value]:
+    """Walks the keys of a valid object."""
+    position = 0
+    while (gap := _BETWEEN.match(record, position)) and record[gap.end() : gap.end() + 1] not in "}":
         key, position = _DECODER.raw_decode(record, gap.end())
         colon = _COLON.match(record, position)
         assert colon
-        _, position = _DECODER.raw_decode(record, colon.end())
-        if key == field:
-            span = colon.end(), position
-    return span
+        content, position = _DECODER.raw_decode(record, colon.end())
+        yield _Value(key, content, colon.end(), position)
 
 
-def _chunk(records: list[_Record]) -> Chunk:
-    return Chunk([Part(record.text) for record in records], functools.partial(_write, records))
+def _chunk(source: Input, records: list[_Record]) -> Chunk:
+    write = _write_redacted if source.redact else _write
+    return Chunk([record.part for record in records], functools.partial(write, source, records))
 
 
-def _write(records: list[_Record], texts: list[str]) -> str:
+def _write(source: Input, records: list[_Record], converted: Converted) -> str:
     rows = []
-    for (line, old, start, end), new in zip(records, texts, strict=True):
-        row = line.text if new == old else line.text[:start] + dump_like(new, line.text) + line.text[end:]
-        rows.append(line.bom + row + line.end)
+    for (line, part), new in zip(records, converted.texts(), strict=True):
+        values = [] if new == part.text else [v for v in _values(line.text) if v.key == source.field]
+        rows.append(
+            _row(line, [(value, new) for value in values[-1:]])
+        )  # As in `json.loads`, the last counts.
     return "".join(rows)
+
+
+def _write_redacted(source: Input, records: list[_Record], converted: Converted) -> str:
+    """Lists and objects become null: words, token ids and other hypotheses can stand under any name."""
+    fields = [list(_values(record.line.text)) for record in records]
+    results = [result for _, result in converted.pairs]
+    scalars = [
+        [None if v.key == source.field or isinstance(v.content, list | dict) else v.content for v in values]
+        for values in fields
+    ]
+    hidden, rows = hide_in_records(scalars, results, source.convert), []
+    for record, values, contents, result in zip(records, fields, hidden, results, strict=True):
+        news = [
+            v.content and result.written if v.key == source.field else c
+            for v, c in zip(values, contents, strict=True)
+        ]
+        rows.append(
+            _row(record.line, [(v, new) for v, new in zip(values, news, strict=True) if new != v.content])
+        )
+    return "".join(rows)
+
+
+def _row(line: Line, changes: list[tuple[_Value, object]]) -> str:
+    pieces, position = [line.bom], 0
+    for value, new in changes:
+        pieces += line.text[position : value.start], dump_like(new, line.text)
+        position = value.end
+    return "".join(pieces) + line.text[position:] + line.end

@@ -3,18 +3,25 @@
 The `csv` module is not used because it cannot give a row back as it was quoted.
 """
 
+import collections
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from itn_jax.errors import InputError
-from itn_jax.formats.parts import Chunk, Input, Part
+from itn_jax.formats.chunks import Chunk, Converted, Input
+from itn_jax.formats.parts import Part
+from itn_jax.formats.records import record_part
+from itn_jax.formats.redaction import hide_in_records
+from itn_jax.formats.times import are_milliseconds, from_milliseconds
 
 _HEADER_WITHIN = 20  # Rows. Titles and notes may stand above the header.
 _ROW_END = re.compile(r"\r\n?|\n|\Z")
-_NUMBER = re.compile(r"-[\d,.]+%?")
+_NUMBER = re.compile(r"\s*-?[\d,.]+%?\s*")
+_HAS_NUMBER = re.compile(r"(?<!\w)\d")
+_FORMULA = re.compile(r"(\s*)([-+=@])")
 
 
 class _Cell(NamedTuple):
@@ -29,8 +36,15 @@ class _Row(NamedTuple):
     cells: list[_Cell]
 
 
+class _Layout(NamedTuple):
+    delimiter: str
+    header: _Row | None
+    width: int
+    column: int  # The text's.
+
+
 def read_csv(source: Input) -> Iterator[Chunk]:
-    return _read(source, ",;\t|")
+    return _read(source, ",;|\t")  # The later that one is here, the less likely it is to be text.
 
 
 def read_tsv(source: Input) -> Iterator[Chunk]:
@@ -38,43 +52,88 @@ def read_tsv(source: Input) -> Iterator[Chunk]:
 
 
 def _read(source: Input, delimiters: str) -> Iterator[Chunk]:
-    lines = source.lines()
-    text = "".join(line.text + line.end for line in lines)
-    bom = lines[0].bom if lines else ""
+    bom, text = source.whole()
     if not text.strip():
         yield Chunk([], lambda _: bom + text)
         return
-    delimiter, header, column = _find_column(source, text, delimiters)
-    cells = []
+    layout = delimiter, header, width, column = _find_layout(source, text, delimiters)
+    names = _names(source, layout)
+    rows, parts = [], []
     for row in _rows(source, text, delimiter):
-        if header and row.line <= header.line:
-            continue
-        if header and any(cell.text.strip() for cell in row.cells[len(header.cells) :]):
-            cause = f"{len(row.cells)} cells under a header of {len(header.cells)}"
-            raise source.error(row.line, f"{cause}; put quotes around a cell that holds {delimiter!r}")
         # Tables that were pasted together repeat their header.
-        if column < len(row.cells) and not (header and _texts(row) == _texts(header)):
-            cells.append(row.cells[column])
-    yield Chunk([Part(cell.text) for cell in cells], functools.partial(_write, bom, text, delimiter, cells))
+        if header and (row.line <= header.line or _texts(row) == _texts(header)):
+            continue
+        if (header or column == width - 1) and any(cell.text.strip() for cell in row.cells[width:]):
+            cause = f"{len(row.cells)} cells {'under a header' if header else 'among rows'} of {width}"
+            raise source.error(row.line, f"{cause}; put quotes around a cell that holds {delimiter!r}")
+        if column < len(row.cells):
+            others = {name: cell.text.strip() for name, cell in zip(names, row.cells, strict=False) if name}
+            is_empty = not any(cell.text.strip() for cell in row.cells)
+            parts.append(
+                Part(row.cells[column].text)
+                if is_empty
+                else record_part(source, row.line, row.cells[column].text, others)
+            )
+            rows.append(row if source.redact else _Row(row.line, [row.cells[column]]))
+    if are_milliseconds(parts):  # As Whisper writes them.
+        parts = list(map(from_milliseconds, parts))
+    yield Chunk(parts, functools.partial(_write, source, bom, text, layout, rows))
 
 
-def _find_column(source: Input, text: str, delimiters: str) -> tuple[str, _Row | None, int]:
-    """Returns the delimiter, the header and the text's column. A number for a field means no header."""
+def _names(source: Input, layout: _Layout) -> list[str]:
+    """Returns the names of the other columns: their numbers, without a header. The text's is empty."""
+    header = layout.header
+    names = (
+        [cell.text.strip() for cell in header.cells] if header else [str(n + 1) for n in range(layout.width)]
+    )
+    known = {name.casefold(): name for name in ("start", "end", "speaker", source.now_field or "")}
+    return ["" if n == layout.column else known.get(name.casefold(), name) for n, name in enumerate(names)]
+
+
+def _find_layout(source: Input, text: str, delimiters: str) -> _Layout:
+    """Finds the column that `--field` names. If that is a column's number, there is no header."""
     tops = {delimiter: _top_rows(source, text, delimiter) for delimiter in delimiters}
     wanted = source.field.strip().casefold()
-    headers = [(d, row) for d, rows in tops.items() for row in rows if wanted in _texts(row)]
+    delimiter = max(reversed(delimiters), key=lambda d: _evenness(tops[d]))
+    rows = tops[delimiter] or list(_rows(source, text, delimiter))
+    width = _usual_width(rows)
+    is_number = wanted.isdecimal() and len(wanted) < 6 and 1 <= int(wanted) <= width
+    if is_number and _texts(rows[0]) != list(map(str, range(width))):  # pandas names columns so.
+        return _Layout(delimiter, None, width, int(wanted) - 1)
+    headers = [(d, header) for d in tops if (header := _header(tops[d], wanted))]
     if headers:
         delimiter, header = min(headers, key=lambda found: (-len(found[1].cells), found[1].line))
         if _texts(header).count(wanted) > 1:
             raise source.error(header.line, f"two columns are named {source.field!r}; rename one")
-        return delimiter, header, _texts(header).index(wanted)
-    delimiter = max(tops, key=lambda d: sum(len(row.cells) for row in tops[d]))
-    widest = max(tops[delimiter] or _rows(source, text, delimiter), key=lambda row: len(row.cells))
-    if wanted.isdecimal() and len(wanted) < 6 and 1 <= int(wanted) <= len(widest.cells):
-        return delimiter, None, int(wanted) - 1
-    names = ", ".join(repr(cell.text[:40]) for cell in widest.cells[:20])
+        return _Layout(delimiter, header, len(header.cells), _texts(header).index(wanted))
+    first = next(row for row in rows if len(row.cells) == width)
+    names = ", ".join(repr(cell.text[:40]) for cell in first.cells[:20])
     advice = f"name one of {names} with --field, or give its number if there is no header"
-    raise source.error(widest.line, f"no column is named {source.field!r}; {advice}")
+    raise source.error(first.line, f"no column is named {source.field!r}; {advice}")
+
+
+def _header(rows: list[_Row], wanted: str) -> _Row | None:
+    """Returns the first row with a cell `wanted`, unless that is data: numbered, or under other names."""
+    names_above = 0
+    for row in rows:
+        cells = [cell for cell in _texts(row) if cell]
+        if wanted in cells:
+            is_numbered = cells[0].isdecimal() and not wanted.isdecimal()
+            return None if is_numbered or names_above >= max(len(cells), 2) else row
+        is_names = not any(_HAS_NUMBER.search(cell) or cell.count(" ") > 2 for cell in cells)
+        names_above = max(names_above, len(cells) * is_names) if cells else 0
+    return None
+
+
+def _usual_width(rows: list[_Row]) -> int:
+    widths = collections.Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return min(widths, key=lambda width: (-widths[width], width), default=1)
+
+
+def _evenness(rows: list[_Row]) -> int:
+    """Under the right delimiter, the most rows have the same number of cells."""
+    width = _usual_width(rows)
+    return sum(len(row.cells) == width > 1 for row in rows)
 
 
 def _top_rows(source: Input, text: str, delimiter: str) -> list[_Row]:
@@ -113,15 +172,35 @@ def _rows(source: Input, text: str, delimiter: str) -> Iterator[_Row]:
         yield row
 
 
-def _write(bom: str, text: str, delimiter: str, cells: list[_Cell], texts: list[str]) -> str:
+def _write(
+    source: Input, bom: str, text: str, layout: _Layout, rows: list[_Row], converted: Converted
+) -> str:
+    texts: Iterable[str] = converted.texts()
+    if source.redact:
+        texts = _redacted(source, layout.column, rows, converted)
     pieces, position = [bom], 0
-    for cell, new in zip(cells, texts, strict=True):
+    for cell, new in zip((cell for row in rows for cell in row.cells), texts, strict=True):
         if new == cell.text:
             continue
-        if new.startswith("-") and not cell.text.startswith("-") and not _NUMBER.fullmatch(new):
-            new = f"\u2212{new[1:]}"  # With a hyphen, a spreadsheet takes "-5 degrees" for a formula.
-        if cell.quoted or delimiter in new:
+        new = new if _FORMULA.match(cell.text) else _as_text(new)
+        if cell.quoted or layout.delimiter in new:
             new = '"' + new.replace('"', '""') + '"'
         pieces += text[position : cell.start], new
         position = cell.end
     return "".join(pieces) + text[position:]
+
+
+def _redacted(source: Input, column: int, rows: list[_Row], converted: Converted) -> Iterator[str]:
+    """Yields the new text of every cell."""
+    results = [result for _, result in converted.pairs]
+    others = [["" if n == column else cell.text for n, cell in enumerate(row.cells)] for row in rows]
+    for cells, result in zip(hide_in_records(others, results, source.convert), results, strict=True):
+        yield from (result.written if n == column else str(cell) for n, cell in enumerate(cells))
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would take "-5 degrees" or "+91 98765 43210" for a formula."""
+    sign = _FORMULA.match(cell)
+    if not sign or _NUMBER.fullmatch(cell):
+        return cell
+    return f"{sign[1]}\u2212{cell[sign.end() :]}" if sign[2] == "-" else f"{sign[1]}'{cell.lstrip()}"

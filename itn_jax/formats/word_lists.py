@@ -1,41 +1,38 @@
 """A list of `Word`s, as a program has them from its recogniser."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from itn_jax.formats.outputs import Converter
-from itn_jax.formats.parts import Part, is_pause, joined
+from itn_jax.formats.chunks import Converted, Converter
+from itn_jax.formats.parts import Origin, Part
 from itn_jax.formats.timed_words import Merged, merge_words
-from itn_jax.text.entities import Entity
-from itn_jax.text.results import Edit, Result
+from itn_jax.text.results import Result
 from itn_jax.text.words import Word
 
 
 def convert_words(words: Iterable[Word], convert: Converter) -> Result:
     """Returns one result for all `words`, whose text has a space between each two."""
-    spoken = [word for word in map(_checked, words) if word.text.strip()]
-    stretches = joined(list(_parts(spoken)))
-    results = convert([stretch.passage for stretch in stretches])
-    texts = [
-        text for stretch, result in zip(stretches, results, strict=True) for text in stretch.split(result)
-    ]
-    merged = merge_words([word.text.strip() for word in spoken], texts)
-    written = tuple(_written_word(word, spoken[word.first : word.last + 1]) for word in merged)
-    return dataclasses.replace(_one_result(results), words=written)
+    spoken = [word for word in map(checked, words) if word.text.strip()]
+    converted = Converted(list(map(word_part, spoken)), convert)
+    return dataclasses.replace(converted.whole(), words=written_words(spoken, converted.texts()))
 
 
-def _checked(word: Word) -> Word:
+def checked(word: Word) -> Word:
     if not isinstance(word, Word):
-        raise TypeError(
-            f'words() takes Words, such as Word("five", 1.0, 1.2), not the {type(word).__name__} {word!r:.60}'
-        )
+        example = 'Word("five", 1.0, 1.2)'
+        raise TypeError(f"it takes Words, such as {example}, not the {type(word).__name__} {word!r:.60}")
     return word
 
 
-def _parts(words: Sequence[Word]) -> Iterator[Part]:
-    for last, word in zip((None, *words), words, strict=False):
-        runs_on = last and last.speaker == word.speaker and not is_pause(last.end, word.start)
-        yield Part(word.text.strip(), " " if runs_on else None, word.start, word.end, word.confidence)
+def word_part(word: Word) -> Part:
+    origin = Origin(speaker="" if word.speaker is None else str(word.speaker))
+    return Part(word.text.strip(), " ", word.start, word.end, word.confidence, origin)
+
+
+def written_words(spoken: Sequence[Word], texts: Sequence[str]) -> tuple[Word, ...]:
+    """`texts` has each spoken word's new text."""
+    merged = merge_words([word.text.strip() for word in spoken], texts)
+    return tuple(_written_word(word, spoken[word.first : word.last + 1]) for word in merged)
 
 
 def _written_word(merged: Merged, spoken: Sequence[Word]) -> Word:
@@ -44,26 +41,3 @@ def _written_word(merged: Merged, spoken: Sequence[Word]) -> Word:
         start, end = (start + (end - start) * share for share in merged.share)
     confidences = [word.confidence for word in spoken if word.confidence is not None]
     return Word(merged.text, start, end, spoken[0].speaker, min(confidences, default=None))
-
-
-def _one_result(results: Sequence[Result]) -> Result:
-    entities: list[Entity] = []
-    edits: list[Edit] = []
-    at = written_at = groups = 0
-    for result in results:
-        entities += (
-            dataclasses.replace(
-                entity,
-                start=at + entity.start,
-                end=at + entity.end,
-                written_start=written_at + entity.written_start,
-                written_end=written_at + entity.written_end,
-                group=None if entity.group is None else groups + entity.group,
-            )
-            for entity in result.entities
-        )
-        edits += (Edit(at + a, at + b, written_at + c, written_at + d) for a, b, c, d in result.edits)
-        groups += len({entity.group for entity in result.entities} - {None})
-        at, written_at = at + len(result.text) + 1, written_at + len(result.written) + 1
-    text, written = " ".join(r.text for r in results), " ".join(r.written for r in results)
-    return Result(text, written, tuple(entities), tuple(edits))

@@ -2,7 +2,7 @@
 
 import functools
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,18 +38,49 @@ def page_start(title: str, flags: Iterable[str] = ("doubtful",)) -> str:
     )
 
 
+def row(text: str, entities: Sequence[Entity], name: str = "", time: float | None = None) -> str:
+    """Returns a line or a paragraph, after its time and its speaker or identifier, and above its doubts."""
+    about = "" if time is None else f"<time>{_clock(time)}</time>"
+    about += f" <b>{html.escape(name)}</b>" if name else ""
+    header = f"<header>{about}</header>" if about else ""
+    kind = "" if time is None else ' class="timed"'
+    doubts = "".join(_doubt(entity) for entity in entities if _is_doubtful(entity))
+    aside = f"<aside>{doubts}</aside>" if doubts else ""
+    return f"<li{kind}>{header}{marked_text(text, entity_marks(entities))}{aside}</li>\n"
+
+
 def entity_marks(entities: Iterable[Entity]) -> list[Mark]:
     marks = []
     for entity in entities:
         notes = [entity.spoken, f"{entity.kind} {entity.value}", entity.resolved]
         if entity.start_time is not None:
-            notes.append(f"at {entity.start_time:.2f} s")
+            notes.append(f"at {_clock(entity.start_time)}")
         if entity.confidence is not None:
             notes.append(f"confidence {entity.confidence:.2f}")
-        flag = "doubtful" if entity.confidence is not None and entity.confidence < DOUBTFUL else ""
-        note = "\n".join(filter(None, notes))
+        notes += (f"or {kind} {value} ({confidence:.2f})" for kind, value, confidence in entity.alternatives)
+        note, flag = "\n".join(filter(None, notes)), "doubtful" * _is_doubtful(entity)
         marks.append(Mark(entity.written_start, entity.written_end, entity.kind, note, flag))
     return marks
+
+
+def _is_doubtful(entity: Entity) -> bool:
+    return entity.confidence is not None and entity.confidence < DOUBTFUL
+
+
+def _doubt(entity: Entity) -> str:
+    """Returns what was said, and each way to read it with its confidence."""
+    readings = [(entity.kind, entity.value, entity.confidence), *entity.alternatives]
+    shown = [
+        f'<span class="{kind}">{html.escape(value)}</span> {share:.0%}' for kind, value, share in readings
+    ]
+    time = "" if entity.start_time is None else f"<time>{_clock(entity.start_time)}</time> "
+    return f"<p>{time}<q>{html.escape(entity.spoken)}</q> {', or '.join(shown)}</p>"
+
+
+def _clock(seconds: float) -> str:
+    minutes, tenths = divmod(round(max(seconds, 0) * 10), 600)
+    hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+    return f"{hours}:{tenths / 10:04.1f}"
 
 
 def marked_text(text: str, marks: Iterable[Mark]) -> str:

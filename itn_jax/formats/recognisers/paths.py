@@ -1,0 +1,85 @@
+"""Following the paths of `recognisers.toml` through JSON."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+Key = str | int
+
+
+class Item(NamedTuple):
+    """An item of a list that a path went through."""
+
+    siblings: list[Any]
+    place: int
+    value: Any
+    is_channel: bool = False
+
+
+class Found(NamedTuple):
+    """Where a path leads: to `holder[key]`, by way of `items`. `key` is None if the record lacks it."""
+
+    holder: Any
+    key: Key | None
+    items: tuple[Item, ...]
+
+    @property
+    def value(self) -> Any:
+        return self.holder[self.key]
+
+
+def find(values: list[Any], path: str, *, missing: bool = False) -> Iterator[Found]:
+    """Yields what `path` leads to from each of `values`, unless that is null.
+
+    With `missing`, it also yields each record that lacks the end of the path.
+    """
+    return _follow(values, _steps(f"*.{path}"), (), missing)
+
+
+def at(record: Any, path: str) -> Found | None:
+    """Returns what a path without a `*` leads to from `record`."""
+    holder, key = None, None
+    for step in _steps(path):
+        if (key := _key(record, step)) is None:
+            return None
+        holder, record = record, record[key]
+    return Found(holder, key, ())
+
+
+@functools.cache
+def _steps(path: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(step.split("|")) for step in path.split("."))
+
+
+def _is_each(step: tuple[str, ...]) -> bool:
+    return step[0] in ("*", "channel*", "1:")
+
+
+def _key(value: Any, names: tuple[str, ...]) -> Key | None:
+    for name in names:
+        if isinstance(value, dict) and value.get(name) is not None:
+            return name
+        if isinstance(value, list) and name.isdecimal() and int(name) < len(value):
+            return int(name)
+    return None
+
+
+def _follow(
+    value: Any, steps: tuple[tuple[str, ...], ...], items: tuple[Item, ...], missing: bool
+) -> Iterator[Found]:
+    step, rest = steps[0], steps[1:]
+    if _is_each(step):
+        for place in range(step[0] == "1:", len(value)) if isinstance(value, list) else ():
+            deeper = (*items, Item(value, place, value[place], step[0] == "channel*"))
+            if rest:
+                yield from _follow(value[place], rest, deeper, missing)
+            else:
+                yield Found(value, place, deeper)
+    elif (key := _key(value, step)) is None:
+        is_null = isinstance(value, dict) and not value.keys().isdisjoint(step)
+        if missing and not (rest or is_null) and len(items) > 1 and value is items[-1].value:
+            yield Found(value, None, items)
+    elif rest:
+        yield from _follow(value[key], rest, items, missing)
+    else:
+        yield Found(value, key, items)
