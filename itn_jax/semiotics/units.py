@@ -40,10 +40,12 @@ _Edge = Literal["start", "middle", "end"]
 # The nouns of a date, where a language says them: "the 5th date", "Monday weekday", "month each".
 _Calendar = Literal["date", "weekday", "each"]
 # What is counted. "duration" turns the word for o'clock into hours; "measure" is any other counted noun.
+# "per-hundred" is a word for percent that stays a word unless MEASURE is asked for.
 _Measure = Literal[
     "measure", "percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years",
     "mg", "g", "kg", "tonne", "oz", "ml", "litre", "cm", "metre", "km", "inch", "ft", "mile", "acre",
-    "degree", "volt", "watt",
+    "degree", "volt", "watt", "per-hundred", "lb", "mm", "sqft", "km/h", "mph", "celsius", "fahrenheit",
+    "kW", "kWh", "Hz", "GHz", "KB", "MB", "GB", "TB", "Mbps",
 ]
 _Suffix = Literal["th", "+dative", "+locative", "+genitive", "+link", "+suffix"]
 # "figure" is digits that are no plain number (B12), "garbled" a word that ends like a numeral and is none,

@@ -32,6 +32,7 @@ _EDGE = "<edge>"
 _STEM, _ENDING = 5, 3  # Characters, by which the inflected forms of a word share features.
 _PAUSES = (0.05, 0.15, 0.3, 0.5, 0.9)  # Seconds.
 _LONGEST_SHAPE = 6  # Units.
+_TELLING_MEASURES = ("percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years")
 
 
 class Layout:
@@ -72,10 +73,12 @@ def own_features(run: Offered, layout: Layout, reading: Reading) -> list[str]:
 
 
 def _shape(unit: Unit) -> str:
-    """Numerals of one size are alike, and so are months, weekdays and currencies."""
+    """Numerals of one size are alike, and so are months, weekdays, and measures of anything but time."""
     if unit in DIGITS or unit in BELOW_HUNDRED:
         return "d" if unit in DIGITS else "T" if unit in TENS else "t"
     category = CATEGORIES[unit].name
+    if category == "measure" and unit not in _TELLING_MEASURES:
+        return category
     return category if category in ("month", "weekday", "day", "daypart") else unit
 
 

@@ -11,6 +11,8 @@ from itn_jax.semiotics.units import DAYPARTS, DAYS, EDGES, MODIFIERS, MONTHS, PE
 from itn_jax.text.entities import Kind
 
 _NAMES: tuple[Unit, ...] = (*PERIODS, "weekend", *MONTHS, *WEEKDAYS, *DAYPARTS)
+_PARTS: tuple[Unit, ...] = ("week", "weekend", *WEEKDAYS)  # Of a month or a year.
+_PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", -1: "final"}
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -18,10 +20,13 @@ class Temporal:
     name: Unit  # A day such as tomorrow, a period, a month, a weekday or a part of the day.
     modifier: str = ""
     edge: str = ""
+    place: int = 0  # Of `part` in it: -1 and "friday" for the final Friday of the month.
+    part: str = ""
     kind: ClassVar[Kind] = "TEMPORAL"
 
     def __str__(self) -> str:
-        words = self.edge and f"{self.edge} of", self.modifier, self.name.replace("-", " ")
+        within = f"{_PLACES[self.place]} {self.part}" if self.place else self.edge
+        words = within and f"{within} of", self.modifier, self.name.replace("-", " ")
         return " ".join(filter(None, words))
 
     @classmethod
@@ -30,8 +35,13 @@ class Temporal:
             return cls(day)
         edge, _, rest = text.rpartition(" of ")
         modifier, _, name = rest.rpartition(" ")
-        is_gloss = name in _NAMES and modifier in ("", *MODIFIERS) and edge in ("", *EDGES)
-        return cls(cast(Unit, name), modifier, edge) if is_gloss else None
+        if name not in _NAMES or modifier not in ("", *MODIFIERS):
+            return None
+        if edge in ("", *EDGES):
+            return cls(cast(Unit, name), modifier, edge)
+        ordinal, _, part = edge.partition(" ")
+        places = [place for place, word in _PLACES.items() if word == ordinal and part in _PARTS]
+        return cls(cast(Unit, name), modifier, "", places[0], part) if places else None
 
     @classmethod
     def sample_day(cls, rng: random.Random) -> Self:
@@ -60,6 +70,8 @@ def read_period(chart: Chart, i: int) -> Iterator[Offer]:
                 Temporal("weekend", value.modifier) if is_weekend else _with_edge(value, chart.units[edge])
             )
             yield _offer(chart, i, edge + 1, whole, has_edge=True)
+        if _is_final(chart, value, stop):
+            continue
         if value.modifier or value.name not in PERIODS:
             yield _offer(chart, i, stop, value)
 
@@ -69,6 +81,46 @@ def read_edge_first(chart: Chart, i: int) -> Iterator[Offer]:
     if chart.habits(i).prepositions:
         for value, stop in _periods(chart, chart.skip(chart.skip(i + 1, "of"), "the")):
             yield _offer(chart, i, stop, _with_edge(value, chart.units[i]), has_edge=True)
+
+
+def read_part_first(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "last friday of the month" and "first day of next year"."""
+    for place, part, stop in _parts(chart, i) if chart.habits(i).prepositions else ():
+        if chart.has(stop, "of", "in"):
+            for whole, end in _periods(chart, chart.skip(stop + 1, "the")):
+                yield from _part_of(i, end, place, part, whole)
+
+
+def read_part_last(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads மாசக் கடைசி வெள்ளிக்கிழமை (the month's last Friday)."""
+    for whole, start in () if chart.habits(i).prepositions else _periods(chart, i):
+        for place, part, stop in _parts(chart, chart.skip(start, "+genitive", "+locative")):
+            yield from _part_of(i, stop, place, part, whole)
+
+
+def _parts(chart: Chart, i: int) -> Iterator[tuple[int, Unit, int]]:
+    """Yields the place, the unit and the stop of "second monday" or "last day"."""
+    if chart.has(i, "last", "end", "first"):
+        place, noun = 1 if chart.has(i, "first") else -1, i + 1
+    elif chart.has(i, "1", "2", "3", "4") and chart.has(i + 1, "th"):
+        place, noun = int(chart.units[i]), i + 2
+    else:
+        return
+    if chart.has(noun, "day", *_PARTS):
+        yield place, chart.units[noun], chart.skip(noun + 1, "weekday")
+
+
+def _part_of(i: int, stop: int, place: int, part: Unit, whole: Temporal) -> Iterator[Offer]:
+    evidence = ("temporal", "temporal_part")
+    if part == "day" and abs(place) == 1 and whole.name in ("week", "month", "year", *MONTHS):
+        yield Offer(stop, _with_edge(whole, "start" if place == 1 else "end"), evidence)
+    elif part != "day" and whole.name in ("month", "year", *MONTHS):
+        yield Offer(stop, dataclasses.replace(whole, place=place, part=part), evidence)
+
+
+def _is_final(chart: Chart, value: Temporal, stop: int) -> bool:
+    """Whether "last" means "final": the last day of school is not yesterday."""
+    return value.modifier == "last" and value.name not in MONTHS and chart.has(stop, "of")
 
 
 def _periods(chart: Chart, i: int) -> Iterator[tuple[Temporal, int]]:
@@ -112,4 +164,6 @@ RULES = (
     Rule(read_named_day, ("day",)),
     Rule(read_period, ("period", "month", "weekday", "daypart", "modifier")),
     Rule(read_edge_first, ("edge",)),
+    Rule(read_part_first, ("modifier", "number"), needs=("period", "weekday")),
+    Rule(read_part_last, ("period", "month", "modifier"), needs=("period", "weekday")),
 )

@@ -232,7 +232,8 @@ class _Speaker:
         if readings.startswith("D") and suffix in roles()["locative"]:
             readings = f"D {match['amount']}"
         elif self._is_dated(match):
-            readings = f"D {match['amount']};N {_value(match)}" if match["amount"].isdigit() else "?"
+            is_year = re.fullmatch("[1-9][0-9]{2,3}", match["amount"])
+            readings = f"D {match['amount']};N {_value(match)}" if is_year else "?"
         return f"{{{words}|{readings}}}"
 
     def _starts_a_range(self, match: re.Match[str]) -> bool:
