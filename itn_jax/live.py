@@ -7,7 +7,7 @@ import bisect
 import dataclasses
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 from itn_jax.formats.chunks import Converted, Converter, moved
@@ -64,16 +64,25 @@ class Update(NamedTuple):
 class Live:
     """One channel of speech. One thread uses it at a time."""
 
-    def __init__(self, convert: Converter) -> None:
-        self._convert = convert
+    def __init__(self, convert: Converter, mask: Callable[[Result], Result]) -> None:
+        self._convert, self._mask = convert, mask
         self._start_turn()
+
+    def _start_turn(self) -> None:
+        self._context: list[Word] = []
+        self._final: list[Word] = []  # The unsettled words of final results,
+        self._partial: list[Word] = []  # and those of the last partial one.
+        self._done = 0  # How many words of that are settled,
+        self._last_done: list[Word | str] = []  # and the last of them.
+        self._has_written = False
+        self._at_edge: tuple[bool, str] | None = None  # Whether a sentence ended there, and the next word.
 
     def update(self, words: str | Iterable[Word | str], final: bool = False) -> Update:
         """Takes the recogniser's result for its present utterance, in place of the last partial one.
 
         After a `final` result the next utterance starts. A sentence or a number may still run on into it.
         """
-        heard = words.split() if isinstance(words, str) else list(words)
+        heard: list[Word | str] = list(words.split() if isinstance(words, str) else words)
         done = self._find_settled(heard)
         fresh = [(place, word) for place in range(done, len(heard)) if (word := _as_word(heard[place])).text]
         unsettled = self._final + [word for _, word in fresh]
@@ -92,15 +101,6 @@ class Live:
         update, _ = self._settle(unsettled, len(unsettled), ends_turn=True)
         self._start_turn()
         return update
-
-    def _start_turn(self) -> None:
-        self._context: list[Word] = []
-        self._final: list[Word] = []  # The unsettled words of final results,
-        self._partial: list[Word] = []  # and those of the last partial one.
-        self._done = 0  # How many words of that are settled,
-        self._last_done: list[Word | str] = []  # and the last of them.
-        self._has_written = False
-        self._at_edge: tuple[bool, str] | None = None  # Whether a sentence ended there, and the next word.
 
     def _find_settled(self, heard: list[Word | str]) -> int:
         """Returns how many of `heard` stand for words that are settled. A revision may have moved them."""
@@ -139,7 +139,11 @@ class Live:
             self._at_edge = ends_sentence(settled), provisional.strip().partition(" ")[0]
         start = next(index for index in range(max(cut - _CONTEXT, 0), cut + 1) if window.may_cut(index))
         self._context = words[start:cut]
-        return Update(settled, provisional), cut - first
+        return Update(self._masked(settled), self._masked(provisional)), cut - first
+
+    def _masked(self, caption: Caption) -> Caption:
+        result = self._mask(Result(caption.text, caption.written, caption.entities))
+        return Caption(caption.written, result.text, result.entities, caption.words)
 
 
 def _as_word(item: Word | str) -> Word:

@@ -12,14 +12,17 @@ from typing import TYPE_CHECKING, Any
 from itn_jax.errors import InputError
 from itn_jax.files import check_text, write_whole
 from itn_jax.formats.outputs import choose_output, convert_file
+from itn_jax.formats.redaction import for_program
 from itn_jax.formats.word_lists import convert_words
-from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer, sure_matches
+from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
 from itn_jax.itn.render import Style, render
+from itn_jax.itn.selection import Selection, read_classes
 from itn_jax.itn.streaming import Stream
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
 from itn_jax.live import Live
 from itn_jax.readability import Marks, Readability
+from itn_jax.semiotics.resolving import Preference, Reference
 from itn_jax.text.results import Result
 from itn_jax.text.words import Passage, Word
 
@@ -42,10 +45,13 @@ class Normalizer:
       min_number: plain counts and ordinals below it stay words. Each language has its own default.
       locale: such as "en-IN". It decides how digits are grouped, and which dollars and rupees are meant.
       now: the moment of speaking, or its ISO 8601 form. Dates and times are resolved against it.
+      prefer: "future" or "past": which way from `now` a bare weekday, day or date lies.
+      classes: those to find and write: "all", or their names. By default, the first four.
+      redact: writes [PHONE], [ADDRESS] and [CODE] in place of those entities, in every field of a result.
       truecase: True to restore letter case as well, or the `Truecaser` to do it with.
       keep_case: a word that comes with a capital keeps its case, unless its whole line is in capitals.
       punctuate: True to restore commas, periods and question marks, or the punctuator model to do it with.
-      readable: all that a reader wants: `punctuate`, `truecase` and `keep_case`.
+      readable: all that a reader wants: `classes="all"`, `punctuate`, `truecase` and `keep_case`.
       drop_fillers: leaves out uh and um. Nothing else ever drops a word.
 
     Raises:
@@ -62,6 +68,9 @@ class Normalizer:
         min_number: int | None = None,
         locale: str | None = None,
         now: Moment = None,
+        prefer: Preference | None = None,
+        classes: str | Iterable[str] | None = None,
+        redact: bool = False,
         truecase: "bool | Truecaser" = False,
         keep_case: bool = False,
         punctuate: bool | str | os.PathLike[str] = False,
@@ -75,8 +84,12 @@ class Normalizer:
         _expect("min_number", min_number, numbers.Real | None, "a whole number")
         _expect("locale", locale, str | None, 'a name such as "en-IN"')
         _expect("punctuate", punctuate, bool | str | os.PathLike, "True, False or a punctuator's folder")
-        for name, flag in ("keep_case", keep_case), ("readable", readable), ("drop_fillers", drop_fillers):
+        _expect("classes", classes, Iterable | None, '"all" or the names of some classes')
+        flags = {"redact": redact, "keep_case": keep_case, "readable": readable, "drop_fillers": drop_fillers}
+        for name, flag in flags.items():
             _expect(name, flag, bool, "True or False")
+        if prefer not in (None, "future", "past"):
+            raise InputError(f'prefer must be "future" or "past", not {prefer!r:.60}')
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
         if min_number is not None and min_number < 0:
@@ -84,7 +97,9 @@ class Normalizer:
         self._lang = None if lang == "auto" else language.load(lang).code
         self._model = "default" if model is None else os.fspath(model)
         self._additions = () if lexicon is None else tuple(read_entries(lexicon))
-        self._min_confidence, self._min_number = min_confidence or 0.0, min_number
+        kinds = read_classes("all" if readable and classes is None else classes)
+        self._selection = Selection(kinds, redact, min_confidence or 0.0, rated=self._model != "lexicon")
+        self._min_number, self._prefer = min_number, prefer
         self._locale = None if locale is None else language.find_locale(locale)
         self._now = _moment(now)
         self._readability = Readability(
@@ -101,7 +116,7 @@ class Normalizer:
 
     def __call__(self, text: str, *, now: Moment = None) -> Result:
         """Normalizes one line. `now` takes the place of the normalizer's own."""
-        return self.convert([Passage(text)], now=now)[0]
+        return self._reported([Passage(text)], now)[0]
 
     def batch(self, lines: Iterable[str], *, now: Moment = None) -> Iterator[Result]:
         """Normalizes `lines` lazily and in order."""
@@ -109,18 +124,18 @@ class Normalizer:
             raise TypeError("batch() takes an iterable of lines; call the Normalizer itself with one line")
         passages = (Passage(line) for line in iter(lines))
         chunks = iter(lambda: list(itertools.islice(passages, _BATCH_LINES)), [])
-        return itertools.chain.from_iterable(self.convert(chunk, now=now) for chunk in chunks)
+        return itertools.chain.from_iterable(self._reported(chunk, now) for chunk in chunks)
 
     def words(self, words: Iterable[Word], *, now: Moment = None) -> Result:
         """Normalizes a recogniser's words. The result's `words` are the written ones, with their times.
 
         No entity reaches across a long pause or from one speaker to the next.
         """
-        return convert_words(words, lambda passages: self.convert(passages, now=now))
+        return self._masked(convert_words(words, lambda passages: self.convert(passages, now=now)))
 
     def live(self, *, now: Moment = None) -> Live:
         """Returns a `Live`, which follows a recogniser's partial and final results as they come."""
-        return Live(functools.partial(self.convert, now=_moment(now)))
+        return Live(functools.partial(self.convert, now=_moment(now)), self._masked)
 
     def stream(self) -> Stream:
         """Returns a `Stream`, which takes words as a recogniser emits them. One thread uses it at a time."""
@@ -129,6 +144,8 @@ class Normalizer:
             raise InputError(f"a stream cannot wait to see the script of its line; give lang={choices}")
         if self._readability.truecaser or self._readability.marks or self._readability.drop_fillers:
             raise InputError("a stream only writes entities; use live() for marks, case and fillers")
+        if self._selection.has_compounds:
+            raise InputError("a stream cannot wait for a code or an address to end; use live() for those")
         return Stream(self, self._rules(self._lang))
 
     @property
@@ -150,6 +167,12 @@ class Normalizer:
         if self._model not in ("default", "lexicon"):
             self._load_own_model()
 
+    def _reported(self, passages: Sequence[Passage], now: Moment) -> list[Result]:
+        return list(map(self._masked, self.convert(passages, now=now)))
+
+    def _masked(self, result: Result) -> Result:
+        return for_program(result) if self._selection.redact else result
+
     def _write_entities(
         self, passages: Sequence[Passage], langs: Sequence[str], now: datetime.datetime | None
     ) -> list[Result]:
@@ -157,10 +180,15 @@ class Normalizer:
         for lang in dict.fromkeys(langs):
             indices = [index for index, other in enumerate(langs) if other == lang]
             found = self._recognizer(lang).recognize([passages[index] for index in indices])
-            style = Style.of(lang, self._min_number, self._locale)
+            style, rules = Style.of(lang, self._min_number, self._locale), self._rules(lang)
             for index, matches in zip(indices, found, strict=True):
-                sure = sure_matches(passages[index].text, matches, self._min_confidence)
-                results[index] = render(passages[index], sure, style, passages[index].now or now)
+                passage = passages[index]
+                moment = passage.now or now
+                shown, unreported = self._selection(
+                    passage.text, matches, rules, style, resolves=bool(moment)
+                )
+                reference = Reference(moment, self._prefer) if moment else None
+                results[index] = render(passage, shown, style, reference, unreported)
         return [results[index] for index in range(len(passages))]
 
     def _rules(self, lang: str) -> LexiconRecognizer:
@@ -249,7 +277,15 @@ def normalize_file(
         name = os.fspath(source)
         sink.writelines(
             convert_file(
-                stream, name, convert, format, field, output, line_length=line_length, now_field=now_field
+                stream,
+                name,
+                convert,
+                format,
+                field,
+                output,
+                line_length=line_length,
+                now_field=now_field,
+                redact=options.get("redact", False),
             )
         )
 

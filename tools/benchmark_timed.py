@@ -38,9 +38,8 @@ def replay(normalizer: itn_jax.Normalizer, words: list[itn_jax.Word]) -> dict[st
     done = unseen = 0
     for count, (word, following) in enumerate(itertools.zip_longest(words, words[1:]), 1):
         utterance.append(word)
-        final = (
-            len(utterance) == _LONGEST_UTTERANCE or not following or following.start - word.end >= _ENDPOINT
-        )
+        is_pause = not following or (following.start or 0) - (word.end or 0) >= _ENDPOINT
+        final = len(utterance) == _LONGEST_UTTERANCE or is_pause
         started = time.process_time()
         update = live.update(utterance, final=final)
         seconds.append(time.process_time() - started)

@@ -22,4 +22,11 @@ KeepCase = Annotated[
     bool,
     typer.Option("--keep-case", help="A word with a capital keeps its case, unless its line is in capitals."),
 ]
+Classes = Annotated[
+    str | None,
+    typer.Option(
+        metavar="all|LIST",
+        help="The classes to find, with commas between. By default NUMBER, MONEY, DATETIME and TEMPORAL.",
+    ),
+]
 DropFillers = Annotated[bool, typer.Option("--drop-fillers", help="Leave out uh and um.")]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from itn_jax.cli._options import LexiconFile
+from itn_jax.cli._options import Classes, LexiconFile
 
 
 def command(
@@ -37,6 +37,7 @@ def command(
         int,
         typer.Option(min=0, metavar="N", help="Project temporal expressions from N sentence pairs (XLM-R)."),
     ] = 0,
+    classes: Classes = None,
     seed: int = 0,
 ) -> None:
     """Write labelled sentences: real ones, generated entities, hard negatives and spelling variations."""
@@ -52,6 +53,7 @@ def command(
         lexicon=lexicon,
         bootstrapped=bootstrapped,
         project=project,
+        classes=classes,
         report=lambda message: print(message, file=sys.stderr),
     )
     write_examples(destination, examples)

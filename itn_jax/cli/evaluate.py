@@ -6,9 +6,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from itn_jax.cli._options import Lang, LexiconFile, MinConfidence, Model
+from itn_jax.cli._options import Classes, Lang, LexiconFile, MinConfidence, Model
 from itn_jax.cli._streams import Destination, open_output
+from itn_jax.errors import InputError
+from itn_jax.itn.selection import read_classes
 from itn_jax.pipeline import Normalizer
+from itn_jax.text.entities import KINDS
 
 
 def command(
@@ -19,6 +22,7 @@ def command(
         str | None, typer.Option(metavar="NAME|DIR", help="A second model, and a test of the difference.")
     ] = None,
     lang: Lang = "auto",
+    classes: Classes = None,
     lexicon: LexiconFile = None,
     min_confidence: MinConfidence = None,
     errors: Annotated[bool, typer.Option("--errors", help="List each missed and each wrong entity.")] = False,
@@ -32,9 +36,15 @@ def command(
     from itn_jax.evaluation.report import build_report, report_lines, report_page
 
     sentences = read_labelled(labelled)
+    if classes is None and (more := {it.kind for s in sentences for it in s.labels} - set(KINDS)):
+        raise InputError(f"{labelled} has labels of the class {min(more)}; add --classes all")
+    kinds = read_classes(classes)
+    sentences = [s._replace(labels=tuple(it for it in s.labels if it.kind in kinds)) for s in sentences]
     systems = []
     for name in [model, against] if against else [model]:
-        normalizer = Normalizer(lang, model=name, lexicon=lexicon, min_confidence=min_confidence)
+        normalizer = Normalizer(
+            lang, model=name, classes=classes, lexicon=lexicon, min_confidence=min_confidence
+        )
         results = normalizer.batch(sentence.text for sentence in sentences)
         systems.append((name or "default", [labels_of(result.entities) for result in results]))
     report = build_report(sentences, systems, errors=errors or output == "html")

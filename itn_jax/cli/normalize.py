@@ -2,12 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 import itn_jax
-from itn_jax.cli._options import DropFillers, KeepCase, Lang, LexiconFile, MinConfidence, Model
+from itn_jax.cli._options import Classes, DropFillers, KeepCase, Lang, LexiconFile, MinConfidence, Model
 from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, NowField, transcribe
 from itn_jax.formats.outputs import Output
 
@@ -27,7 +27,14 @@ def command(
     ] = None,
     line_length: LineLength = None,
     readable: Annotated[
-        bool, typer.Option("--readable", help="All that a reader wants: --punctuate --truecase --keep-case.")
+        bool,
+        typer.Option(
+            "--readable", help="All that a reader wants: --classes all --punctuate --truecase --keep-case."
+        ),
+    ] = False,
+    classes: Classes = None,
+    redact: Annotated[
+        bool, typer.Option("--redact", help="Mask phone numbers, addresses and codes, in every field.")
     ] = False,
     punctuate: Annotated[
         bool, typer.Option("--punctuate", help="Restore commas, periods and question marks as well.")
@@ -50,6 +57,10 @@ def command(
         str | None, typer.Option(metavar="TIME", help="Resolve dates and times against this ISO 8601 time.")
     ] = None,
     now_field: NowField = None,
+    prefer: Annotated[
+        Literal["future", "past"] | None,
+        typer.Option(help="With --now: which way a bare weekday, day or date lies."),
+    ] = None,
 ) -> None:
     """Write the numbers, amounts, dates and times of a transcript in digits."""
     truecase = truecase or readable
@@ -57,6 +68,8 @@ def command(
         raise itn_jax.InputError(
             f"{'--words' if words else '--keep-case'} is for the truecaser; add --truecase"
         )
+    if prefer and not (now or now_field):
+        raise itn_jax.InputError("--prefer is for resolving dates; add --now or --now-field")
     normalizer = itn_jax.Normalizer(
         lang,
         model=model,
@@ -65,6 +78,9 @@ def command(
         min_number=min_number,
         locale=locale,
         now=now,
+        prefer=prefer,
+        classes=classes,
+        redact=redact,
         truecase=truecase and itn_jax.Truecaser(words=words),
         keep_case=keep_case,
         punctuate=punctuate,
@@ -80,6 +96,7 @@ def command(
         output,
         line_length=line_length,
         now_field=now_field,
+        redact=redact,
     )
     if rejected := normalizer.rejected_blocks:
         print(

@@ -11,7 +11,7 @@ _WORDS_BESIDE = (0, 1, 1, 1, 2)
 
 def halves(example: Example) -> list[Example]:
     """Cuts a sentence at a space near its middle, or returns nothing if it cannot."""
-    text, entities, _ = example
+    text, entities = example.text, example.entities
     if not (spaces := _free_spaces(example)):
         return []
     # A word beside an entity often decides how it is read.

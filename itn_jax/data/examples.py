@@ -6,7 +6,8 @@ A file is JSON lines: `{"format": "itn-jax examples", "version": 1}`, then one s
     {"text": "ஐநூறு ரூபா", "entities": [...],
      "morphs": [[0, 5, "5 1C", "", "ஐநூறு"], [6, 10, "INR", "", "ரூபா"]]}
 
-A morph outside the entities, with the unit `garbled`, is a word whose label is not known.
+A morph outside the entities, with the unit `garbled`, is a word whose label is not known. Where `entities`
+are of other classes than the first four, `parts` has those that a recognizer is to find.
 """
 
 import json
@@ -19,6 +20,7 @@ from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.render import Style, render
+from itn_jax.itn.selection import Selection
 from itn_jax.semiotics.units import UNJUDGED, Morph
 from itn_jax.text.entities import Entity
 from itn_jax.text.words import Passage
@@ -31,21 +33,29 @@ class Example(NamedTuple):
     text: str
     entities: tuple[Entity, ...]
     morphs: tuple[Morph, ...]  # Those inside entities, and the words that are `UNJUDGED`.
+    selected: tuple[Entity, ...] | None = None  # The entities of other classes, if those were asked for.
 
 
-def label(text: str, recognizer: LexiconRecognizer, morphs: list[Morph] | None = None) -> Example:
+def label(
+    text: str,
+    recognizer: LexiconRecognizer,
+    morphs: list[Morph] | None = None,
+    selection: Selection | None = None,
+) -> Example:
     """Labels `text` by `recognizer`, or by its grammar alone if the line's `morphs` are given."""
     morphs = recognizer.scan(text) if morphs is None else morphs
-    entities = render(
-        Passage(text), recognizer.compose(text, morphs), Style.of(recognizer.language.code)
-    ).entities
+    matches, style = recognizer.compose(text, morphs), Style.of(recognizer.language.code)
+    entities, selected = render(Passage(text), matches, style).entities, None
+    if selection:
+        shown, _ = selection(text, matches, recognizer, style, morphs=morphs)
+        selected = render(Passage(text), shown, style).entities
     inside = (
         m._replace(doubted=False)
         for m in morphs
         if any(e.start <= m.start and m.end <= e.end for e in entities)
     )
     return Example(
-        text, entities, tuple(m for m in inside if m.category.name != "gap" and m.units != UNJUDGED)
+        text, entities, tuple(m for m in inside if m.category.name != "gap" and m.units != UNJUDGED), selected
     )
 
 
@@ -55,6 +65,8 @@ def to_json(example: Example) -> str:
         for m in example.morphs
     ]
     record = {"text": example.text, "entities": [e.to_dict() for e in example.entities], "morphs": morphs}
+    if example.selected is not None:
+        record |= {"entities": [e.to_dict() for e in example.selected], "parts": record["entities"]}
     return json.dumps(record, ensure_ascii=False)
 
 
@@ -64,7 +76,10 @@ def from_json(line: str) -> Example:
         Morph(tuple(units.split()), start, end, text, "english" in marks, "bound" in marks, "fused" in marks)
         for start, end, units, marks, text in record["morphs"]
     )
-    return Example(record["text"], tuple(map(Entity.from_dict, record["entities"])), morphs)
+    entities = tuple(map(Entity.from_dict, record["entities"]))
+    if "parts" in record:
+        return Example(record["text"], tuple(map(Entity.from_dict, record["parts"])), morphs, entities)
+    return Example(record["text"], entities, morphs)
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines
 from itn_jax.semiotics.matches import Match
-from itn_jax.text.entities import KINDS, Entity
+from itn_jax.text.entities import ALL_KINDS, Entity
 
 _MAX_DIGITS = 100
 
@@ -73,8 +73,8 @@ def _sentence(record: dict[str, Any]) -> Sentence:
         for e in record["entities"]
     ]
     for label in labels:
-        if label.kind not in KINDS:
-            raise InputError(f"{label.kind!r} is not a class; choose from {', '.join(KINDS)}")
+        if label.kind not in ALL_KINDS:
+            raise InputError(f"{label.kind!r} is not a class; choose from {', '.join(ALL_KINDS)}")
         if not (
             isinstance(label.start, int)
             and isinstance(label.end, int)

@@ -9,7 +9,7 @@ from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.evaluation.significance import paired_tests
 from itn_jax.evaluation.word_errors import word_error_rates
 from itn_jax.text import review
-from itn_jax.text.entities import KINDS
+from itn_jax.text.entities import ALL_KINDS
 
 Predictions = Sequence[Sequence[Label]]
 
@@ -25,7 +25,7 @@ def build_report(
         entry = {
             "model": name,
             "all": _figures(score(found)),
-            "classes": {kind: _figures(score(found, kind)) for kind in KINDS if any(score(found, kind))},
+            "classes": {kind: _figures(score(found, kind)) for kind in ALL_KINDS if any(score(found, kind))},
             "i_wer": round(rates.inside, 2),
             "n_wer": round(rates.outside, 2),
         }

@@ -1,5 +1,6 @@
 """Leaving no trace of a masked entity: one that a converter wrote as its class in brackets, "[PHONE]"."""
 
+import bisect
 import dataclasses
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,7 +29,22 @@ def without_secrets(result: Result) -> Result:
             entities[-1] = dataclasses.replace(
                 entities[-1], end=position + shift, spoken=entity.written, value=mask, alternatives=()
             )
-    return Result("".join(pieces) + result.text[position:], result.written, tuple(entities), result.edits)
+    return dataclasses.replace(
+        result, text="".join(pieces) + result.text[position:], entities=tuple(entities)
+    )
+
+
+def for_program(result: Result) -> Result:
+    """Returns `without_secrets(result)`, with its edits too counting the characters of the masked text."""
+    masked = without_secrets(result)
+    ends = [entity.end for entity in result.entities]
+    shifts = [0, *(new.end - old.end for old, new in zip(result.entities, masked.entities, strict=True))]
+
+    def place(offset: int) -> int:
+        return offset + shifts[bisect.bisect_right(ends, offset)]
+
+    edits = tuple(edit._replace(start=place(edit.start), end=place(edit.end)) for edit in result.edits)
+    return dataclasses.replace(masked, edits=edits)
 
 
 class Secrets:

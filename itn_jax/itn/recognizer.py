@@ -29,7 +29,8 @@ class LexiconRecognizer:
         self, scanner: Scanner, locale: Locale | None = None, additions: tuple[Entry, ...] = ()
     ) -> None:
         self.scanner, self.language, self.additions = scanner, scanner.language, additions
-        self._grammar = Grammar(self.language.conventions(locale))
+        self.conventions = self.language.conventions(locale)
+        self._grammar = Grammar(self.conventions)
 
     @classmethod
     def of(cls, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> "LexiconRecognizer":

@@ -5,6 +5,7 @@ in lower case, and `Spelling` serves as it is. A language whose words change as 
 """
 
 import functools
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -136,3 +137,15 @@ class Spelling:
     def attach(self, word: str, suffix: str) -> str:
         """Joins a suffix to a word by the rules of writing."""
         return word + suffix
+
+    def bare_stems(self, word: str) -> Iterable[str]:
+        """Returns the sounds that a word of terms.tsv keeps before a suffix."""
+        return (self.to_sounds(word),)
+
+    def suffix_pattern(self, suffixes: Sequence[str]) -> re.Pattern[str]:
+        """Returns what may follow such a stem. Its group "suffix" is what is written after digits."""
+        return re.compile(f"(?P<suffix>{'|'.join(re.escape(self.to_sounds(s)) for s in suffixes)})")
+
+    def to_latin(self, word: str) -> str:
+        """Returns the likeliest spelling of a name in Latin letters."""
+        return clean(word)

@@ -22,7 +22,7 @@ class Config:
     beginnings: tuple[int, ...] = ()
     pair_buckets: int = 65536  # Rows for hashed pairs of neighbouring words.
     pair_width: int = 32
-    # Added to scores in serving, and chosen on dev files: the likeliest label gives too few marks or too many.
+    # Added to scores in serving, and chosen on dev files: the likeliest label gives too few marks.
     comma_bias: float = 0.4
     end_bias: float = 0.4
     question_bias: float = 0.0  # On top of `end_bias`.

@@ -1,8 +1,8 @@
-"""Groups: the dates, times and temporal expressions of a line that together name one moment.
+"""Groups: the dates, times, temporal expressions and offsets of a line that together name one moment.
 
 Each entity fills some slots of a moment (tomorrow: the day; 5:00: the clock). Neighbours join while no
-slot is filled twice. Entities that touch join first, so that in "ten o'clock till evening four o'clock"
-the evening goes with four.
+slot is filled twice, and the words between them do not show two events. Entities that touch join first, so
+that in "ten o'clock till evening four o'clock" the evening goes with four.
 """
 
 import re
@@ -12,45 +12,109 @@ from typing import NamedTuple
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.compounds.duration import Duration
+from itn_jax.semiotics.compounds.line import items_of
+from itn_jax.semiotics.compounds.roles import Glossary, Role
 from itn_jax.semiotics.matches import Match, Value
-from itn_jax.semiotics.units import CATEGORIES
+from itn_jax.semiotics.units import CATEGORIES, DAYS
 
 _MAX_WORDS_BETWEEN = 6
+_CLAUSE_LENGTH = 40  # Characters before an entity, in which the verb of its clause is looked for.
 _SENTENCE_END = re.compile(r"[.?!;]\s|\n")
 _DAY_SLOTS = frozenset(("year", "month", "week", "day"))
+_TIME_SLOTS = frozenset(("clock", "daypart"))
+_VERBS: frozenset[Role] = frozenset(("verb", "will", "past"))
 
 
-class _Cluster(NamedTuple):
-    members: list[int]
+class _Group(NamedTuple):
+    members: list[Match]
     slots: frozenset[str]
 
 
-def number_groups(text: str, matches: Sequence[Match]) -> dict[int, int]:
-    """Returns the group, counted from 0, for the index of each DATETIME and TEMPORAL match."""
-    clusters = [_Cluster([i], slots) for i, match in enumerate(matches) if (slots := _slots(match.value))]
-    if len(clusters) > 1:
-        clusters = _join(text, matches, _join(text, matches, clusters, 0), _MAX_WORDS_BETWEEN)
-    return {member: group for group, cluster in enumerate(clusters) for member in cluster.members}
+class Clauses(NamedTuple):
+    """What tells where one clause of a line ends."""
+
+    glossary: Glossary
+    verb_last: bool
+
+    def roles(self, text: str) -> set[Role]:
+        return {role for item in items_of(text, self.glossary) for role in item.roles}
 
 
-def _join(text: str, matches: Sequence[Match], clusters: list[_Cluster], max_words: int) -> list[_Cluster]:
-    joined = clusters[:1]
-    for cluster in clusters[1:]:
+def find_groups(text: str, matches: Sequence[Match], clauses: Clauses) -> list[list[Match]]:
+    groups = [_Group([match], slots) for match in matches if (slots := _slots(match.value))]
+    if len(groups) > 1:
+        groups = _with_origins(groups)
+        for most_words in 0, _MAX_WORDS_BETWEEN:
+            groups = _join(text, groups, most_words, clauses)
+    return [group.members for group in groups]
+
+
+def names_moment(value: Value) -> bool:
+    return bool(_slots(value))
+
+
+def _with_origins(groups: list[_Group]) -> list[_Group]:
+    """Joins "a week from" to the "tomorrow" that it counts from. Between them they name a day."""
+    joined = groups[:1]
+    for group in groups[1:]:
+        if _origin(joined[-1].members[-1]) == "next" or _origin(group.members[0]) == "previous":
+            last = joined.pop()
+            dated = last if _origin(group.members[0]) == "previous" else group
+            group = _Group(last.members + group.members, dated.slots | _clock_slots(last, group))
+        joined.append(group)
+    return joined
+
+
+def _origin(match: Match) -> str | None:
+    return match.value.offset.origin if isinstance(match.value, Duration) and match.value.offset else None
+
+
+def _clock_slots(*groups: _Group) -> frozenset[str]:
+    return frozenset(slot for group in groups for slot in group.slots & _TIME_SLOTS)
+
+
+def _join(text: str, groups: list[_Group], most_words: int, clauses: Clauses) -> list[_Group]:
+    joined = groups[:1]
+    for group in groups[1:]:
         last = joined[-1]
-        between = text[matches[last.members[-1]].end : matches[cluster.members[0]].start]
+        between = text[last.members[-1].end : group.members[0].start]
         words = len(between.split())
-        slots = last.slots | cluster.slots
         # Far apart, "yesterday" and "Friday" are two days; side by side, one explains the other.
-        clashes = last.slots & cluster.slots or (words > 1 and _names_two_days(last.slots, cluster.slots))
-        if words > max_words or clashes or _SENTENCE_END.search(between):
-            joined.append(cluster)
+        clashes = last.slots & group.slots or (words > 1 and _names_two_days(last.slots, group.slots))
+        is_apart = words > most_words or clashes or _SENTENCE_END.search(between)
+        if is_apart or (words and _are_two_events(text, last, group, clauses)):
+            joined.append(group)
         else:
-            joined[-1] = _Cluster(last.members + cluster.members, slots)
+            joined[-1] = _Group(last.members + group.members, last.slots | group.slots)
     return joined
 
 
 def _names_two_days(first: frozenset[str], second: frozenset[str]) -> bool:
     return ("weekday" in first and "day" in second) or ("day" in first and "weekday" in second)
+
+
+def _are_two_events(text: str, first: _Group, second: _Group, clauses: Clauses) -> bool:
+    """Tells "I missed last month, I will pay on the tenth" from "next month I will pay on the tenth"."""
+    between = clauses.roles(text[first.members[-1].end : second.members[0].start])
+    tense = min(map(_tense, first.members), key=lambda tense: (tense == 0, tense))
+    if "clause" in between or (tense < 0 and "will" in between):
+        return True
+    if _VERBS.isdisjoint(between) or (tense >= 0 and second.slots <= _TIME_SLOTS and "past" not in between):
+        return False
+    start = first.members[0].start
+    before = _SENTENCE_END.split(text[max(start - _CLAUSE_LENGTH, 0) : start])[-1]
+    return clauses.verb_last or (tense <= 0 and not _VERBS.isdisjoint(clauses.roles(before)))
+
+
+def _tense(match: Match) -> int:
+    """Returns -1 for what is past, 1 for what is to come, and 0 for the rest."""
+    match match.value:
+        case Temporal(name=name, modifier=modifier):
+            return max(min(DAYS.get(name, {"last": -1, "next": 1}.get(modifier, 0)), 1), -1)
+        case Duration(offset=offset) if offset:
+            return offset.direction
+    return 0
 
 
 def _slots(value: Value) -> frozenset[str]:
@@ -61,6 +125,8 @@ def _slots(value: Value) -> frozenset[str]:
             return frozenset(slot for slot in ("year", "month", "day") if getattr(value, slot))
         case Temporal():
             return _temporal_slots(value)
+        case Duration() if value.offset:
+            return _DAY_SLOTS | {"weekday"} | (_TIME_SLOTS if value.has_clock else frozenset())
     return frozenset()
 
 
@@ -73,8 +139,8 @@ def _temporal_slots(value: Temporal) -> frozenset[str]:
     slots: set[str] = {"week", "month"} if value.name in ("week", "weekend") else {category}
     if value.name in ("month", "year"):
         slots = {value.name}
-    if value.edge:
+    if value.edge or value.place:
         slots.add("day")
-    if category == "weekday" and value.modifier:
+    if value.place or (category == "weekday" and value.modifier):
         slots.add("week")
     return frozenset(slots)

@@ -18,6 +18,8 @@ class Habits:
     currency_first: bool = False  # "dollars twenty". Rupees may come first in any language.
     clock_word_first: bool = False  # "o'clock five".
     calendar_nouns: bool = False  # "May month", "1947 year".
+    verb_last: bool = False  # A verb ends its clause.
+    house_style: bool = False  # With the further classes, 24/7 and 10-15. See compounds/house_style.py.
     comma_before_year: bool = False  # may 30, 2024.
     kept_scales: Sequence[str] = ("lakh", "million", "crore", "billion")  # Written as words: 1.5 million.
     lone_coins: Sequence[str] = ("paisa", "cent", "penny")  # Money even with no larger unit before them.
@@ -33,6 +35,7 @@ class Locale(NamedTuple):
     month_first: bool = False  # In a date that is all in numbers.
     dollar: str = "USD"  # What plain "dollars" and "rupees" are.
     rupee: str = "INR"
+    region: str = "US"  # Whose telephone numbers are tried first.
 
 
 class Conventions(NamedTuple):

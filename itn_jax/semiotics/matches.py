@@ -39,6 +39,8 @@ class Match(NamedTuple):
     pieces: tuple[Piece, ...] = ()
     confidence: float | None = None
     alternatives: tuple[Alternative, ...] = ()
+    parts: "tuple[Match, ...]" = ()  # Of a compound: the first-pass entities that it takes the place of.
+    joints: tuple[Piece, ...] = ()  # What is written anew after it, and is no part of it: the - of 10-15.
 
     @property
     def kind(self) -> Kind:

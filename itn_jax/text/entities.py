@@ -3,8 +3,12 @@
 import dataclasses
 from typing import Any, Literal, NamedTuple, get_args
 
-Kind = Literal["NUMBER", "MONEY", "DATETIME", "TEMPORAL"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+from itn_jax.text import values
+
+_FirstKind = Literal["NUMBER", "MONEY", "DATETIME", "TEMPORAL"]
+Kind = Literal[_FirstKind, "MEASURE", "DURATION", "PHONE", "CODE", "ADDRESS"]
+KINDS: tuple[Kind, ...] = get_args(_FirstKind)  # Those that recognizers find, and that are on by default.
+ALL_KINDS: tuple[Kind, ...] = get_args(Kind)
 DOUBTFUL = 0.9  # An entity with less confidence has its alternatives, and the review page marks it.
 
 
@@ -18,12 +22,12 @@ class Alternative(NamedTuple):
 
 @dataclasses.dataclass(frozen=True, slots=True, kw_only=True)
 class Entity:
-    """A number, amount, date, time or temporal expression of a line.
+    """A number, an amount, a date or any other thing of a line that has a class and a value.
 
     Offsets count code points: `start` and `end` in the input, `written_start` and `written_end` in the
     written line. Entities that together name one moment share a `group`, and its `resolved` form.
     Those from a network have a `confidence` and, if it is low, `alternatives`. Those from timed input
-    have times in seconds.
+    have times in seconds. A CODE may have a `subtype`, such as "pan" or "otp".
     """
 
     start: int
@@ -40,6 +44,12 @@ class Entity:
     start_time: float | None = None
     end_time: float | None = None
     alternatives: tuple[Alternative, ...] = ()
+    subtype: str | None = None
+
+    @property
+    def parsed(self) -> values.Parsed:
+        """The value as a Python object: a `Decimal`, a `date`, a `timedelta` and so on."""
+        return values.parse(self.kind, self.value)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the entity as `--output jsonl` writes it: `kind` is "class", and None is left out."""

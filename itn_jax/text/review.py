@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from itn_jax.text.entities import DOUBTFUL, KINDS, Entity
+from itn_jax.text.entities import ALL_KINDS, DOUBTFUL, Entity
 
 PAGE_END = "</ol>\n</main>\n</html>\n"
 
@@ -28,7 +28,7 @@ def style() -> str:
 
 def page_start(title: str, flags: Iterable[str] = ("doubtful",)) -> str:
     """Returns the page up to its first line. It loads nothing and runs no script."""
-    key = [f'<span class="{kind}">{kind.lower()}</span>' for kind in KINDS]
+    key = [f'<span class="{kind}">{kind.lower()}</span>' for kind in ALL_KINDS]
     key += [f'<span class="{flag}">{flag}</span>' for flag in flags]
     return (
         '<!doctype html>\n<html>\n<meta charset="utf-8">\n'

@@ -37,7 +37,7 @@ _ORDINARY_FROM = 3  # Occurrences. A rarer word may be spelling noise.
 
 def example_features(example: Example, model: ItnModel) -> Features | None:
     """Returns a sentence's inputs and targets, unpadded, or None if it is empty."""
-    text, entities, morphs = example
+    text, entities, morphs, _ = example
     if isinstance(model, Seq2seqModel):
         return model.features(text, entities)
     if isinstance(model, EditorModel):
@@ -117,7 +117,7 @@ def ordinary_words(examples: Iterable[Example], inherited: Iterable[str] = ()) -
     """Returns the words that stand outside entities more often than inside. Unjudged ones count as inside."""
     outside = collections.Counter(dict.fromkeys(inherited, _ORDINARY_FROM))
     inside: collections.Counter[str] = collections.Counter()
-    for text, _, morphs in examples:
+    for text, _, morphs, _ in examples:
         for word in FORM.finditer(text):
             start, end = word.span()
             (inside if any(m.start < end and start < m.end for m in morphs) else outside)[clean(word[0])] += 1

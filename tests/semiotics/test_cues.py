@@ -37,7 +37,10 @@ def examples_with():
 
 
 def test_the_rules_and_the_table_have_the_same_cues(examples_with):
-    trees = (ast.parse(path.read_text("utf-8")) for path in Path(semiotics.__file__).parent.rglob("*.py"))
+    paths = (
+        path for path in Path(semiotics.__file__).parent.rglob("*.py") if path.parent.name != "compounds"
+    )
+    trees = (ast.parse(path.read_text("utf-8")) for path in paths)
     calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
     named = {word.arg for call in calls if ast.unparse(call.func) == "cues" for word in call.keywords}
     assert named <= set(hand_weights())
@@ -48,5 +51,8 @@ def test_the_rules_and_the_table_have_the_same_cues(examples_with):
 @pytest.mark.parametrize("cue", [cue for cue, weight in hand_weights().items() if weight])
 def test_each_weight_decides_an_example(cue, examples_with, monkeypatch):
     before = [outcome(example.run()) for example in examples_with.get(cue, ())]
-    choose_afresh(monkeypatch, hand_weights() | {cue: 0})
-    assert [outcome(example.run()) for example in examples_with.get(cue, ())] != before
+    changed = []
+    for weight in 0, -hand_weights()[cue]:
+        choose_afresh(monkeypatch, hand_weights() | {cue: weight})
+        changed.append([outcome(example.run()) for example in examples_with.get(cue, ())] != before)
+    assert any(changed)

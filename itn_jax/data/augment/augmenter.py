@@ -11,11 +11,14 @@ from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix, garble
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.selection import Selection
 from itn_jax.semiotics.units import UNJUDGED, Morph
+from itn_jax.text.entities import KINDS
 from itn_jax.text.tokeniser import FORM
 
 _VARIED = 0.6  # The share of sentences with spelling variations.
 _OTHERS_VARIED = 0.15  # Of the words outside entities, in those sentences.
+_OF_MORE_CLASSES = 0.25  # The share of generated sentences, where those classes are asked for.
 _SHORTEST = 4  # Characters. A shorter entity with a slip in it could be anything.
 _SHORT_WORD = re.compile("[ஃ-்]{2,7}")
 _COMMON = 3  # A variation that the corpus has this often as another word is that word.
@@ -26,6 +29,7 @@ class Augmenter:
 
     Args:
       unjudged: the words of `real` that may be an entity's, though the lexicon does not know them.
+      selection: classes other than the first four, to draw sentences for and to label.
     """
 
     def __init__(
@@ -38,7 +42,10 @@ class Augmenter:
         *,
         negatives: Negatives,
         unjudged: Container[str] = (),
+        selection: Selection | None = None,
     ) -> None:
+        self._selection = selection
+        self._more_kinds = sorted(selection.kinds.difference(KINDS)) if selection else []
         self._negatives, self._unjudged = negatives, unjudged
         self._recognizer, self._matrix, self._slips = recognizer, matrix, Slips()
         self._real, self._written = real, written
@@ -84,6 +91,8 @@ class Augmenter:
                 yield phrase
 
     def _draft(self, rng: random.Random) -> Draft:
+        if self._more_kinds and rng.random() < _OF_MORE_CLASSES:
+            return self._calls.draw(rng, rng.choice(self._more_kinds).lower())
         share = rng.random()
         if share < 0.2 and self._with_entities:
             return swap_entity(rng.choice(self._with_entities), rng)
@@ -106,21 +115,21 @@ class Augmenter:
 
     def _masks(self, text: str) -> list[Morph]:
         words = (word for word in FORM.finditer(text) if word[0] in self._unjudged)
-        return [Morph(UNJUDGED, *word.span(), word[0]) for word in words]
+        return [Morph(UNJUDGED, word.start(), word.end(), word[0]) for word in words]
 
     def _label(self, draft: Draft, rng: random.Random) -> Example | None:
         """Labels a draft, or gives it up if its parts ran together into other values than were meant."""
         morphs = self._recognizer.scan(draft.text)
         morphs = [m for m in morphs if not any(start <= m.start <= end for start, end in draft.lookalikes)]
-        example, masks = label(draft.text, self._recognizer, morphs), self._masks(draft.text)
-        values = [entity.value for entity in example.entities]
+        example, masks = label(draft.text, self._recognizer, morphs, self._selection), self._masks(draft.text)
+        values = _values(example)
         if not draft.text or collections.Counter(draft.values) - collections.Counter(values):
             return None
         if masks or rng.random() >= _VARIED:
             return example._replace(morphs=_in_order(example.morphs, masks))
         text, morphs = self._vary(example, morphs, rng)
-        varied = label(text, self._recognizer, morphs)
-        return varied if [entity.value for entity in varied.entities] == values else example
+        varied = label(text, self._recognizer, morphs, self._selection)
+        return varied if _values(varied) == values else example
 
     def _vary(self, example: Example, morphs: list[Morph], rng: random.Random) -> tuple[str, list[Morph]]:
         """Respells a morph of most entities. Other words change too, or any odd word would be an entity."""
@@ -145,6 +154,10 @@ class Augmenter:
                 text = text[:start] + new + text[end:]
                 morphs = [_shift(morph, end, len(new) - (end - start)) for morph in morphs]
         return text, morphs
+
+
+def _values(example: Example) -> list[str]:
+    return [entity.value for entity in (*example.entities, *(example.selected or ()))]
 
 
 def _in_order(morphs: Sequence[Morph], masks: list[Morph]) -> tuple[Morph, ...]:

@@ -75,10 +75,10 @@ class Calls:
         before, after = (rng.choice((rng.choice(self._asides or [""]), chatter(rng), "")) for _ in range(2))
         return fill(f"{before} {pair} {after}".strip(), rng)
 
-    def draw(self, rng: random.Random) -> Draft:
+    def draw(self, rng: random.Random, kind: str = "call") -> Draft:
         clauses = ["{opener}"] * (rng.random() < 0.4)
         for _ in range(rng.choice((1, 1, 2))):
-            clauses.append("{negative}" if rng.random() < 0.2 else "{call}")
+            clauses.append("{negative}" if rng.random() < 0.2 else f"{{{kind}}}")
         if self._asides and rng.random() < 0.5:
             clauses.insert(rng.randint(0, len(clauses)), rng.choice(self._asides))
         pattern = " ".join(clauses + ["{closer}"] * (rng.random() < 0.3))

@@ -17,6 +17,7 @@ from itn_jax.data.corpora import corpus_files, read_parallel, read_sentences
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
+from itn_jax.itn.selection import Selection, read_classes
 from itn_jax.languages.entries import read_entries
 from itn_jax.languages.tables import read_table
 
@@ -35,6 +36,7 @@ def augment(
     lexicon: Path | None = None,
     bootstrapped: Path | None = None,
     project: int = 0,
+    classes: str | None = None,
     teacher: LexiconRecognizer | None = None,
     report: Callable[[str], None] = lambda message: None,
 ) -> Iterator[Example]:
@@ -46,6 +48,7 @@ def augment(
       report: is told of each stage, and of each tenth of the sentences.
     """
     recognizer = teacher or lexicon_recognizer("ta", tuple(read_entries(lexicon)) if lexicon else ())
+    selection = Selection(read_classes(classes)) if classes else None
     accepted = read_pairs(bootstrapped / "pairs.tsv") if bootstrapped else []
     held_out = HeldOut.from_corpus(data_dir)
     corpus = None if files and not project else data_dir  # Its text would drown the user's own.
@@ -56,7 +59,7 @@ def augment(
     spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs)))
     report(f"Labelling {len(spoken):,} sentences")
     texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))
-    real = {text: label(text, recognizer) for text in texts}
+    real = {text: label(text, recognizer, selection=selection) for text in texts}
     for example in (
         _project(random.Random(seed).sample(pairs, min(project, len(pairs))), held_out) if project else ()
     ):
@@ -84,6 +87,7 @@ def augment(
         english,
         negatives=negatives,
         unjudged=unjudged,
+        selection=selection,
     )
     total = count or (min(max(_FEWEST, _PER_SENTENCE * len(real)), _MOST) if files else _MOST)
 

@@ -12,6 +12,7 @@ from itn_jax.semiotics.classes.money import Money
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone
 from itn_jax.semiotics.matches import Value
 from itn_jax.semiotics.units import DAYPARTS
 
@@ -73,4 +74,10 @@ SLOTS: dict[str, Callable[[random.Random], Value]] = {
     "DAY": Temporal.sample_day,
     "PART": lambda rng: Temporal(rng.choice(DAYPARTS)),
     "WHEN": Temporal.sample,
+    "MEASURE": Measure.sample,
+    "DURATION": Duration.sample,
+    "PHONE": Phone.sample,
+    "CODE": Code.sample,
+    "OTP": lambda rng: Code("".join(rng.choices("0123456789", k=rng.choice((4, 6))))),
+    "ADDRESS": Address.sample,
 }

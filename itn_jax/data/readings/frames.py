@@ -14,7 +14,7 @@ and `%D` are instead the last, the middle and the first of three.
 
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from itn_jax.data.readings.contrasts import parse_marked
@@ -62,7 +62,7 @@ class _Tamil:
         return self._native.say("TEMPORAL", MONTHS[number - 1])
 
 
-_VOICES = {"en": _English, "ta": _Tamil}
+_VOICES: dict[str, Callable[[random.Random], Voice]] = {"en": _English, "ta": _Tamil}
 
 
 def framed_sentences(language: str, rng: random.Random, draws: int = 16) -> Iterator[Sentence]:

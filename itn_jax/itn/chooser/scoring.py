@@ -51,7 +51,7 @@ class Scorer:
             raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
         self._prepared: weakref.WeakKeyDictionary[Lattice, _Prepared] = weakref.WeakKeyDictionary()
         self._word_rows = functools.lru_cache(1 << 16)(
-            lambda *word: self._find(features.word_features(*word, classes))
+            lambda side, place, word: self._find(features.word_features(side, place, word, classes))
         )
 
     def score(self, passages: Sequence[Passage], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:

@@ -3,11 +3,14 @@
 import functools
 import itertools
 import random
+import re
 from decimal import Decimal
 from typing import Literal
 
 from itn_jax.files import split_cell
 from itn_jax.languages.tables import read_table
+from itn_jax.semiotics.amounts import in_digits
+from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone
 
 Accent = Literal["american", "british", "indian"]
 ACCENTS: tuple[Accent, ...] = ("american", "british", "indian")
@@ -156,6 +159,25 @@ class Verbalizer:
         if _suits_pairs(amount) and self.chance(0.5):
             return self.pairs(int(amount))
         return self.number(amount, after_article=after_article)
+
+    def compound(self, value: Measure | Duration | Phone | Code | Address) -> str:
+        """Says five hundred grams; two hours and ten minutes; a b one two; ravi at example dot com."""
+        if isinstance(value, Measure):
+            return f"{self.number(Decimal(in_digits(value.amount)))} {self.word(f'unit {value.symbol}')}"
+        if isinstance(value, Duration):
+            return " and ".join(
+                f"{self.number(Decimal(in_digits(amount)))} {field[:-1] if amount == 1 else field}"
+                for field, amount in value.amounts
+            )
+        parts = re.findall("www|[a-z]+|[0-9]+|.", str(value))
+        return " ".join(map(self._part, parts))
+
+    def _part(self, part: str) -> str:
+        if part.isdigit():
+            return self.digits(part)
+        return (
+            " ".join(part) if part == "www" else part.lower() if part.isalpha() else self.word(f"sign {part}")
+        )
 
     def hesitate(self, words: str) -> str:
         """Now and then puts a filler inside `words`, or says the word before a scale twice."""

@@ -21,6 +21,9 @@ _SPELLED_OUT = str.maketrans(
 )
 _STRAY_SIGN = re.compile(f"{_SIGN}.?")
 _SYLLABLE = re.compile(f"([{CONSONANTS}])([{VOWELS}]?)")
+_LATIN = str.maketrans("அஆஇஉஎஏஒஓகஙசஞடணநபமயரலவளறனஜஸஹஃ", "aaiueeooknsndnnpmyrlvlrnjshh") | str.maketrans(
+    {"ஈ": "ee", "ஊ": "oo", "ஐ": "ai", "ஔ": "au", "த": "th", "ழ": "zh", "ஷ": "sh"}
+)
 TAMIL = re.compile("[\u0b80-\u0bff]")
 
 
@@ -32,3 +35,8 @@ def to_sounds(text: str) -> str:
 
 def to_letters(sounds: str) -> str:
     return _SYLLABLE.sub(lambda syllable: syllable[1] + _SIGNS.get(syllable[2], _PULLI), sounds)
+
+
+def to_latin(text: str) -> str:
+    """Spells a name as most of its bearers do: செந்தில் is senthil."""
+    return re.sub(r"(th|[kps])\1", r"\1", to_sounds(text).translate(_LATIN))

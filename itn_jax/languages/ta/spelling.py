@@ -1,5 +1,6 @@
 """Tamil's answers to the lexicon's search: how its words sound, change and join."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
@@ -93,3 +94,18 @@ class TamilSpelling(Spelling):
 
     def attach(self, word: str, suffix: str) -> str:
         return morphology.attach(word, suffix)
+
+    def bare_stems(self, word: str) -> Iterator[str]:
+        sounds = self.to_sounds(word)
+        yield sounds
+        if len(sounds) > _SHORTEST_WORD:  # கார்டு (card) loses its உ in கார்டோட (with the card).
+            yield sounds.removesuffix("உ")
+
+    def suffix_pattern(self, suffixes: Sequence[str]) -> re.Pattern[str]:
+        # A glide, a doubled consonant or a vowel may join the two: ஐடி-ய்-ஐ, செல்-ல்-உ-க்கு.
+        sounds = sorted({self.to_sounds(suffix) for suffix in suffixes}, key=len, reverse=True)
+        joint = f"(?:[யவ](?=[{self.vowels}])|[டலமன]?உ|[டலமன](?=[{self.vowels}]))??"
+        return re.compile(f"{joint}(?P<suffix>(?:{'|'.join(map(re.escape, sounds))}){{1,2}})")
+
+    def to_latin(self, word: str) -> str:
+        return script.to_latin(word)

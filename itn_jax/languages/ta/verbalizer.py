@@ -14,6 +14,7 @@ from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.money import Money
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone, parse_compound
 from itn_jax.semiotics.units import FRACTIONS, MONTHS, PERIODS
 from itn_jax.text.entities import Kind
 
@@ -48,7 +49,7 @@ class Verbalizer:
 
     def say(self, kind: Kind, value: str, suffix: str = "") -> str:
         """Says the value of an entity. `suffix` is as it is written after digits: க்கு, இல்."""
-        match parse_value(kind, value):
+        match parse_value(kind, value) or parse_compound(kind, value):
             case Money() as money:
                 phrase = self._money(money)
             case Time() as time:
@@ -57,6 +58,17 @@ class Verbalizer:
                 phrase = self._date(date)
             case Temporal() as expression:
                 phrase = self._temporal(expression)
+            case Measure() as measure:
+                phrase = self._counted(in_digits(measure.amount), measure.symbol)
+            case Duration() as duration:
+                phrase = " ".join(self._counted(in_digits(n), field) for field, n in duration.amounts)
+            case Phone() | Code():
+                phrase = self._spelled(value)
+            case Address():
+                parts = re.findall("[a-z]+|[0-9]+|.", value)
+                phrase = " ".join(
+                    p if p.isalpha() and p != "www" else self._spelled(p.upper()) for p in parts
+                )
             case _:
                 phrase = self.number(value)
         return self.inflect(phrase, suffix)
@@ -95,6 +107,14 @@ class Verbalizer:
                 [self._word(repeat), word] if repeat and self._rng.random() < 0.5 else [word] * len(run[0])
             )
         return " ".join(words)
+
+    def _counted(self, amount: str, unit: str) -> str:
+        number = self._word("a") if amount == "1" else self.number(amount)
+        return f"{number} {self._word(unit)}"
+
+    def _spelled(self, text: str) -> str:
+        parts = re.findall("[0-9]+|.", text)
+        return " ".join(self.digits(part) if part.isdigit() else self._word(f"sign {part}") for part in parts)
 
     def _native(self) -> Register:
         return "formal" if self._register == "formal" else "colloquial"

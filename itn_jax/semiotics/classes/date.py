@@ -29,6 +29,7 @@ class Date:
     year: int = 0
     month: int = 0
     day: int = 0
+    is_gregorian: bool = dataclasses.field(default=True, compare=False, kw_only=True)
     kind: ClassVar[Kind] = "DATETIME"
 
     def __str__(self) -> str:
@@ -272,7 +273,7 @@ def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Cues) -> O
     *joins, stop = (field.stop for field in fields.values())
     evidence += cues(date_parts_a_number=not chart.joints.isdisjoint(joins))
     all_cues = (*evidence, *(cue for field in fields.values() for cue in field.cues))
-    value = Date(year if month or not day else 0, month, day)
+    value = Date(year if month or not day else 0, month, day, is_gregorian=bool(month) or "M" not in fields)
     return Offer(stop, value, all_cues, tuple(pieces.values()))
 
 

@@ -11,6 +11,7 @@ from itn_jax.semiotics import numerals
 from itn_jax.semiotics.amounts import continues_amount
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.run import MARGIN
 from itn_jax.semiotics.units import COMMA, REPEATS, SCALES
 from itn_jax.text.entities import Kind
 
@@ -70,6 +71,16 @@ def read_digits_across_commas(chart: Chart, i: int) -> Iterator[Offer]:
     ):
         groups += more
     yield from (offer for offer in _strings(chart, i, groups) if COMMA in chart.units[i : offer.stop])
+
+
+def spoken_groups(chart: Chart) -> list[str]:
+    """Returns the digits of each breath of a chart that has nothing else, or none: 4 and 18."""
+    groups = list(_groups(chart, MARGIN))
+    return (
+        [group.digits for group in groups]
+        if groups and chart.with_suffix(groups[-1].stop) == chart.end
+        else []
+    )
 
 
 def _strings(chart: Chart, i: int, groups: list[_Group]) -> Iterator[Offer]:

@@ -11,7 +11,6 @@ from itn_jax.semiotics.units import DAYPARTS, DAYS, EDGES, MODIFIERS, MONTHS, PE
 from itn_jax.text.entities import Kind
 
 _NAMES: tuple[Unit, ...] = (*PERIODS, "weekend", *MONTHS, *WEEKDAYS, *DAYPARTS)
-_PARTS: tuple[Unit, ...] = ("week", "weekend", *WEEKDAYS)  # Of a month or a year.
 _PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", -1: "final"}
 
 
@@ -40,7 +39,7 @@ class Temporal:
         if edge in ("", *EDGES):
             return cls(cast(Unit, name), modifier, edge)
         ordinal, _, part = edge.partition(" ")
-        places = [place for place, word in _PLACES.items() if word == ordinal and part in _PARTS]
+        places = [place for place, word in _PLACES.items() if word == ordinal and part in WEEKDAYS]
         return cls(cast(Unit, name), modifier, "", places[0], part) if places else None
 
     @classmethod
@@ -106,7 +105,7 @@ def _parts(chart: Chart, i: int) -> Iterator[tuple[int, Unit, int]]:
         place, noun = int(chart.units[i]), i + 2
     else:
         return
-    if chart.has(noun, "day", *_PARTS):
+    if chart.has(noun, "day", *WEEKDAYS):
         yield place, chart.units[noun], chart.skip(noun + 1, "weekday")
 
 

@@ -65,6 +65,8 @@ class ChooserModel:
     Args:
       rows: the most features that it can know.
       dropout: the share of features that each step hides, so that no choice rests on one word.
+      caution: the cost of what the network adds to a score, squared. The labelled sentences are mostly hard
+        ones, and without it the network learns to doubt plain numerals too.
     """
 
     language: str
@@ -72,6 +74,7 @@ class ChooserModel:
     width: int = 32
     hidden: int = 64
     dropout: float = 0.25
+    caution: float = 0.0
     kind: ClassVar[str] = network.KIND
 
     @property
@@ -93,7 +96,9 @@ class ChooserModel:
             scores = network.HAND_SHARE * block["by_hand"] + jnp.append(0.0, added)[block["weighed"]]
             allowed = jnp.where(block["allowed"], scores, _NEVER)
             places = block["starts"], block["stops"]
-            return jnp.sum(log_total(scores, *places) - log_total(allowed, *places))
+            is_reading = (block["own"] > 0).any(axis=-1)
+            penalty = self.caution * jnp.sum(is_reading * added**2)
+            return jnp.sum(log_total(scores, *places) - log_total(allowed, *places)) + penalty
 
         losses = jax.vmap(block_loss)(batch, jax.random.split(rng, len(batch["own"])))
         return losses.sum(), jnp.sum(batch["starts"].max(axis=-1) > 0, dtype=jnp.float32)

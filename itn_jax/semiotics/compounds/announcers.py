@@ -1,0 +1,48 @@
+"""Announcers: the words that say what some digits are. "OTP", "call me on", "room"."""
+
+from typing import NamedTuple
+
+from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.roles import Role, Roles
+
+_ROLES: tuple[Role, ...] = ("secret", "record", "phone", "label")
+_BEFORE, _AFTER = 12, 3  # Items.
+_LONGEST_SPELLED = 5  # Letters.
+
+
+class Announcer(NamedTuple):
+    role: Role | None = None  # "number" where nothing says which number.
+    subtype: str = ""
+    is_linked: bool = False  # Only words such as "is" and "number" stand between it and the digits.
+    says_number: bool = False
+
+
+def announcer(line: Line, start: int, stop: int) -> Announcer:
+    """Returns the nearest announcer before some items or, if there is none, just after them."""
+    is_linked, says_number = True, False
+    for i in range(start - 1, max(start - _BEFORE, 0) - 1, -1):
+        roles = _roles(line, i)
+        if role := next((role for role in _ROLES if role in roles), None):
+            return Announcer(role, roles[role], is_linked, says_number or "number" in roles)
+        if line.has(i + 1, "number") and not line.has(i, "link", "number"):  # The driver's number; my number.
+            return Announcer("number", "", is_linked, True)
+        says_number |= "number" in roles
+        is_linked &= "link" in roles or "number" in roles or line.is_filler(i) or line.items[i].text in ",:#"
+    if says_number:
+        return Announcer("number", "", is_linked, True)
+    for i in range(stop, stop + _AFTER):
+        if role := next((role for role in _ROLES[:3] if line.has(i, role)), None):
+            return Announcer(role, line.meaning(i, role))
+    return Announcer()
+
+
+def _roles(line: Line, i: int) -> Roles:
+    """Returns the roles of item `i`, or of the word whose last letter it is: o t p."""
+    spelled, roles = "", line.items[i].roles
+    for at in range(i, i - _LONGEST_SPELLED, -1):
+        if not line.has(at, "letter"):
+            break
+        spelled = line.meaning(at, "letter").split()[-1] + spelled  # Of B and P the announcers all have P.
+        if at < i and not (found := line.glossary.term(spelled).roles).keys().isdisjoint((*_ROLES, "number")):
+            roles = found
+    return roles

@@ -1,0 +1,195 @@
+"""CODE: spelled letters, letters with digits, or digits that are a secret or name a record."""
+
+import dataclasses
+import itertools
+import random
+import re
+import string
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Self
+
+from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.digits import Digits
+from itn_jax.semiotics.classes.number import Number
+from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.compounds.announcers import Announcer, announcer
+from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
+from itn_jax.semiotics.matches import Match
+from itn_jax.semiotics.readings import Cues, Reading, cues
+from itn_jax.text.entities import Kind
+
+FEWEST_DIGITS = 4  # Of a code with no letters, and of one that `--redact` masks.
+_INNER_SIGNS = "-/&"
+_SAID_WITH_A_VOWEL = "AEFHILMNORSX"  # The article before these is "an", so an "a" there is a letter.
+_PAN = re.compile("[A-Z]{5}[0-9]{4}[A-Z]")
+_IFSC = re.compile("[A-Z]{4}0[A-Z0-9]{2}[0-9]{4}")
+_PLATE = re.compile("([A-Z]{2})[0-9]{1,2}[A-Z]{1,3}[0-9]{4}")
+_AADHAAR_DIGITS, _CARD_DIGITS = 12, range(15, 20)
+_ONLY_DIGITS = ("aadhaar", "card", "otp")
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Code:
+    text: str
+    subtype: str = dataclasses.field(default="", compare=False)
+    kind: ClassVar[Kind] = "CODE"
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def is_secret(self) -> bool:
+        return sum(map(str.isdigit, self.text)) >= FEWEST_DIGITS
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        return cls(text) if re.fullmatch(r"[A-Z0-9]+(?:[-/&.][A-Z0-9]+)*", text) else None
+
+    @classmethod
+    def sample(cls, rng: random.Random) -> Self:
+        shape = rng.choice(("AAA", "AAAA", "AA999999", "AAAAA9999A", "AA99AA9999", "AAAA0999999", "AA9999"))
+        choices = {"A": string.ascii_uppercase.replace("O", ""), "9": string.digits, "0": "0"}
+        return cls("".join(rng.choice(choices[place]) for place in shape))
+
+
+def read_code(line: Line, stretch: Stretch) -> Iterator[Reading]:
+    symbols = stretch.symbols
+    signs = [symbol.text for symbol in symbols if symbol.kind == "sign"]
+    is_joined = all(a.kind != "sign" or b.kind != "sign" for a, b in itertools.pairwise(symbols))
+    if "sign" in (symbols[0].kind, symbols[-1].kind) or not is_joined or set(signs) - set(_INNER_SIGNS):
+        return
+    is_digits = all(symbol.kind in ("digits", "sign") for symbol in symbols)
+    if found := _digits_alone(line, stretch) if is_digits else _with_letters(line, stretch):
+        code, evidence = found
+        start, end = line.span(stretch.start, stretch.stop)
+        doubts = ("across_comma",) * stretch.commas(line) + ("cuts_digits",) * stretch.cuts_digits(line)
+        doubts += ("cuts_letters",) * sum(1 for _ in _letters_beside(line, stretch) if not is_digits)
+        doubts += ("takes_other_entity",) * sum(map(is_other_entity, line.matches_in(start, end)))
+        yield line.reading(
+            start, end, code, written_as(line, stretch, code.text), ("code", *evidence, *doubts)
+        )
+
+
+def is_other_entity(match: Match) -> bool:
+    """Whether a first-pass entity is more than digits that may be a part of something."""
+    match match.value:
+        case Number() | Digits():
+            return any(piece.scale or piece.suffix.startswith("%") for piece in match.pieces)
+        case Time():
+            return bool(match.value.meridiem)
+        case Date():
+            return bool(match.value.month) and len(match.pieces) < len(("day", "month", "year"))
+    return True
+
+
+def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
+    text = stretch.spellings()[0]
+    if sum(map(str.isdigit, text)) < FEWEST_DIGITS or "&" in text:
+        return None
+    named = announcer(line, stretch.start, stretch.stop)
+    names_code = named.role in ("secret", "record")
+    is_round = text.endswith("00") and not stretch.is_spelled
+    is_plain = stretch.is_spelled or (not is_round and (named.role == "secret" or named.says_number))
+    subtype = _subtype(text, named) or (_checked(text) if not (names_code and named.is_linked) else "")
+    evidence = cues(
+        digits_announced=names_code and named.is_linked and is_plain,
+        digits_near_announcer=names_code and not named.is_linked and stretch.is_spelled,
+        digits_read_out=not names_code and named.role != "label" and stretch.is_spelled,
+        digits_count_up=not names_code and text in "12345678910",
+        digits_checked=subtype and not names_code,
+        before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
+    )
+    return Code(text, subtype), evidence
+
+
+def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
+    symbols, spellings = stretch.symbols, stretch.spellings()
+    has_digits = any(map(str.isdigit, spellings[0]))
+    has_words = any(symbol.kind == "word" and symbol.text.isalpha() for symbol in symbols)
+    if len(spellings[0]) < 2 or (has_words and not has_digits):
+        return None
+    known = next((text for text in spellings if "acronym" in line.glossary.term(text).roles), "")
+    shapes = [(text, shape) for text in spellings if (shape := _shape(line, text))]
+    # Most PANs are a person's, and so have P and not B for their fourth letter.
+    shaped = max(shapes, key=lambda found: found[1] == "pan" and found[0][3] == "P", default=None)
+    text = shaped[0] if shaped else known or spellings[0]
+    if "&" in text and not known:
+        return None
+    named = announcer(line, stretch.start, stretch.stop) if has_digits else Announcer()
+    is_announced = named.is_linked and named.role in ("secret", "record", "label", "number")
+    evidence = cues(
+        known=known and not any(_letters_beside(line, stretch)),
+        shaped=shaped,
+        announced=is_announced,
+        with_digits=has_digits and not has_words,
+        with_spelled_digits=has_digits and stretch.is_spelled,
+        in_one_word=any(symbol.kind == "word" and not symbol.text.isalpha() for symbol in symbols),
+        with_amount=any(symbol.is_amount for symbol in symbols),
+        before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_announced,
+        after_announcer=has_digits and _starts_with_announcer(line, symbols),
+    )
+    letters = tuple(_letter_cue(line, stretch, n) for n, s in enumerate(symbols) if _is_weighed(s))
+    return Code(text, shaped[1] if shaped else _subtype(text, named)), evidence + letters
+
+
+def _is_weighed(symbol: Symbol) -> bool:
+    return symbol.kind == "letter" or symbol.may_be_word
+
+
+def _letter_cue(line: Line, stretch: Stretch, n: int) -> str:
+    """Says whether a symbol is surely spelled, or may be a word: "a c e o", "the c e o i think"."""
+    symbols, symbol = stretch.symbols, stretch.symbols[n]
+    if not symbol.may_be_word:
+        return "letter"
+    if 0 < n < len(symbols) - 1:
+        is_stutter = symbols[n - 1].text == symbol.text and symbols[n - 1].may_be_word
+        return "letter_may_be_word" if is_stutter or symbol.kind == "digits" else "letter"
+    word = line.items[symbol.start].text.lower()
+    if symbol.kind == "digits" or (word == "i" and n and line.has(symbol.stop, "verb", "will", "past")):
+        return "letter_is_word"
+    if word == "a" and not n and not line.has(symbol.start - 1, "determiner"):
+        return "letter_may_be_word" if symbols[1].text[0] in _SAID_WITH_A_VOWEL else "letter_is_article"
+    return "letter_may_be_word"
+
+
+def _letters_beside(line: Line, stretch: Stretch) -> Iterator[Symbol]:
+    """Yields the letters that go on from either end. There is no RAM in "r a m y a"."""
+    others = (symbol for symbol in (stretch.before, stretch.after) if symbol and symbol.kind == "letter")
+    return (other for other in others if not (other.may_be_word or line.match_on(other.start)))
+
+
+def _starts_with_announcer(line: Line, symbols: Sequence[Symbol]) -> bool:
+    """Whether the first letters say what the rest is, and so are no part of it: o t p four seven two nine."""
+    letters = list(itertools.takewhile(lambda symbol: symbol.kind == "letter", symbols))
+    names = Stretch(letters, None, None).spellings()
+    return any(line.glossary.term(name).roles.keys() & {"secret", "record", "number"} for name in names)
+
+
+def _subtype(text: str, named: Announcer) -> str:
+    fits = (
+        text.isdigit() if named.subtype in _ONLY_DIGITS else named.subtype == "postal" or not text.isdigit()
+    )
+    return named.subtype if fits and named.role in ("secret", "record") else ""
+
+
+def _shape(line: Line, text: str) -> str:
+    if _PAN.fullmatch(text):
+        from stdnum.in_ import pan
+
+        return "pan" if pan.is_valid(text) else ""
+    if plate := _PLATE.fullmatch(text):
+        return "plate" if line.glossary.term(plate[1]).roles.get("prefix") == "state" else ""
+    return "ifsc" if _IFSC.fullmatch(text) else ""
+
+
+def _checked(text: str) -> str:
+    """Returns what the check digit of a number says that it is."""
+    if len(text) != _AADHAAR_DIGITS and len(text) not in _CARD_DIGITS:
+        return ""
+    from stdnum import luhn
+    from stdnum.in_ import aadhaar
+
+    if len(text) == _AADHAAR_DIGITS:
+        return "aadhaar" if aadhaar.is_valid(text) else ""
+    return "card" if luhn.is_valid(text) else ""

@@ -1,0 +1,111 @@
+"""English as an editor writes it: no expression half in words and half in digits.
+
+twenty four seven → 24/7    seven out of ten → 7 out of 10    ten fifteen minutes → 10-15 minutes
+type two → type 2           sixty seven year old → 67-year-old
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.number import Number
+from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.symbols import Symbol
+from itn_jax.semiotics.matches import Match, Piece
+
+_SCORE_WITHIN = 4  # Items before it.
+_WIDEST_RANGE = 2  # How many times its first end the second may be.
+
+
+def in_house_style(
+    line: Line, symbols: Sequence[Symbol], matches: Sequence[Match], small: int
+) -> list[Match]:
+    """Restyles the entities of a line. A count below `small` would stay a word."""
+    pairs = {line.items[symbol.start].start: symbol for symbol in symbols if len(symbol.groups) > 1}
+    styled = [_labelled(line, part) for match in matches for part in _parted(line, match, pairs)]
+    for n, (first, second) in enumerate(itertools.pairwise(styled)):
+        low, high = _count(first), _count(second)
+        if low is None or high is None or not (first.pieces and second.pieces):
+            continue
+        sign = _sign_between(line, first, second, low, high)
+        is_in_digits = any(_is_in_digits(match, small) for match in (styled[n], second))
+        if sign == "/" or (sign == "-" and _is_score(line, first)) or (sign is not None and is_in_digits):
+            joint = (Piece(first.end, second.start, sign),) if sign else ()
+            styled[n], styled[n + 1] = _in_digits(styled[n])._replace(joints=joint), _in_digits(second)
+    return [_as_age(line, match) for match in styled]
+
+
+def _count(match: Match) -> float | None:
+    """Returns the number that an entity starts with, if it is a NUMBER or is made of one."""
+    first = (match.parts or (match,))[0]
+    is_counted = first is match or match.kind in ("MEASURE", "DURATION")
+    return float(first.value.amount) if is_counted and isinstance(first.value, Number) else None
+
+
+def _is_in_digits(match: Match, small: int) -> bool:
+    return match.pieces[0].style != "count" or (_count(match) or 0) >= small
+
+
+def _in_digits(match: Match) -> Match:
+    first, *rest = match.pieces
+    return match._replace(pieces=(first._replace(style="amount"), *rest)) if first.style == "count" else match
+
+
+def _sign_between(line: Line, first: Match, second: Match, low: float, high: float) -> str | None:
+    """Returns what joins two numbers into one expression: a sign, "" if their words do, or None."""
+    start, stop = line.stop(first.end), line.at(second.start)
+    if first.kind != "NUMBER" or first.pieces[-1].ordinal or second.pieces[0].ordinal:
+        return None
+    if stop == start + 1:
+        return "/" if line.sign(start) == "/" else "" if line.has(start, "ratio") else None
+    if stop != start:
+        return None
+    if saying := line.glossary.term(f"{low:g}:{high:g}").roles.get("saying"):
+        return saying
+    is_range = low < high <= _WIDEST_RANGE * low and (second.kind != "NUMBER" or line.items[stop].is_word)
+    return "-" if is_range or _is_score(line, first) else None
+
+
+def _is_score(line: Line, match: Match) -> bool:
+    start = line.at(match.start)
+    return any(line.has(i, "score") for i in range(start - _SCORE_WITHIN, start))
+
+
+def _parted(line: Line, match: Match, pairs: dict[int, Symbol]) -> Iterator[Match]:
+    """Parts a score or a saying that the first pass took for one number: twenty one seventeen."""
+    symbol = pairs.get(match.start)
+    is_pair = symbol and len(symbol.groups) == 2 and symbol.stop == line.stop(match.end)
+    if not (symbol and is_pair and isinstance(match.value, Number | Date | Time) and match.pieces):
+        yield match
+        return
+    low, high = symbol.groups
+    is_saying = "saying" in line.glossary.term(f"{low}:{high}").roles
+    is_score = _is_score(line, match) and len(low) == 2 and not isinstance(match.value, Date)
+    cut = symbol.start + (1 if int(low) <= 20 or int(low) % 10 == 0 else 2)
+    if not (is_saying or is_score) or line.is_counted(symbol.stop) or cut >= symbol.stop:
+        yield match
+        return
+    for digits, (start, end) in (low, line.span(symbol.start, cut)), (high, line.span(cut, symbol.stop)):
+        yield Match(start, end, Number(int(digits)), (Piece(start, end, digits, "count"),), match.confidence)
+
+
+def _labelled(line: Line, match: Match) -> Match:
+    """Writes "type two" in digits, but not "type two letters" or "the number one reason"."""
+    start, stop = line.at(match.start), line.stop(match.end)
+    if match.kind != "NUMBER" or not match.pieces or match.pieces[0].ordinal:
+        return match
+    is_label = line.has(start - 1, "label") or (
+        line.has(start - 1, "number") and line.has(start - 2, "label")
+    )
+    is_part = any(morph.units == ("of",) for morph in line.morphs_on(stop)) and str(match.value) == "1"
+    return _in_digits(match) if is_label and not (is_part or line.is_counted(stop)) else match
+
+
+def _as_age(line: Line, match: Match) -> Match:
+    noun = line.stop(match.end)
+    is_period = any(morph.category.name == "period" for morph in line.morphs_on(noun))
+    if match.kind != "NUMBER" or not (is_period and line.meaning(noun + 1, "age") == "adjective"):
+        return match
+    gaps = (match.end, line.items[noun].start), (line.items[noun].end, line.items[noun + 1].start)
+    return match._replace(joints=tuple(Piece(*gap, "-") for gap in gaps if line.text[slice(*gap)] == " "))

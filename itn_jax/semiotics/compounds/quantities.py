@@ -1,0 +1,95 @@
+"""Quantities: what MEASURE and DURATION share. An amount, and the unit after it."""
+
+from collections.abc import Collection, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from itn_jax.semiotics.classes.digits import Digits
+from itn_jax.semiotics.classes.number import Number
+from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.matches import Match
+from itn_jax.semiotics.units import FRACTIONS, Morph, Unit
+
+
+class Quantity(NamedTuple):
+    """`start` and `end` count characters, and take in the unit's suffix."""
+
+    amount: int | Fraction
+    unit: Unit
+    start: int
+    end: int
+    noun: Morph  # The unit's word. It may be two morphs: மணி நேரம் (hours).
+    number: Match | None  # None for "a week".
+    suffix: Morph | None = None
+
+
+def read_quantities(line: Line, units: Collection[Unit]) -> Iterator[Quantity]:
+    """Yields those whose unit is one of `units`, in order."""
+    for index, morph in enumerate(line.morphs):
+        noun = _noun(line, index)
+        if noun.units[-1] in units and (amount := _amount_before(line, index)):
+            if morph.units == ("2", "th") and morph.text.isascii() and amount[0] % 5:  # One second, sir.
+                continue
+            quantity = Quantity(amount[0], noun.units[-1], amount[1], noun.end, noun, amount[2])
+            yield _with_rest(line, quantity)
+
+
+def _noun(line: Line, index: int) -> Morph:
+    morph = line.morphs[index]
+    if morph.units == ("o'clock",):
+        following = line.morphs_from(morph.end, 1)
+        if following and following[0].units == ("duration",):
+            return morph._replace(units=("hours",), end=following[0].end)
+    if morph.units == ("2", "th") and morph.english:  # A thirty second wait.
+        return morph._replace(units=("seconds",))
+    return morph
+
+
+def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Match | None] | None:
+    """Returns the amount that morph `index` follows, where it starts, and its first-pass entity."""
+    noun = line.morphs[index]
+    i = line.at(noun.start)
+    is_first = line.items[i].start == noun.start
+    while is_first and (line.has(i - 1, "more") or line.is_filler(i - 1)):  # Five business days.
+        i -= 1
+    end = line.items[i - 1].end if is_first else noun.start
+    if is_first and not line.items[i - 1].is_word:
+        is_sign = noun.units == ("percent",)
+        if not (is_sign and line.touches(i)):
+            return None
+    last = line.morphs_in(line.items[i - is_first].start, end)
+    if last and last[-1].units == ("a",):
+        return _article(line, last[-1], i - is_first)
+    if last and (last[-1].category.name == "suffix" or "th" in last[-1].units):
+        return None
+    number = next(iter(line.matches_in(end - 1, end)), None)
+    if last and not number and last[-1].units == ("1/2",) and noun.category.name == "measure":  # Half kg.
+        return Fraction(1, 2), last[-1].start, None
+    if number and noun.units == ("2", "th") and number.end >= noun.end:  # The thirty second of May.
+        return None
+    if number and isinstance(number.value, Number) and not (last and last[-1].units == ("percent",)):
+        is_label = any(morph.units == ("letter",) for morph in line.morphs_in(number.start, end))
+        return None if is_label else (number.value.amount, number.start, number)
+    if number and isinstance(number.value, Digits) and len(number.value.digits) < len("00000"):
+        return int(number.value.digits), number.start, number
+    return None
+
+
+def _article(line: Line, article: Morph, i: int) -> tuple[int | Fraction, int, Match | None]:
+    """Reads the "a" of "a week", or all of "half an" and "a quarter of an"."""
+    at = i - 1 - any(morph.units == ("of",) for morph in line.morphs_on(i - 1))
+    for morph in line.morphs_on(at):
+        if morph.units[0] in FRACTIONS and line.is_whole(at, i + 1):
+            at -= any(other.units == ("a",) for other in line.morphs_on(at - 1)) and morph.units == ("1/4",)
+            return Fraction(f"0.{FRACTIONS[morph.units[0]]}"), line.items[at].start, line.match_on(at)
+    return 1, article.start, None
+
+
+def _with_rest(line: Line, quantity: Quantity) -> Quantity:
+    """Takes in "and a half", or the rest of the unit's word."""
+    following = line.morphs_from(quantity.end, 4)
+    if [morph.units for morph in following[:3]] == [("and",), ("a",), ("1/2",)]:
+        return quantity._replace(amount=quantity.amount + Fraction(1, 2), end=following[2].end)
+    if following and following[0].fused and following[0].category.name == "suffix":
+        return quantity._replace(end=following[0].end, suffix=following[0])
+    return quantity

@@ -1,0 +1,203 @@
+"""Symbols: what is spelled out. A letter ("b as in boy"), digits ("double four", "twenty two") or a sign."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from itn_jax.semiotics.chart import Chart
+from itn_jax.semiotics.classes.digits import Digits, spoken_groups
+from itn_jax.semiotics.classes.number import Number
+from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.matches import Piece
+from itn_jax.semiotics.units import BELOW_HUNDRED, REPEATS, SCALES, Morph
+
+_DIGIT_UNITS = frozenset((*BELOW_HUNDRED, "0", "oh", "1C", "1K", "lakh", *REPEATS))
+_JOINING_UNITS = frozenset(("a", "and", "filler"))  # These say digits only as a part of a number.
+_MOST_DOUBTFUL = 6  # Letters of two readings. Later ones keep their first.
+_LONGEST_AMOUNT = 8  # Digits. Nobody writes a larger amount without commas.
+_LONGEST_PARTED = 24  # Symbols. A longer run is offered only whole, which keeps the time linear.
+_LETTERS_AND_DIGITS = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9]{2,24}")
+_SPELLED_WORD = re.compile(r"[A-Z]{2,5}|[b-df-hj-np-tv-xz]{2,5}|[a-z]{2}")  # TN; hdfc; ab.
+
+
+class Symbol(NamedTuple):
+    """`start` and `stop` count items."""
+
+    kind: Literal["letter", "digits", "word", "sign"]  # A word is letters that the input has joined: TN, B12.
+    spellings: Sequence[str]  # The likeliest first. The பி of Tamil is both B and P.
+    start: int
+    stop: int
+    suffix: str = ""
+    may_be_word: bool = False  # "a", "I", "oh".
+    groups: Sequence[str] = ()  # Of digits that were spoken: 4 and 18 for "four eighteen".
+    is_spelled: bool = False  # Digits that were said as an identifier is.
+    is_amount: bool = False  # Digits that were said with "thousand" or "lakh".
+
+    @property
+    def text(self) -> str:
+        return self.spellings[0]
+
+
+def read_symbols(line: Line) -> list[Symbol]:
+    """Returns the symbols of a line, in order."""
+    symbols, i = [], 0
+    while i < line.end:
+        if symbol := _letter(line, i) or _digits(line, i) or _sign(line, i) or _word(line, i):
+            symbols.append(symbol)
+        i = symbol.stop if symbol else i + 1
+    return symbols
+
+
+def runs_of(line: Line, symbols: Sequence[Symbol]) -> Iterator[list[Symbol]]:
+    """Yields the symbols that stand together, but for fillers, commas and brackets. A suffix ends a run."""
+    run: list[Symbol] = []
+    for symbol in symbols:
+        if run and (run[-1].suffix or not all(_is_pause(line, i) for i in range(run[-1].stop, symbol.start))):
+            yield run
+            run = []
+        run.append(symbol)
+    if run:
+        yield run
+
+
+class Stretch(NamedTuple):
+    """Some symbols of a run, and those that it leaves to either side."""
+
+    symbols: Sequence[Symbol]
+    before: Symbol | None
+    after: Symbol | None
+
+    @property
+    def start(self) -> int:
+        return self.symbols[0].start
+
+    @property
+    def stop(self) -> int:
+        return self.symbols[-1].stop
+
+    @property
+    def is_spelled(self) -> bool:
+        """Whether its digits were said as those of an identifier are."""
+        groups = [len(symbol.groups) for symbol in self.symbols if symbol.groups]
+        return any(symbol.is_spelled for symbol in self.symbols) or (len(groups) > 1 and sum(groups) > 2)
+
+    def spellings(self) -> list[str]:
+        """Returns each way to write it, the likeliest first."""
+        doubtful = [symbol for symbol in self.symbols if len(symbol.spellings) > 1][:_MOST_DOUBTFUL]
+        ways = (symbol.spellings if symbol in doubtful else [symbol.text] for symbol in self.symbols)
+        return list(map("".join, itertools.product(*ways)))
+
+    def commas(self, line: Line) -> int:
+        return sum(item.text == "," for item in line.items[self.start : self.stop])
+
+    def cuts_digits(self, line: Line) -> int:
+        """Returns at how many of its ends it leaves digits that follow on from its own."""
+        pairs = (self.before, self.symbols[0]), (self.symbols[-1], self.after)
+        return sum(
+            bool(a and b and a.kind == b.kind == "digits" and line.items[a.stop].text != ",")
+            for a, b in pairs
+        )
+
+
+def stretches_of(line: Line, run: Sequence[Symbol]) -> Iterator[Stretch]:
+    """Yields the parts of a run that cut no first-pass entity."""
+    ends = range(len(run) + 1) if len(run) <= _LONGEST_PARTED else (0, len(run))
+    for first, stop in itertools.combinations(ends, 2):
+        if line.is_whole(run[first].start, run[stop - 1].stop):
+            yield Stretch(run[first:stop], run[first - 1] if first else None, next(iter(run[stop:]), None))
+
+
+def written_as(line: Line, stretch: Stretch, written: str) -> tuple[Piece, ...]:
+    """Returns the piece that writes a stretch anew, or none if the input has it in digits and capitals."""
+    start, end = line.span(stretch.start, stretch.stop)
+    said, suffix = line.text[start:end], stretch.symbols[-1].suffix
+    is_apart = sum(symbol.kind == "letter" for symbol in stretch.symbols) > 1 and " " in said
+    is_written = said.isascii() and not is_apart and re.sub(r"\W", "", said) == re.sub(r"\W", "", written)
+    return () if is_written else (Piece(start, end, written, suffix=suffix),)
+
+
+def _is_pause(line: Line, i: int) -> bool:
+    return line.items[i].text in ",()" or line.is_filler(i)
+
+
+def _letter(line: Line, i: int) -> Symbol | None:
+    if not (line.has(i, "letter") or line.has(i + 1, "letter")):
+        return None
+    repeats = next((REPEATS.get(morph.units[0], 1) for morph in line.morphs_on(i)), 1)
+    at = i + 1 if repeats > 1 else line.skip(i, "case")
+    item = line.items[at]
+    if "letter" not in item.roles or _is_numeral(line, at):
+        return None
+    letters = [letter * repeats for letter in item.roles["letter"].split()]
+    example = line.items[at + 2]
+    is_shown = example.text[:1].upper() in item.roles["letter"] or not example.text.isascii()
+    if line.has(at + 1, "as-in") and is_shown and len(example.text) > 2 and not line.has(at + 2, "small"):
+        return Symbol("letter", letters, i, at + 3)
+    is_thousand = any(morph.units == ("k",) for morph in line.morphs_on(at)) and line.match_on(at)
+    may_be_word = bool(is_thousand) or (line.has(at, "plain") and at == i) or not item.suffix.isascii()
+    return Symbol("letter", letters, i, at + 1, item.suffix, may_be_word)
+
+
+def _is_numeral(line: Line, i: int) -> bool:
+    """Whether a letter is the "o" of "one o five", or the "a" of "a hundred"."""
+    morphs = line.morphs_on(i)
+    if line.items[i].suffix and any(morph.category.is_enough for morph in morphs):  # ஒன்னு (1) has no O.
+        return True
+    return any(morph.units in (("oh",), ("a",)) for morph in morphs) and bool(line.match_on(i))
+
+
+def _digits(line: Line, i: int) -> Symbol | None:
+    """Reads the numerals from item `i` to the end of their entity, or one that is in no entity."""
+    item, match = line.items[i], line.match_on(i)
+    if item.text.isdecimal() and item.text.isascii():
+        is_spelled = Digits.parse(item.text) is not None or len(item.text) > _LONGEST_AMOUNT
+        return Symbol("digits", [item.text], i, i + 1, is_spelled=is_spelled)
+    is_repeat = any(morph.units[0] in REPEATS for morph in line.morphs_on(i))
+    stop = line.stop(match.end) if match else i + 1 + is_repeat
+    suffix = match.pieces[-1].suffix if match and match.pieces else ""
+    if match and isinstance(match.value, Digits):
+        digits = match.value.digits  # An "o" at either end may be the letter after all.
+        others = [f"O{digits[1:]}"] * line.has(i, "letter") + [f"{digits[:-1]}O"] * line.has(
+            stop - 1, "letter"
+        )
+        return Symbol("digits", [digits, *others], i, stop, suffix, is_spelled=True)
+    morphs: list[Morph] = []
+    for at in range(i, stop):
+        if not _says_digits(line.morphs_on(at), in_entity=match is not None):
+            break
+        morphs += line.morphs_on(at)
+    if groups := spoken_groups(Chart(morphs, line.conventions)) if morphs else []:
+        suffix = "".join(morph.text for morph in morphs if morph.category.name == "suffix")
+        is_amount = any(unit in SCALES for morph in morphs for unit in morph.units)
+        end = line.stop(morphs[-1].end)
+        return Symbol(
+            "digits", ["".join(groups)], i, end, suffix, not (match or is_repeat), groups, is_amount=is_amount
+        )
+    if match and isinstance(match.value, Number) and not line.morphs_in(match.start, match.end):
+        return Symbol("digits", [str(match.value)], i, stop, suffix)  # A word that only a network knows.
+    return None
+
+
+def _says_digits(morphs: Sequence[Morph], *, in_entity: bool) -> bool:
+    units = {unit for morph in morphs if morph.category.name != "suffix" for unit in morph.units}
+    is_ordinal = any(morph.units == ("th",) for morph in morphs)
+    return bool(units) and not is_ordinal and units - _DIGIT_UNITS <= (_JOINING_UNITS if in_entity else set())
+
+
+def _sign(line: Line, i: int) -> Symbol | None:
+    sign = line.sign(i)
+    return Symbol("sign", [sign], i, i + 1) if sign and not _is_pause(line, i) else None
+
+
+def _word(line: Line, i: int) -> Symbol | None:
+    item = line.items[i]
+    if not item.text.isascii():
+        letters = [] if item.roles else line.glossary.letters(item.text)
+        ways = itertools.islice(itertools.product(*map(str.split, letters)), 2**_MOST_DOUBTFUL)
+        return Symbol("word", list(map("".join, ways)), i, i + 1) if letters else None
+    is_spelled = "prefix" in item.roles or (not item.roles and _SPELLED_WORD.fullmatch(item.text))
+    if not (is_spelled or _LETTERS_AND_DIGITS.fullmatch(item.text)):
+        return None
+    is_known = any(morph.units != ("figure",) for morph in line.morphs_on(i))  # 5th, 10kg, rs.
+    return None if is_known and "prefix" not in item.roles else Symbol("word", [item.text.upper()], i, i + 1)
