@@ -1,15 +1,9 @@
-import io
 import json
 
 import pytest
 
 import itn_jax
-from itn_jax.formats.outputs import convert_file
-
-
-def convert(name, text, output=None, field="text", converter=None):
-    converter = converter or itn_jax.Normalizer(model="lexicon").convert
-    return "".join(convert_file(io.BytesIO(text.encode()), name, converter, None, field, output))
+from tests.formats.helpers import convert
 
 
 def srt(*cues):

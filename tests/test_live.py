@@ -1,0 +1,84 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import itn_jax
+
+SPOKEN = (
+    "good morning everyone we had a strong quarter revenue was two hundred and five million dollars and we "
+    "expect growth of five percent next year please write to ravi dot k at example dot com if you have any "
+    "questions about the results thank you all for joining us today"
+)
+TALK = SPOKEN.split()
+
+
+def timed(words):
+    return [itn_jax.Word(word, n * 0.3, n * 0.3 + 0.3) for n, word in enumerate(words)]
+
+
+@pytest.mark.parametrize("options", [{}, {"classes": "all"}, {"readable": True}])
+def test_settled_text_comes_to_the_whole_result(options):
+    normalizer, words = itn_jax.Normalizer(**options), timed(TALK)
+    live, settled, waiting = normalizer.live(), [], []
+    for count in range(1, len(words) + 1):
+        update = live.update(words[:count])
+        settled.append(update.settled)
+        waiting.append(len(update.provisional.text.split()))
+        assert " ".join(caption.text for caption in (*settled, update.provisional)).split() == TALK[:count]
+    settled.append(live.finish().settled)
+    whole = normalizer.words(words)
+    assert "".join(settled) == whole.written
+    assert [word for caption in settled for word in caption.words] == list(whole.words)
+    assert [e.value for caption in settled for e in caption.entities] == [e.value for e in whole.entities]
+    assert max(waiting) <= 16 + len(["ravi", "dot", "k", "at", "example", "dot", "com"])
+
+
+def test_a_partial_result_can_be_revised():
+    live = itn_jax.Normalizer().live()
+    assert live.update("it costs fifteen").provisional == "it costs 15"
+    assert live.update("it costs fifty dollars").provisional == "it costs $50"
+    last = live.finish()
+    (entity,) = last.settled.entities
+    assert (last.settled[entity.written_start : entity.written_end], last.provisional) == ("$50", "")
+
+
+def test_a_revision_of_settled_words_neither_repeats_nor_loses_the_rest():
+    live = itn_jax.Normalizer().live()
+    settled = live.update(TALK[:30]).settled
+    assert settled.startswith("good morning")
+    settled += live.update(["hello", "and", *TALK[:35]], final=True).settled + live.finish().settled
+    assert settled == itn_jax.normalize(" ".join(TALK[:35])).written
+
+
+def test_a_number_runs_on_from_one_final_result_into_the_next():
+    live = itn_jax.Normalizer().live()
+    parts = (
+        live.update("it is two hundred", final=True),
+        live.update("and five dollars", final=True),
+        live.finish(),
+    )
+    assert "".join(update.settled for update in parts) == "it is $205"
+
+
+def test_a_new_speaker_settles_the_last_ones_turn():
+    live = itn_jax.Normalizer().live()
+    live.update([itn_jax.Word("twenty", 0, 1, "A")], final=True)
+    update = live.update([itn_jax.Word("five", 1, 2, "B")], final=True)
+    assert (update.settled, update.provisional) == ("20", " five")
+
+
+def test_the_example_replays_a_call():
+    example = Path(__file__).parent.parent / "examples" / "live_captions.py"
+    run = subprocess.run(
+        [sys.executable, example, "--speed", "0"], capture_output=True, text=True, check=True
+    )
+    whole = itn_jax.Normalizer(readable=True)
+    words = [
+        line.split()[4]
+        for line in example.with_name("call.ctm").read_text("utf-8").splitlines()
+        if line[0] != ";"
+    ]
+    figures = [entity.written for entity in whole(" ".join(words)).entities if entity.kind == "MONEY"]
+    assert figures and all(figure in run.stdout for figure in figures)
