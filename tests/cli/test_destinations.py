@@ -60,7 +60,7 @@ def test_one_message_and_no_traceback(folder, command):
 
 def test_evaluate_reads_values_as_pandas_saves_them_and_refuses_an_endless_one(cli, folder):
     report = json.loads(cli("evaluate", CASES / "gold_float.jsonl", "--json", "--model", "lexicon").stdout)
-    assert report["systems"][0]["all"]["f1"] == 100
+    assert report["models"][0]["all"]["f1"] == 100
     label = f'{{"start": 0, "end": 1, "class": "NUMBER", "value": {"9" * 5000}}}'
     (folder / "gold.jsonl").write_text(f'{{"text": "a", "entities": [{label}]}}\n')
     done = cli("evaluate", folder / "gold.jsonl", "--model", "lexicon")
@@ -72,4 +72,4 @@ def test_evaluate_asks_for_the_classes_that_its_labels_have(cli, folder):
     (folder / "gold.jsonl").write_text(json.dumps({"text": "c e o", "entities": [label]}))
     assert "add --classes all" in cli("evaluate", folder / "gold.jsonl").stderr
     report = json.loads(cli("evaluate", folder / "gold.jsonl", "--classes", "all", "--json").stdout)
-    assert report["systems"][0]["classes"]["CODE"]["f1"] == 100
+    assert report["models"][0]["classes"]["CODE"]["f1"] == 100

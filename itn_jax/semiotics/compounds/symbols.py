@@ -10,7 +10,7 @@ from itn_jax.semiotics.classes.digits import Digits, spoken_groups
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.matches import Piece
-from itn_jax.semiotics.units import BELOW_HUNDRED, REPEATS, SCALES, Morph
+from itn_jax.semiotics.units import BELOW_HUNDRED, REPEATS, SCALES, TENS, Morph
 
 _DIGIT_UNITS = frozenset((*BELOW_HUNDRED, "0", "oh", "1C", "1K", "lakh", *REPEATS))
 _JOINING_UNITS = frozenset(("a", "and", "filler"))  # These say digits only as a part of a number.
@@ -44,9 +44,21 @@ def read_symbols(line: Line) -> list[Symbol]:
     symbols, i = [], 0
     while i < line.end:
         if symbol := _letter(line, i) or _digits(line, i) or _sign(line, i) or _word(line, i):
-            symbols.append(symbol)
+            symbols.append(_after_tens(symbols.pop(), symbol) if _ends_tens(symbols, symbol) else symbol)
         i = symbol.stop if symbol else i + 1
     return symbols
+
+
+def _ends_tens(symbols: Sequence[Symbol], symbol: Symbol) -> bool:
+    """Whether the first pass parted "ninety" from the "two" after it. In a code those are 92, never 902."""
+    last = symbols[-1] if symbols and symbols[-1].stop == symbol.start else None
+    is_tens = last and last.groups and last.groups[-1] in TENS and not last.suffix
+    return bool(is_tens and symbol.groups and symbol.groups[0] in set("123456789"))
+
+
+def _after_tens(tens: Symbol, ones: Symbol) -> Symbol:
+    groups = [*tens.groups[:-1], tens.groups[-1][0] + ones.groups[0], *ones.groups[1:]]
+    return tens._replace(spellings=["".join(groups)], stop=ones.stop, suffix=ones.suffix, groups=groups)
 
 
 def runs_of(line: Line, symbols: Sequence[Symbol]) -> Iterator[list[Symbol]]:

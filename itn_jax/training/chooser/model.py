@@ -74,7 +74,7 @@ class ChooserModel:
     width: int = 32
     hidden: int = 64
     dropout: float = 0.25
-    caution: float = 0.0
+    caution: float = 0.01
     kind: ClassVar[str] = network.KIND
 
     @property
