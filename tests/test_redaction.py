@@ -17,14 +17,19 @@ def normalizer():
 
 
 def test_no_field_of_a_result_has_a_trace(normalizer):
-    live = normalizer.live()
-    live.update(WORDS)
-    results = [normalizer(LINE), *normalizer.batch([LINE]), normalizer.words(WORDS), live.finish().settled]
+    results = [normalizer(LINE), *normalizer.batch([LINE]), normalizer.words(WORDS)]
     for result in results:
         assert (result.text, result.written) == (MASKED, MASKED)
         assert [result.text[e.start : e.end] for e in result.entities] == ["[PHONE]", "[ADDRESS]", "[CODE]"]
         assert not any(trace in f"{result.to_dict()} {result.words}" for trace in TRACES)
     assert [MASKED[edit.start : edit.end] for edit in results[0].edits] == ["[PHONE]", "[ADDRESS]", "[CODE]"]
+
+
+def test_no_live_caption_has_a_trace(normalizer):
+    live = normalizer.live()
+    captions = [*live.update(WORDS), live.finish().settled]
+    assert captions[0] + captions[-1] == MASKED
+    assert not any(trace in str(caption.to_dict()) for trace in TRACES for caption in captions)
 
 
 def test_only_secrets_are_masked():

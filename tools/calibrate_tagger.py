@@ -3,7 +3,6 @@
     python tools/calibrate_tagger.py MODEL dev.jsonl --slipped slipped.jsonl --check calls.jsonl
 
 Real sets hold too few misheard entities to learn from, so copies with a slip in each (slips.py) are added.
-There the entities count for little, since a recogniser gets most of them right.
 For the files after --check it prints how often proposed words of each confidence are right.
 """
 
@@ -29,20 +28,17 @@ from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.words import Passage
 
-_MISHEARD = 0.15  # The share of entities that a recogniser is taken to get wrong.
-_BINS = (0, 0.15, 0.5, 0.8, 0.95, 1)
+_BINS = (0, 0.3, 0.5, 0.8, 0.95, 1)
 
 
 class Judged(NamedTuple):
     features: Sequence[float]
     is_right: bool
-    weight: float = 1.0
 
 
 class JudgedWord(NamedTuple):
     evidence: calibration.Evidence
     is_right: bool
-    is_in_entity: bool  # By the labels. If not, the network invented it.
 
 
 def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[Judged]:
@@ -66,19 +62,17 @@ def judge_words(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[
         outcome = compare(sentence, list(map(Label.of, matches)))
         for (word, evidence), label in itertools.product(proposals, outcome.right + outcome.wrong):
             if label.start <= word[0].start < label.end:
-                is_in_entity = any(gold.start <= word[0].start < gold.end for gold in sentence.labels)
-                yield JudgedWord(evidence, label in outcome.right, is_in_entity)
+                yield JudgedWord(evidence, label in outcome.right)
 
 
 def fit(judged: list[Judged]) -> list[float]:
     """Returns the weights of a logistic regression."""
     features = np.array([item.features for item in judged], float)
     signs = np.array([1 if item.is_right else -1 for item in judged])
-    counts = np.array([item.weight for item in judged])
 
     def loss(weights: np.ndarray) -> float:
         # The last term keeps the weights finite where everything is right.
-        return float(-counts @ special.log_expit(signs * (features @ weights)) + 0.05 * weights @ weights)
+        return float(-special.log_expit(signs * (features @ weights)).sum() + 0.05 * weights @ weights)
 
     bounds = [(0.05, None)] + [(None, None)] * (features.shape[1] - 1)
     weights: list[float] = optimize.minimize(loss, np.ones(len(bounds)), bounds=bounds).x.round(4).tolist()
@@ -89,12 +83,7 @@ def calibrate(folder: Path, sentences: list[Sentence], slipped: list[Sentence]) 
     stored = model_folder.load(folder)
     files = {name: data for name, data in stored.files.items() if name != calibration.FILE}
     raw = dataclasses.replace(stored, files=files)
-    words = [
-        Judged(word.evidence.features(), word.is_right, weight if word.is_in_entity else 1.0)
-        for some, weight in ((sentences, 1.0), (slipped, _MISHEARD))
-        for word in judge_words(raw, some)
-    ]
-    curves = {"alone": fit(list(judge_entities(raw, sentences + slipped))), "word": fit(words)}
+    curves = {"alone": fit(list(judge_entities(raw, sentences + slipped)))}
     files[calibration.FILE] = json.dumps(curves).encode() + b"\n"
     files[model_folder.WEIGHTS] = (folder / model_folder.WEIGHTS).read_bytes()
     model_folder.describe(folder, stored.kind, stored.config, files)
@@ -102,8 +91,7 @@ def calibrate(folder: Path, sentences: list[Sentence], slipped: list[Sentence]) 
 
 def check(folder: Path, sentences: list[Sentence]) -> None:
     stored = model_folder.load(folder)
-    belief = calibration.Belief.of(stored)
-    judged = [(belief(evidence), is_right) for evidence, is_right, _ in judge_words(stored, sentences)]
+    judged = [(evidence.chance, is_right) for evidence, is_right in judge_words(stored, sentences)]
     confidences, is_right = np.array(judged).T
     bins, gap = np.digitize(confidences, _BINS[1:-1]), 0.0
     print("| confidence | words | mean confidence | right |\n|---|---|---|---|")

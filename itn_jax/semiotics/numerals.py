@@ -234,7 +234,7 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
         joined = so_far.cues + group.cues + cues(across_comma=run.has(stop, COMMA))
         if scale and (grown := _add_scale(run, stop, terms, group, scale)):
             yield from _grow(run, grown, Numeral(0, group.stop + 1, joined, group.decimals))
-        elif not scale and group.value < last and not run.has(group.stop, "1C"):
+        elif not scale and group.value < last and not run.multiplies(group.stop):
             joined += _remainder_cues(run, stop, start, group, last)
             larger = (g.value >= last or (g.decimals and run.units[g.stop] in SCALES) for g in groups)
             joined += cues(rest_starts_larger=any(larger))

@@ -1,7 +1,7 @@
 """Turns the network's probabilities into chances of being right.
 
 A model folder may hold calibration.json, which tools/calibrate_tagger.py fits on dev sets. Its "alone" is the
-`Curve` of the tagger by itself, and its "word" the `Belief` in a word that it proposes beside the lexicon.
+`Curve` of the tagger by itself.
 """
 
 import json
@@ -24,11 +24,6 @@ def _expit(score: float) -> float:
     return 1 / (1 + math.exp(-score))
 
 
-def _stored_numbers(stored: StoredModel, name: str) -> list[float]:
-    numbers: list[float] = json.loads(stored.files.get(FILE, "{}")).get(name, [])
-    return numbers
-
-
 class Curve(NamedTuple):
     """Platt scaling of an entity's weakest morph: a line through the logits."""
 
@@ -37,7 +32,7 @@ class Curve(NamedTuple):
 
     @classmethod
     def of(cls, stored: StoredModel) -> "Curve":
-        return cls(*_stored_numbers(stored, "alone"))
+        return cls(*json.loads(stored.files.get(FILE, "{}")).get("alone", []))
 
     def __call__(self, match: Match) -> Match:
         if match.confidence is None or match.confidence == 1:  # Only a user's own words are certain.
@@ -53,24 +48,13 @@ class Evidence(NamedTuple):
     letters: int
     beside_known: bool  # The word before it or after it is part of an entity, or is counted.
 
-    def features(self) -> tuple[float, ...]:
+    @property
+    def chance(self) -> float:
+        """The chance that the word is what the network takes it for.
+
+        The weights were chosen on the dev sets. Talk is full of short words that are one sound from a
+        numeral, as நானு (I) is from நாலு (4), so length and company count for more than the network's view.
+        """
         slips, letters = min(self.slips, _MOST_SLIPS), min(self.letters, _MOST_LETTERS)
-        return logit(self.probability), slips, letters, self.beside_known, 1.0
-
-
-class Belief(NamedTuple):
-    """The chance that a word is what the network takes it for: a weight for each of `Evidence.features`."""
-
-    probability: float = 0.6
-    slips: float = -1.0
-    letters: float = 0.2
-    beside_known: float = 0.7
-    bias: float = -0.3
-
-    @classmethod
-    def of(cls, stored: StoredModel) -> "Belief":
-        return cls(*_stored_numbers(stored, "word"))
-
-    def __call__(self, evidence: Evidence) -> float:
-        score = sum(weight * value for weight, value in zip(self, evidence.features(), strict=True))
+        score = 0.35 * logit(self.probability) - 0.7 * slips + 0.75 * letters + 1.5 * self.beside_known - 4.6
         return min(round(_expit(score), 3), 0.999)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.tagger.calibration import Belief, Evidence
+from itn_jax.itn.tagger.calibration import Evidence
 from itn_jax.itn.tagger.decoding import decode, letter_offsets
 from itn_jax.itn.tagger.scoring import Scorer
 from itn_jax.itn.tagger.words import (
@@ -32,7 +32,7 @@ from itn_jax.text.tokeniser import FORM, clean, split_letters
 # for a misheard digit, and would make 4,000 of நான் ஆயிரம் ("I, a thousand").
 ORDINARY = "ordinary.txt"
 _TO_PROPOSE = 0.5
-_TO_GARBLE = 0.15  # Above this, a numeral that is not believed still keeps its neighbours spoken.
+_TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its neighbours spoken.
 _SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
 _CONTEXT_WORDS = 2  # On each side of a stranger.
 
@@ -51,7 +51,7 @@ class _Line(NamedTuple):
 
 class Proposer:
     def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
-        self._scorer, self._belief, self._rules = Scorer(stored), Belief.of(stored), rules
+        self._scorer, self._rules = Scorer(stored), rules
         self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
         self._is_ordinary = functools.lru_cache(1 << 16)(self._look_up)
 
@@ -117,7 +117,7 @@ class Proposer:
     def _merge(self, line: _Line, proposals: list[Proposal]) -> list[Morph]:
         believed = []
         for word, evidence in proposals:
-            start, end, chance = word[0].start, word[-1].end, self._belief(evidence)
+            start, end, chance = word[0].start, word[-1].end, evidence.chance
             if chance >= _TO_PROPOSE:
                 rated = tuple(morph._replace(confidence=chance) for morph in word)
                 believed.append(list(self._rules.scanner.with_doubt(line.text, start, end, rated)))

@@ -66,7 +66,10 @@ class _Atoms:
         starting, i = {symbol.start: symbol for symbol in symbols}, 0
         while i < line.end:
             item = line.items[i]
-            if line.text[line.items[i - 1].end : item.start] == "-" and not line.match_on(i):
+            is_spelled = any(
+                all(line.has(at + n, "letter") for n in range(3)) for at in (i - 2, i - 1)
+            )  # l-e-d
+            if line.text[line.items[i - 1].end : item.start] == "-" and not (line.match_on(i) or is_spelled):
                 self._atoms.append(Symbol("sign", ["-"], i, i))
             plain = Symbol("word", [item.text], i, i + 1, item.suffix) if item.is_word else _EDGE
             atom = starting.get(i, plain)
@@ -95,6 +98,8 @@ class _Atoms:
         # "a red dot in the corner"; "the dot com bubble"
         is_led_in = self._has(start - 1, "lead-in") or self[start - 1] is _EDGE or dot - start > 1
         is_weak = self._has(dot + 1, "plain", "small") and self._line.items[self[dot].start].is_word
+        if len(self._text(start, dot)) == 1 and not is_url:  # B.Com is a degree.
+            return
         if is_url or not is_weak or (is_led_in and not self._has(stop, "determiner")):
             yield self._reading(start, end)
 
@@ -152,8 +157,10 @@ class _Atoms:
 
     def _host(self, dot: int) -> int:
         start = self._name_start(dot)
+        if not self._line.items[self[dot].start].is_word:  # A host that is written has no space in it.
+            return next(n for n in range(dot - 1, start - 1, -1) if n == start or self._follows_space(n))
         for first in range(start, start - _MOST_WORDS, -1):
-            if self._is_sign(first - 1, ".") and self._may_name(first - 2):
+            if self._text(first - 4, first) == "www.":
                 start = self._name_start(first - 1)
             if self._is_sign(first - 1, "@") and self._is_mailbox(first - 1, dot):
                 return first
@@ -180,7 +187,7 @@ class _Atoms:
         while n < start + _REACH and not self[n - 1].suffix:
             if self._is_sign(n, "/" if n == start else "/.-_") and self[n + 1].kind != "sign":
                 n += 2
-            elif n > start and self[n].kind != "word" and self._joins(n - 1):
+            elif n > start and self[n].kind != "word" and not self[n].may_be_word and self._joins(n - 1):
                 n += 1
             else:
                 break
@@ -201,6 +208,9 @@ class _Atoms:
         return self[n].kind in ("letter", "digits") or (
             self[n].kind == "word" and not self._has(n, *_OUTSIDE)
         )
+
+    def _follows_space(self, n: int) -> bool:
+        return self._line.text[self._line.items[self[n].start].start - 1].isspace()
 
     def _is_plain_word(self, n: int) -> bool:
         return self[n].kind == "word" and self._may_name(n) and not self._is_foreign(n)

@@ -88,6 +88,7 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     if sum(map(str.isdigit, text)) < FEWEST_DIGITS or "&" in text:
         return None
     named = announcer(line, stretch.start, stretch.stop)
+    is_read_out = any(symbol.is_spelled for symbol in stretch.symbols)
     names_code = named.role in ("secret", "record")
     is_round = text.endswith("00") and not stretch.is_spelled
     is_plain = stretch.is_spelled or (not is_round and (named.role == "secret" or named.says_number))
@@ -95,7 +96,7 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     evidence = cues(
         digits_announced=names_code and named.is_linked and is_plain,
         digits_near_announcer=names_code and not named.is_linked and stretch.is_spelled,
-        digits_read_out=not names_code and named.role != "label" and stretch.is_spelled,
+        digits_read_out=not names_code and named.role != "label" and is_read_out,
         digits_count_up=not names_code and text in "12345678910",
         digits_checked=subtype and not names_code,
         before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
@@ -118,12 +119,14 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         return None
     named = announcer(line, stretch.start, stretch.stop) if has_digits else Announcer()
     is_announced = named.is_linked and named.role in ("secret", "record", "label", "number")
+    kinds = [symbol.kind for symbol in symbols]
     evidence = cues(
         known=known and not any(_letters_beside(line, stretch)),
         shaped=shaped,
         announced=is_announced,
         with_digits=has_digits and not has_words,
-        with_spelled_digits=has_digits and stretch.is_spelled,
+        with_spelled_digits=any(symbol.is_spelled for symbol in symbols),
+        after_count=len(kinds) > 2 and kinds[0] == "digits" and set(kinds[1:]) == {"letter"},
         in_one_word=any(symbol.kind == "word" and not symbol.text.isalpha() for symbol in symbols),
         with_amount=any(symbol.is_amount for symbol in symbols),
         before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_announced,

@@ -27,10 +27,10 @@ def read_quantities(line: Line, units: Collection[Unit]) -> Iterator[Quantity]:
     """Yields those whose unit is one of `units`, in order."""
     for index, morph in enumerate(line.morphs):
         noun = _noun(line, index)
-        if noun.units[-1] in units and (amount := _amount_before(line, index)):
+        if len(noun.units) == 1 and noun.units[0] in units and (amount := _amount_before(line, index)):
             if morph.units == ("2", "th") and morph.text.isascii() and amount[0] % 5:  # One second, sir.
                 continue
-            quantity = Quantity(amount[0], noun.units[-1], amount[1], noun.end, noun, amount[2])
+            quantity = Quantity(amount[0], noun.units[0], amount[1], noun.end, noun, amount[2])
             yield _with_rest(line, quantity)
 
 
@@ -60,14 +60,14 @@ def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Match |
     last = line.morphs_in(line.items[i - is_first].start, end)
     if last and last[-1].units == ("a",):
         return _article(line, last[-1], i - is_first)
-    if last and (last[-1].category.name == "suffix" or "th" in last[-1].units):
+    if last and (last[-1].category.name not in ("number", "numeric") or "th" in last[-1].units):
         return None
     number = next(iter(line.matches_in(end - 1, end)), None)
     if last and not number and last[-1].units == ("1/2",) and noun.category.name == "measure":  # Half kg.
         return Fraction(1, 2), last[-1].start, None
     if number and noun.units == ("2", "th") and number.end >= noun.end:  # The thirty second of May.
         return None
-    if number and isinstance(number.value, Number) and not (last and last[-1].units == ("percent",)):
+    if number and isinstance(number.value, Number):
         is_label = any(morph.units == ("letter",) for morph in line.morphs_in(number.start, end))
         return None if is_label else (number.value.amount, number.start, number)
     if number and isinstance(number.value, Digits) and len(number.value.digits) < len("00000"):

@@ -17,7 +17,7 @@ _JOINING_UNITS = frozenset(("a", "and", "filler"))  # These say digits only as a
 _MOST_DOUBTFUL = 6  # Letters of two readings. Later ones keep their first.
 _LONGEST_AMOUNT = 8  # Digits. Nobody writes a larger amount without commas.
 _LONGEST_PARTED = 24  # Symbols. A longer run is offered only whole, which keeps the time linear.
-_LETTERS_AND_DIGITS = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9]{2,24}")
+_LETTERS_AND_DIGITS = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?![0-9]+s$)[A-Za-z0-9]{2,24}")
 _SPELLED_WORD = re.compile(r"[A-Z]{2,5}|[b-df-hj-np-tv-xz]{2,5}|[a-z]{2}")  # TN; hdfc; ab.
 
 
@@ -65,7 +65,7 @@ def runs_of(line: Line, symbols: Sequence[Symbol]) -> Iterator[list[Symbol]]:
     """Yields the symbols that stand together, but for fillers, commas and brackets. A suffix ends a run."""
     run: list[Symbol] = []
     for symbol in symbols:
-        if run and (run[-1].suffix or not all(_is_pause(line, i) for i in range(run[-1].stop, symbol.start))):
+        if run and (run[-1].suffix or not _runs_on(line, run[-1], symbol)):
             yield run
             run = []
         run.append(symbol)
@@ -121,16 +121,18 @@ def stretches_of(line: Line, run: Sequence[Symbol]) -> Iterator[Stretch]:
 
 
 def written_as(line: Line, stretch: Stretch, written: str) -> tuple[Piece, ...]:
-    """Returns the piece that writes a stretch anew, or none if the input has it in digits and capitals."""
+    """Returns the piece that writes a stretch anew, or none if the input has it written: TN 59; web3."""
     start, end = line.span(stretch.start, stretch.stop)
     said, suffix = line.text[start:end], stretch.symbols[-1].suffix
     is_apart = sum(symbol.kind == "letter" for symbol in stretch.symbols) > 1 and " " in said
     is_written = said.isascii() and not is_apart and re.sub(r"\W", "", said) == re.sub(r"\W", "", written)
-    return () if is_written else (Piece(start, end, written, suffix=suffix),)
+    is_name = " " not in said and sum(map(str.isdigit, said)) in range(1, 4) and any(map(str.isalpha, said))
+    return () if is_written or (is_name and said.isascii()) else (Piece(start, end, written, suffix=suffix),)
 
 
-def _is_pause(line: Line, i: int) -> bool:
-    return line.items[i].text in ",()" or line.is_filler(i)
+def _runs_on(line: Line, first: Symbol, second: Symbol) -> bool:
+    marks = ",()" if first.kind != "letter" != second.kind else ","  # (212) 555-0123, but section 10(b).
+    return all(line.items[i].text in marks or line.is_filler(i) for i in range(first.stop, second.start))
 
 
 def _letter(line: Line, i: int) -> Symbol | None:
@@ -162,18 +164,21 @@ def _is_numeral(line: Line, i: int) -> bool:
 def _digits(line: Line, i: int) -> Symbol | None:
     """Reads the numerals from item `i` to the end of their entity, or one that is in no entity."""
     item, match = line.items[i], line.match_on(i)
-    if item.text.isdecimal() and item.text.isascii():
-        is_spelled = Digits.parse(item.text) is not None or len(item.text) > _LONGEST_AMOUNT
-        return Symbol("digits", [item.text], i, i + 1, is_spelled=is_spelled)
     is_repeat = any(morph.units[0] in REPEATS for morph in line.morphs_on(i))
     stop = line.stop(match.end) if match else i + 1 + is_repeat
     suffix = match.pieces[-1].suffix if match and match.pieces else ""
-    if match and isinstance(match.value, Digits):
+    if match and isinstance(match.value, Digits) and line.at(match.start) == i:
         digits = match.value.digits  # An "o" at either end may be the letter after all.
         others = [f"O{digits[1:]}"] * line.has(i, "letter") + [f"{digits[:-1]}O"] * line.has(
             stop - 1, "letter"
         )
         return Symbol("digits", [digits, *others], i, stop, suffix, is_spelled=True)
+    if item.text.isdecimal() and item.text.isascii():
+        is_spelled = Digits.parse(item.text) is not None or len(item.text) > _LONGEST_AMOUNT
+        is_part = match and any(line.touches(at) for at in (i, i + 1) if line.at(match.start) < at < stop)
+        return (
+            None if is_part else Symbol("digits", [item.text], i, i + 1, is_spelled=is_spelled)
+        )  # Of 5,000.
     morphs: list[Morph] = []
     for at in range(i, stop):
         if not _says_digits(line.morphs_on(at), in_entity=match is not None):
@@ -199,7 +204,7 @@ def _says_digits(morphs: Sequence[Morph], *, in_entity: bool) -> bool:
 
 def _sign(line: Line, i: int) -> Symbol | None:
     sign = line.sign(i)
-    return Symbol("sign", [sign], i, i + 1) if sign and not _is_pause(line, i) else None
+    return Symbol("sign", [sign], i, i + 1) if sign not in ",()" else None
 
 
 def _word(line: Line, i: int) -> Symbol | None:
@@ -207,7 +212,9 @@ def _word(line: Line, i: int) -> Symbol | None:
     if not item.text.isascii():
         letters = [] if item.roles else line.glossary.letters(item.text)
         ways = itertools.islice(itertools.product(*map(str.split, letters)), 2**_MOST_DOUBTFUL)
-        return Symbol("word", list(map("".join, ways)), i, i + 1) if letters else None
+        spellings = list(map("".join, ways))
+        is_acronym = any(line.glossary.term(text).roles.keys() == {"acronym"} for text in spellings)
+        return Symbol("word", spellings, i, i + 1) if letters and not is_acronym else None
     is_spelled = "prefix" in item.roles or (not item.roles and _SPELLED_WORD.fullmatch(item.text))
     if not (is_spelled or _LETTERS_AND_DIGITS.fullmatch(item.text)):
         return None

@@ -74,7 +74,7 @@ class ChooserModel:
     width: int = 32
     hidden: int = 64
     dropout: float = 0.25
-    caution: float = 0.01
+    caution: float = 0.008
     kind: ClassVar[str] = network.KIND
 
     @property

@@ -11,7 +11,7 @@ import itn_jax
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import write_examples
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.tagger.calibration import Belief, Curve
+from itn_jax.itn.tagger.calibration import Curve
 from itn_jax.itn.tagger.encoders import CompactEncoder
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.proposals import ORDINARY, Proposer
@@ -69,10 +69,10 @@ def test_the_network_sees_only_the_words_around_an_unknown_one(monkeypatch):
     assert [morph.units for morph in found[1] if morph.confidence] == [("5", "1C")]
 
 
-def test_a_calibration_without_a_belief_in_words_opens():
+def test_a_released_calibration_opens():
     released = b'{"alone": [0.3556, 1.6267], "known": [0.2155, 1.4961], "proposed": [0.21, 4.141]}'
     stored = dataclasses.replace(model_folder.load("tagger"), files={"calibration.json": released})
-    assert (Curve.of(stored), Belief.of(stored)) == ((0.3556, 1.6267), Belief())
+    assert Curve.of(stored) == (0.3556, 1.6267)
 
 
 def test_a_fine_tuned_tagger_works_inside_the_default(examples, cli, tmp_path):
@@ -90,7 +90,7 @@ def test_a_fine_tuned_tagger_works_inside_the_default(examples, cli, tmp_path):
     done = cli("train", "tagger/fine_tune.gin", "-o", tmp_path / "run", *options)
     assert done.returncode == 0, done.stderr
     tuned, shipped = model_folder.load(tmp_path / "run"), model_folder.load("tagger")
-    assert Belief.of(tuned) == Belief.of(shipped)
+    assert Curve.of(tuned) == Curve.of(shipped)
     assert len(tuned.files[ORDINARY]) > 0.99 * len(shipped.files[ORDINARY])
     normalizer = itn_jax.Normalizer("ta", model=tmp_path / "run")
     # Only the lexicon reads Latin letters as Tamil, and only a tagger reads the misheard word.

@@ -1,0 +1,95 @@
+"""The default model on speech as it comes. The tables beside this file are model-written."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import itn_jax
+from itn_jax.files import read_rows
+from itn_jax.text.entities import DOUBTFUL
+
+FOLDER = Path(__file__).parent
+SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+
+
+def rows(name):
+    return [row.cells for row in read_rows(FOLDER / name, 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("ta.tsv", {"lang": "ta"}), ("en.tsv", {"lang": "en"}), ("written.tsv", {"classes": "all"})],
+)
+def test_lines_are_written_as_their_tables_have_them(name, options):
+    spoken, written = zip(*rows(name), strict=True)
+    assert [result.written for result in itn_jax.Normalizer(**options).batch(spoken)] == list(written)
+
+
+def values(text):
+    """Only numbers and signs count, and not their style."""
+    text = re.sub(rf"\b({'|'.join(SMALL)})\b", lambda word: str(SMALL.index(word[1])), text)
+    return re.findall(r"[0-9.]*[0-9]|[$£€₹%]", text.replace(",", ""))
+
+
+@pytest.mark.parametrize("lang", ["ta", "en"])
+def test_nine_in_ten_hard_lines_have_their_values(lang):
+    normalizer, table = itn_jax.Normalizer(lang), rows(f"values_{lang}.tsv")
+    wrong = [spoken for spoken, written, *_ in table if values(normalizer(spoken).written) != values(written)]
+    assert len(wrong) <= len(table) / 10, wrong
+
+
+@pytest.mark.parametrize(("spoken", "expected"), rows("resolve_all.tsv"))
+def test_groups_are_resolved(spoken, expected):
+    entities = itn_jax.normalize(spoken, classes="all", prefer="future", now="2026-03-04T10:00").entities
+    assert " ".join({e.group: e.resolved for e in entities if e.resolved}.values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("spoken", "value"),
+    [
+        ("the train leaves at five forty", "5:40"),
+        ("the sandwich costs five forty", "5.4"),
+        ("room five forty", "540"),
+    ],
+)
+def test_the_neighbouring_words_choose(spoken, value):
+    assert [entity.value for entity in itn_jax.normalize(spoken).entities] == [value]
+
+
+def test_a_plain_amount_is_sure():
+    # This month's instalment is ₹31,835.
+    for line in "இந்த மாதத்தவணை முப்பத்தோராயிரத்தி எட்நூத்தி முப்பத்தஞ்சிருவா", "i paid forty dollars":
+        entity = itn_jax.normalize(line).entities[-1]
+        assert entity.confidence >= DOUBTFUL and not entity.alternatives
+
+
+def test_a_doubtful_entity_names_its_alternatives():
+    (entity,) = itn_jax.normalize("well it was five forty").entities
+    chances = [entity.confidence, *(alternative.confidence for alternative in entity.alternatives)]
+    assert len(chances) > 1 and chances == sorted(chances, reverse=True) and sum(chances) <= 1.01
+    assert {"5:40", "540"} <= {entity.value, *(alternative.value for alternative in entity.alternatives)}
+
+
+def test_a_pause_speaks_for_two_numbers():
+    def joined(pause):
+        starts = 0, 0.3, 0.6, 0.9 + pause
+        words = [
+            itn_jax.Word(w, t, t + 0.3) for w, t in zip(["it", "was", "twenty", "five"], starts, strict=True)
+        ]
+        return sum(e.confidence for e in itn_jax.Normalizer().words(words).entities if e.value == "25")
+
+    assert joined(0) > joined(1.2)
+
+
+def test_a_recognisers_doubt_lowers_the_confidence():
+    words = [itn_jax.Word("forty", confidence=0.5), itn_jax.Word("dollars", confidence=1)]
+    assert itn_jax.Normalizer().words(words).entities[0].confidence <= 0.5
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["எல்லாம் சரி ஆயிரும்", "கொஞ்சம் வெய்ட் பண்ணுங்க", "thanks a million"],  # It will all be fine; please wait.
+)
+def test_everyday_words_are_no_numbers(line):
+    assert itn_jax.normalize(line).entities == ()
