@@ -20,6 +20,8 @@ from itn_jax.semiotics.readings import Cues, Reading, cues
 from itn_jax.text.entities import Kind
 
 FEWEST_DIGITS = 4  # Of a code with no letters, and of one that `--redact` masks.
+_LONGEST_PRICE = 5  # Digits. Prices are read out too: two nine nine nine.
+_SHORT_ANSWER = 3  # Other words in a turn.
 _INNER_SIGNS = "-/&"
 _SAID_WITH_A_VOWEL = "AEFHILMNORSX"  # The article before these is "an", so an "a" there is a letter.
 _PAN = re.compile("[A-Z]{5}[0-9]{4}[A-Z]")
@@ -65,10 +67,20 @@ def read_code(line: Line, stretch: Stretch) -> Iterator[Reading]:
         start, end = line.span(stretch.start, stretch.stop)
         doubts = ("across_comma",) * stretch.commas(line) + ("cuts_digits",) * stretch.cuts_digits(line)
         doubts += ("cuts_letters",) * sum(1 for _ in _letters_beside(line, stretch) if not is_digits)
+        doubts += ("cuts_code",) * sum(_goes_on(line, other, code, evidence) for other in stretch[1:])
         doubts += ("takes_other_entity",) * sum(map(is_other_entity, line.matches_in(start, end)))
         yield line.reading(
             start, end, code, written_as(line, stretch, code.text), ("code", *evidence, *doubts)
         )
+
+
+def _goes_on(line: Line, other: Symbol | None, code: Code, evidence: Cues) -> bool:
+    """Whether a symbol beside a code is more of it: a dash, or digits beside its letters and digits."""
+    if other is None or "known" in evidence or other.may_be_word:
+        return False
+    match, is_mixed = line.match_on(other.start), not (code.text.isalpha() or code.text.isdigit())
+    is_free = not (line.is_counted(other.stop) or (match and is_other_entity(match)))
+    return other.text in "-/" or (other.kind == "digits" and is_mixed and is_free)
 
 
 def is_other_entity(match: Match) -> bool:
@@ -89,6 +101,7 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         return None
     named = announcer(line, stretch.start, stretch.stop)
     is_read_out = any(symbol.is_spelled for symbol in stretch.symbols)
+    is_no_amount = len(text) > _LONGEST_PRICE or line.end - (stretch.stop - stretch.start) <= _SHORT_ANSWER
     names_code = named.role in ("secret", "record")
     is_round = text.endswith("00") and not stretch.is_spelled
     is_plain = stretch.is_spelled or (not is_round and (named.role == "secret" or named.says_number))
@@ -96,7 +109,7 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     evidence = cues(
         digits_announced=names_code and named.is_linked and is_plain,
         digits_near_announcer=names_code and not named.is_linked and stretch.is_spelled,
-        digits_read_out=not names_code and named.role != "label" and is_read_out,
+        digits_read_out=not names_code and named.role != "label" and is_read_out and is_no_amount,
         digits_count_up=not names_code and text in "12345678910",
         digits_checked=subtype and not names_code,
         before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
@@ -110,7 +123,10 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     has_words = any(symbol.kind == "word" and symbol.text.isalpha() for symbol in symbols)
     if len(spellings[0]) < 2 or (has_words and not has_digits):
         return None
-    known = next((text for text in spellings if "acronym" in line.glossary.term(text).roles), "")
+    roles = {text: line.glossary.term(text).roles for text in spellings}
+    known = max(
+        (t for t in spellings if "acronym" in roles[t]), key=lambda t: "number" in roles[t], default=""
+    )
     shapes = [(text, shape) for text in spellings if (shape := _shape(line, text))]
     # Most PANs are a person's, and so have P and not B for their fourth letter.
     shaped = max(shapes, key=lambda found: found[1] == "pan" and found[0][3] == "P", default=None)

@@ -101,7 +101,7 @@ class Stretch(NamedTuple):
         return list(map("".join, itertools.product(*ways)))
 
     def commas(self, line: Line) -> int:
-        return sum(item.text == "," for item in line.items[self.start : self.stop])
+        return sum(line.items[i].text == "," and not line.match_on(i) for i in range(self.start, self.stop))
 
     def cuts_digits(self, line: Line) -> int:
         """Returns at how many of its ends it leaves digits that follow on from its own."""
