@@ -11,11 +11,14 @@ import enum
 import re
 import unicodedata
 
-# Only letters that change one for one, and back, take part. That leaves out ß (SS) and İ (i̇).
+# Only letters that change one for one, and back, take part. That leaves out ß (SS) and İ (i̇),
+# and Ⱦ, whose small form is outside the letters of a word.
 _CAPITALS = "".join(
     letter
     for letter in map(chr, [*range(0x250), *range(0x1E00, 0x1F00)])
-    if len(letter.lower()) == 1 and letter.lower() != letter == letter.lower().upper()
+    if len(letter.lower()) == 1
+    and letter.lower() != letter == letter.lower().upper()
+    and letter.lower() < "\u1f00"
 )
 _TO_LOWER = {ord(letter): letter.lower() for letter in _CAPITALS}
 _TO_UPPER = {ord(letter.lower()): letter for letter in _CAPITALS}

@@ -87,8 +87,8 @@ def check_letters(spelling: str) -> None:
     """A spreadsheet puts a question mark for each letter that the encoding it saves in lacks."""
     if "?" in spelling or "\ufffd" in spelling:
         raise InputError(
-            f"the letters of {spelling[:40]!r} were lost in saving, as Tamil is in any encoding but UTF-8; "
-            "go back to the last good copy, and save that as UTF-8"
+            f"the letters of {spelling[:40]!r} were lost in saving, as most scripts are in any encoding "
+            "but UTF-8; go back to the last good copy, and save that as UTF-8"
         )
 
 

@@ -40,4 +40,4 @@ def test_a_garbled_number_is_read_whole_or_not_at_all(garbled, whole, model):
 
 @pytest.mark.parametrize("row", table("english_written"))
 def test_english_is_written(row):
-    assert itn_jax.normalize(row[0]).written == row[1]
+    assert itn_jax.normalize(row[0], model="lexicon").written == row[1]

@@ -77,7 +77,7 @@ class Classifier:
             return f"a number must be seen {_FEWEST_FOR_A_NUMBER} times"
         if candidate.similarity - candidate.rival < _MARGIN:
             return "it is as close to a word of another meaning"
-        return None if _is_plain_slip(candidate) else "it differs too much for its value to be sure"
+        return None if is_plain_slip(candidate) else "it differs too much for its value to be sure"
 
     def evidence(self, candidate: Candidate) -> float:
         """Returns log-odds that a candidate is of its kind: the network's or, for a number, its company's."""
@@ -114,7 +114,7 @@ def _category(candidate: Candidate) -> str:
     return CATEGORIES[candidate.known.units[0]].name
 
 
-def _is_plain_slip(candidate: Candidate) -> bool:
+def is_plain_slip(candidate: Candidate) -> bool:
     """Whether a candidate can only be its match misspelled, and not a longer, shorter or other word.
 
     ஐயாயிரம் (5,000) is a numeral and resembles ஆயிரம் (1,000): only a person can say what it is worth.

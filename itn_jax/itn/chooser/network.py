@@ -12,7 +12,6 @@ Array = Any
 KIND = "chooser"
 FEATURES = "features.txt"  # A feature a line. The table's first row is for padding, and the rest for these.
 CLASSES = "classes.txt"  # Of words. It may be empty.
-HAND_SHARE = 0.8
 
 
 def parameter_shapes(rows: int, width: int, hidden: int) -> dict[str, tuple[int, ...]]:

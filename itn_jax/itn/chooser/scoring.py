@@ -42,6 +42,7 @@ class Scorer:
         try:
             self._params, self._table = stored.params, stored.params["table"]
             self._weights = hand_weights() | stored.config["cues"]  # A cue that is newer keeps its own.
+            self._hand_share = float(stored.config["hand_share"])
             names = stored.file(network.FEATURES).decode().splitlines()
             self._rows = {name: row for row, name in enumerate(names, 1)}
             classes = features.read_classes(stored.file(network.CLASSES))
@@ -81,7 +82,7 @@ class Scorer:
             by_hand = [sum(map(self._weights.__getitem__, reading.cues)) for reading in readings]
             weighed = competing(run.lattice, by_hand)
             own = self._sums([self._find(features.own_features(run, layout, readings[i])) for i in weighed])
-            shared = [network.HAND_SHARE * score for score in by_hand] if weighed else by_hand
+            shared = [self._hand_share * score for score in by_hand] if weighed else by_hand
             prepared = self._prepared[run.lattice] = _Prepared(layout, shared, weighed, own)
         return prepared
 

@@ -136,6 +136,7 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     named = announcer(line, stretch.start, stretch.stop) if has_digits else Announcer()
     is_announced = named.is_linked and named.role in ("secret", "record", "label", "number")
     kinds = [symbol.kind for symbol in symbols]
+    is_name = is_announced and kinds.count("digits") == 1  # Coach S seven, seat forty.
     evidence = cues(
         known=known and not any(_letters_beside(line, stretch)),
         shaped=shaped,
@@ -145,7 +146,7 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         after_count=len(kinds) > 2 and kinds[0] == "digits" and set(kinds[1:]) == {"letter"},
         in_one_word=any(symbol.kind == "word" and not symbol.text.isalpha() for symbol in symbols),
         with_amount=any(symbol.is_amount for symbol in symbols),
-        before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_announced,
+        before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_name,
         after_announcer=has_digits and _starts_with_announcer(line, symbols),
     )
     letters = tuple(_letter_cue(line, stretch, n) for n, s in enumerate(symbols) if _is_weighed(s))

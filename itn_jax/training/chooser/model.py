@@ -65,6 +65,7 @@ class ChooserModel:
     Args:
       rows: the most features that it can know.
       dropout: the share of features that each step hides, so that no choice rests on one word.
+      hand_share: how much of a reading's score by hand it starts from.
       caution: the cost of what the network adds to a score, squared. The labelled sentences are mostly hard
         ones, and without it the network learns to doubt plain numerals too.
     """
@@ -74,7 +75,8 @@ class ChooserModel:
     width: int = 32
     hidden: int = 64
     dropout: float = 0.25
-    caution: float = 0.008
+    caution: float = 0.004
+    hand_share: float = 0.6
     kind: ClassVar[str] = network.KIND
 
     @property
@@ -83,7 +85,8 @@ class ChooserModel:
 
     def describe(self) -> dict[str, Any]:
         sizes = {"rows": self.rows, "width": self.width, "hidden": self.hidden}
-        return {"version": 1, "language": self.language, **sizes, "cues": hand_weights()}
+        by_hand = {"hand_share": self.hand_share, "cues": hand_weights()}
+        return {"version": 1, "language": self.language, **sizes, **by_hand}
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:
         return self.network.init(rng, batch["own"][0, :1], batch["context"][0, :1], training=False)["params"]
@@ -93,7 +96,7 @@ class ChooserModel:
             added: Any = self.network.apply(
                 {"params": params}, block["own"], block["context"], training=True, rngs={"dropout": rng}
             )
-            scores = network.HAND_SHARE * block["by_hand"] + jnp.append(0.0, added)[block["weighed"]]
+            scores = self.hand_share * block["by_hand"] + jnp.append(0.0, added)[block["weighed"]]
             allowed = jnp.where(block["allowed"], scores, _NEVER)
             places = block["starts"], block["stops"]
             is_reading = (block["own"] > 0).any(axis=-1)

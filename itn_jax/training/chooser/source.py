@@ -30,7 +30,7 @@ from itn_jax.training.chooser.word_classes import word_classes
 _MOST_READINGS = 80  # Of one lattice.
 _OWN, _CONTEXT = 24, 68  # Features of one reading.
 _READINGS_PER_LATTICE = 7  # Room in a block.
-_TIMED_SHARE = 0.15
+_TIMED_SHARE = 0.3
 _FEWEST_LATTICES = 2  # A feature must be seen in so many.
 
 

@@ -55,9 +55,9 @@ def lattice_targets(
             target = Target(reading.start, reading.stop, by_hand[index], allowed[index], [], [])
             if index in weighed:
                 target.own.extend(features.own_features(run, layout, reading))
+                target.context.extend(surroundings.pauses(start, end))
                 target.context.extend(features.side_features("before", surroundings.before(start), classes))
                 target.context.extend(features.side_features("after", surroundings.after(end), classes))
-                target.context.extend(surroundings.pauses(start, end))
             if index in weighed or not reading.cues:
                 targets.append(target)
         yield targets

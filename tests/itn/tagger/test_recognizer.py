@@ -116,7 +116,7 @@ def test_results_do_not_depend_on_the_batch(examples, model):
 
 
 def test_a_long_line_scores_as_if_it_were_one_window(examples):
-    letters = split_letters(" ".join(example.text for example in examples))
+    letters = split_letters(" ".join(example.text for example in examples * 2))
     scorer = Scorer(model_folder.load("tagger"))
     assert len(letters) > 2 * scorer._size
     (windowed,) = scorer.score([letters])
