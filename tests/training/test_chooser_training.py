@@ -8,7 +8,6 @@ import pytest
 import itn_jax
 from itn_jax.data.readings.contrasts import parse_marked
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.text.words import Passage
 from itn_jax.training import export, loop
 from itn_jax.training.chooser import sets
 from itn_jax.training.chooser.model import ChooserModel, log_total
@@ -57,5 +56,5 @@ def test_the_total_is_over_every_path():
 
 def test_a_label_allows_only_its_own_reading():
     sentence = parse_marked("at {five forty|D 5:40}")
-    (targets,) = lattice_targets(sentence, Passage(sentence.text), lexicon_recognizer("en"), {})
+    (targets,) = lattice_targets(sentence, lexicon_recognizer("en"), {})
     assert [target.own[0] for target in targets if target.allowed and target.own] == ["is:Time"]

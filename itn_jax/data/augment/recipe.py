@@ -55,7 +55,7 @@ def augment(
     pairs = [
         cells[:2] for path in _files_if_any(corpus, "ta/parallel", "tsv") for cells in read_parallel(path)
     ]
-    pool = files or (corpus_files(data_dir, "ta/pool") if data_dir else ())
+    pool = files or _files_if_any(data_dir, "ta/pool", "txt")
     spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs)))
     report(f"Labelling {len(spoken):,} sentences")
     texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))

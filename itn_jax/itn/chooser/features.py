@@ -1,7 +1,7 @@
 """What the chooser sees of a reading, as named features.
 
 Its *own* features say what it is: its cues, its type, the shape of its units. Its *context* is the words on
-either side, and the pauses where times are known. In "take one twenty milligram", the reading 120 has
+either side. In "take one twenty milligram", the reading 120 has
 
     own       is:Number  pair  shape:d T  first:1  last:20  next:mg  …
     context   before1:take  after1:milligram  after1-start:mill  around:take  …
@@ -30,7 +30,6 @@ BEFORE, AFTER = 7, 4  # Words. A stream holds back as many as the chooser looks 
 _NEAR = 3  # These have a feature for their exact place.
 _EDGE = "<edge>"
 _STEM, _ENDING = 5, 3  # Characters, by which the inflected forms of a word share features.
-_PAUSES = (0.05, 0.15, 0.3, 0.5, 0.9)  # Seconds.
 _LONGEST_SHAPE = 6  # Units.
 _TELLING_MEASURES = ("percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years")
 
@@ -118,16 +117,12 @@ class Surroundings:
         first = bisect.bisect_left(self._starts, end)
         return [*self._words[first : first + AFTER], _EDGE][:AFTER]
 
-    def pauses(self, start: int, end: int) -> list[str]:
-        """Returns features for the longest pause inside a span, and for those at its ends."""
-        if not self._passage.words:
-            return []
-        first, stop = bisect.bisect_left(self._starts, start), bisect.bisect_left(self._starts, end)
-        before, *inside = map(self._passage.pause_before, self._starts[first:stop] or [start])
-        after = self._passage.pause_before(self._starts[stop]) if stop < len(self._starts) else None
-        longest = max((pause for pause in inside if pause is not None), default=None)
-        named = {"before": before, "inside": longest, "after": after}
-        return [f"pause-{name}:{bisect.bisect(_PAUSES, s)}" for name, s in named.items() if s is not None]
+    def longest_pause(self, start: int, end: int) -> float:
+        """Returns the seconds of the longest silence inside a span, or 0 if times are not known."""
+        inside = self._starts[
+            bisect.bisect_right(self._starts, start) : bisect.bisect_left(self._starts, end)
+        ]
+        return max((self._passage.pause_before(offset) or 0.0 for offset in inside), default=0.0)
 
 
 def word_features(side: str, place: int, word: str, classes: Classes) -> list[str]:

@@ -17,6 +17,9 @@ from itn_jax.text.words import Passage
 
 _READINGS_AT_ONCE = 2048
 _BLOCK = 16  # Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
+# No labelled sentence has times, so what a pause inside a reading costs it, a second, is set by hand. It is
+# little, as people do stop in the middle of an amount.
+_PAUSE_COST, _BREATH = 1.2, 0.15
 _SETTLED = 1e-6  # Where hand weights leave every other reading less likely than this, none competes.
 
 
@@ -68,7 +71,10 @@ class Scorer:
                 if prepared.weighed:
                     surroundings = surroundings or Surroundings(passage)
                     waiting.append((scores[-1], prepared))
-                    contexts += self._contexts(run, prepared, surroundings)
+                    spans = [prepared.layout.span(run, run.lattice.readings[i]) for i in prepared.weighed]
+                    contexts += self._contexts(spans, surroundings)
+                    for index, span in zip(prepared.weighed, spans, strict=True) if passage.words else ():
+                        scores[-1][index] -= _PAUSE_COST * max(surroundings.longest_pause(*span) - _BREATH, 0)
                 if len(contexts) >= _READINGS_AT_ONCE:
                     self._add_scores(waiting, contexts)
                     waiting, contexts = [], []
@@ -86,13 +92,10 @@ class Scorer:
             prepared = self._prepared[run.lattice] = _Prepared(layout, shared, weighed, own)
         return prepared
 
-    def _contexts(self, run: Offered, prepared: _Prepared, surroundings: Surroundings) -> list[list[int]]:
-        spans = [prepared.layout.span(run, run.lattice.readings[index]) for index in prepared.weighed]
+    def _contexts(self, spans: list[tuple[int, int]], surroundings: Surroundings) -> list[list[int]]:
         before = {start: self._side("before", surroundings.before(start)) for start in {a for a, _ in spans}}
         after = {end: self._side("after", surroundings.after(end)) for end in {b for _, b in spans}}
-        return [
-            before[start] + after[end] + self._find(surroundings.pauses(start, end)) for start, end in spans
-        ]
+        return [before[start] + after[end] for start, end in spans]
 
     def _side(self, side: str, words: Sequence[str]) -> list[int]:
         rows = self._find([features.pair_feature(side, words)])

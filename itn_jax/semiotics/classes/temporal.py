@@ -34,7 +34,7 @@ class Temporal:
             return cls(day)
         edge, _, rest = text.rpartition(" of ")
         modifier, _, name = rest.rpartition(" ")
-        if name not in _NAMES or modifier not in ("", *MODIFIERS):
+        if name not in _NAMES or modifier not in ("", *MODIFIERS) or text in PERIODS:
             return None
         if edge in ("", *EDGES):
             return cls(cast(Unit, name), modifier, edge)

@@ -10,7 +10,6 @@ import dataclasses
 import functools
 import itertools
 import os
-import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -21,16 +20,14 @@ from itn_jax.evaluation.labelled import Sentence
 from itn_jax.itn.chooser import features, network
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.networks import model_folder
-from itn_jax.text.words import Passage
 from itn_jax.training.chooser.model import MOST_PLACES, ChooserModel
 from itn_jax.training.chooser.sets import LabelledSet
-from itn_jax.training.chooser.targets import Target, lattice_targets, with_pauses
+from itn_jax.training.chooser.targets import Target, lattice_targets
 from itn_jax.training.chooser.word_classes import word_classes
 
 _MOST_READINGS = 80  # Of one lattice.
 _OWN, _CONTEXT = 24, 68  # Features of one reading.
 _READINGS_PER_LATTICE = 7  # Room in a block.
-_TIMED_SHARE = 0.3
 _FEWEST_LATTICES = 2  # A feature must be seen in so many.
 
 
@@ -115,14 +112,11 @@ class ChooserSource:
         return names, renumbered, weights / weights.sum()
 
     def _lattices(self, sentences: Iterable[Sentence], numbers: Mapping[str, int]) -> list[_Lattice]:
-        rules, rng = lexicon_recognizer(self.model.language), random.Random(self.seed)
+        rules = lexicon_recognizer(self.model.language)
         classes = features.read_classes(self._classes)
         lattices: list[_Lattice] = []
         for sentence in sentences:
-            passage = with_pauses(sentence, rng) if rng.random() < _TIMED_SHARE else Passage(sentence.text)
-            found = (
-                _encode(targets, numbers) for targets in lattice_targets(sentence, passage, rules, classes)
-            )
+            found = (_encode(targets, numbers) for targets in lattice_targets(sentence, rules, classes))
             lattices += filter(None, found)
         return lattices
 

@@ -5,7 +5,6 @@ target is a set of *allowed* readings, and training raises the chance of all pat
 """
 
 import itertools
-import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,12 +16,9 @@ from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.semiotics.classes import parse_value
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.semiotics.lattice import hand_weights
-from itn_jax.text.tokeniser import words
-from itn_jax.text.words import Passage, Word
+from itn_jax.text.words import Passage
 
 Span = tuple[int, int]
-# Simulated pauses: how often there is none, and the mean seconds of the rest.
-_INSIDE_ENTITY, _BETWEEN_ENTITIES, _ELSEWHERE = (0.8, 0.15), (0.35, 0.4), (0.7, 0.35)
 
 
 class Target(NamedTuple):
@@ -37,10 +33,10 @@ class Target(NamedTuple):
 
 
 def lattice_targets(
-    sentence: Sentence, passage: Passage, rules: LexiconRecognizer, classes: features.Classes
+    sentence: Sentence, rules: LexiconRecognizer, classes: features.Classes
 ) -> Iterator[list[Target]]:
     """Yields the readings of each run in which the labels allow some paths and forbid others."""
-    weights, surroundings = hand_weights(), Surroundings(passage)
+    weights, surroundings = hand_weights(), Surroundings(Passage(sentence.text))
     for run in rules.offer(sentence.text, rules.scan(sentence.text)):
         readings, layout = run.lattice.readings, Layout(run.morphs)
         by_hand = [sum(map(weights.__getitem__, reading.cues)) for reading in readings]
@@ -55,7 +51,6 @@ def lattice_targets(
             target = Target(reading.start, reading.stop, by_hand[index], allowed[index], [], [])
             if index in weighed:
                 target.own.extend(features.own_features(run, layout, reading))
-                target.context.extend(surroundings.pauses(start, end))
                 target.context.extend(features.side_features("before", surroundings.before(start), classes))
                 target.context.extend(features.side_features("after", surroundings.after(end), classes))
             if index in weighed or not reading.cues:
@@ -96,20 +91,3 @@ def allowed_readings(run: Offered, spans: Sequence[Span], labels: Sequence[Label
 
 def _overlap(first: Span, second: Span) -> int:
     return min(first[1], second[1]) - max(first[0], second[0])
-
-
-def with_pauses(sentence: Sentence, rng: random.Random) -> Passage:
-    """Gives a sentence made-up times, in which pauses are rarer inside entities and commoner between two."""
-    spans = [label[:2] for label in sentence.labels if not label.optional]
-    timed, offsets, now = [], [], 0.0
-    for offset, word in words(sentence.text):
-        if any(start < offset < end for start, end in spans):
-            none, mean = _INSIDE_ENTITY
-        elif any(start == offset for start, _ in spans) and any(end == offset - 1 for _, end in spans):
-            none, mean = _BETWEEN_ENTITIES
-        else:
-            none, mean = _ELSEWHERE
-        now += 0 if rng.random() < none else rng.expovariate(1 / mean)
-        timed.append(Word(word, now, now))
-        offsets.append(offset)
-    return Passage(sentence.text, timed, offsets)

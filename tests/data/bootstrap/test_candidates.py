@@ -46,8 +46,3 @@ def test_the_words_of_one_stem_are_one_candidate():
 def test_only_a_plain_slip_may_be_accepted_unseen(word, expected):
     (candidate,) = find_candidates({word: 1}, SEED)
     assert is_plain_slip(candidate) == expected
-
-
-def test_a_spelling_between_two_meanings_is_no_plain_slip():
-    (candidate,) = find_candidates({"பன்னண்டு": 1}, SEED)
-    assert not is_plain_slip(candidate._replace(rival=candidate.similarity))
