@@ -23,9 +23,9 @@ class Config:
     pair_buckets: int = 65536  # Rows for hashed pairs of neighbouring words.
     pair_width: int = 32
     # Added to scores in serving, and chosen on dev files: the likeliest label gives too few marks.
-    comma_bias: float = 0.4
-    end_bias: float = 0.4
-    question_bias: float = 0.0  # On top of `end_bias`.
+    comma_bias: float = 0.2
+    end_bias: float = 0.6
+    question_bias: float = -0.2  # On top of `end_bias`.
 
     def __post_init__(self) -> None:
         if any(abs(reach) & (abs(reach) + 1) for reach in self.reaches):

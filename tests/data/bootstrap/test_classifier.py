@@ -39,6 +39,8 @@ def test_company_tells_a_numeral_from_its_look_alike(recognizer):
     verdicts = {c.spelling: classifier.accepts(c) for c in candidates}
     # இருப்பது (being) resembles இருபது (twenty). Thirteen is right, but was seen only once.
     assert (verdicts["பன்னண்டு"], verdicts["இருப்பது"], verdicts["பதிமூன்று"]) == (True, False, False)
+    (twelve,) = (c for c in candidates if c.spelling == "பன்னண்டு")
+    assert "another meaning" in classifier.objection(twelve._replace(rival=twelve.similarity))
 
 
 def test_a_spelling_that_is_said_five_times_among_other_talk_is_accepted():
