@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -89,9 +90,14 @@ class Truecaser:
         return self._batch(lines, self._keep_case if keep_case is None else _flag(keep_case))
 
     def _batch(self, lines: Iterable[str], keep_case: bool) -> Iterator[str]:
+        chunks = _chunks(lines)
+        first = list(itertools.islice(chunks, 2))
+        if len(first) == 1:  # Starting a thread would take as long as a short turn does.
+            yield from self._restore(first[0], keep_case=keep_case)
+            return
         with ThreadPoolExecutor(_WORKERS) as workers:
             pending: collections.deque[Future[list[str]]] = collections.deque()
-            for chunk in _chunks(lines):
+            for chunk in itertools.chain(first, chunks):
                 pending.append(workers.submit(self._restore, chunk, keep_case=keep_case))
                 if len(pending) > _WORKERS:
                     yield from pending.popleft().result()

@@ -38,11 +38,11 @@ def announcer(line: Line, start: int, stop: int) -> Announcer:
 
 def _roles(line: Line, i: int) -> Roles:
     """Returns the roles of item `i`, or of the word whose last letter it is: o t p."""
-    spelled, roles = "", line.items[i].roles
+    spellings, roles = [""], line.items[i].roles
     for at in range(i, i - _LONGEST_SPELLED, -1):
         if not line.has(at, "letter"):
             break
-        spelled = line.meaning(at, "letter").split()[-1] + spelled  # Of B and P the announcers all have P.
-        if at < i and not (found := line.glossary.term(spelled).roles).keys().isdisjoint((*_ROLES, "number")):
-            roles = found
+        spellings = [letter + rest for letter in line.meaning(at, "letter").split() for rest in spellings]
+        for found in (line.glossary.term(word).roles for word in spellings if at < i):
+            roles = roles if found.keys().isdisjoint((*_ROLES, "number")) else found
     return roles

@@ -101,7 +101,8 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         return None
     named = announcer(line, stretch.start, stretch.stop)
     is_read_out = any(symbol.is_spelled for symbol in stretch.symbols)
-    is_no_amount = len(text) > _LONGEST_PRICE or line.end - (stretch.stop - stretch.start) <= _SHORT_ANSWER
+    is_answer = line.end - (stretch.stop - stretch.start) <= _SHORT_ANSWER
+    is_no_amount = len(text) > _LONGEST_PRICE or is_answer or (named.says_number and named.is_linked)
     names_code = named.role in ("secret", "record")
     is_round = text.endswith("00") and not stretch.is_spelled
     is_plain = stretch.is_spelled or (not is_round and (named.role == "secret" or named.says_number))

@@ -41,11 +41,21 @@ class Symbol(NamedTuple):
 
 def read_symbols(line: Line) -> list[Symbol]:
     """Returns the symbols of a line, in order."""
-    symbols, i = [], 0
-    while i < line.end:
-        if symbol := _letter(line, i) or _digits(line, i) or _sign(line, i) or _word(line, i):
+    numerals = {line.at(m.start) for m in line.morphs if m.category.name in ("number", "numeric", "cue")}
+    numerals.update(line.at(match.start) for match in line.matches)
+    numerals.update(i for i in range(line.end) if line.items[i].text.isdigit())
+    symbols: list[Symbol] = []
+    for i in range(line.end):
+        if symbols and i < symbols[-1].stop:
+            continue
+        symbol = (
+            _letter(line, i)
+            or (_digits(line, i) if i in numerals else None)
+            or _sign(line, i)
+            or _word(line, i)
+        )
+        if symbol:
             symbols.append(_after_tens(symbols.pop(), symbol) if _ends_tens(symbols, symbol) else symbol)
-        i = symbol.stop if symbol else i + 1
     return symbols
 
 
@@ -136,7 +146,7 @@ def _runs_on(line: Line, first: Symbol, second: Symbol) -> bool:
 
 
 def _letter(line: Line, i: int) -> Symbol | None:
-    if not (line.has(i, "letter") or line.has(i + 1, "letter")):
+    if "letter" not in line.items[i].roles and "letter" not in line.items[i + 1].roles:
         return None
     repeats = next((REPEATS.get(morph.units[0], 1) for morph in line.morphs_on(i)), 1)
     at = i + 1 if repeats > 1 else line.skip(i, "case")
