@@ -205,6 +205,7 @@ def _with_scale(run: Run, group: Numeral) -> Iterator[Numeral]:
         doubts = cues(
             hundreds_or_thousand=is_rough and not (run.morphs[i].bound or run.morphs[i].fused),
             scale_is_k=run.has(i, "k"),
+            k_in_code=run.has(i, "k") and run.has(i - 2, "code"),
         )
         so_far = Numeral(0, i + 1, group.cues + doubts, group.decimals)
         yield from _grow(run, [_Term(group.value * scale, scale)], so_far)

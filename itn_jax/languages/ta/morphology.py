@@ -47,7 +47,7 @@ def _slips() -> list[tuple[re.Pattern[str], list[str]]]:
 def repairs(word: str) -> Iterator[Repair]:
     """Yields each way to undo one of the slips of repairs.tsv."""
     for pattern, replacements in _slips():
-        for slip in itertools.islice(pattern.finditer(word), _MOST_SLIPS):
+        for slip in itertools.islice(pattern.finditer(word), _MOST_SLIPS) if pattern.search(word) else ():
             yield from (Repair(*slip.span(), slip.expand(replacement)) for replacement in replacements)
 
 
