@@ -62,7 +62,7 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
             yield from _with_coins(
                 chart, i, word + 1, amount._replace(cues=amount.cues + homograph), currency
             )
-        elif chart.units[word] in _COINS and not amount.scale and abs(amount.value) >= 1:
+        elif chart.units[word] in _COINS and not amount.scale and not -1 < amount.value < 1:
             value = Fraction(amount.value, 100)
             # In Tamil a சென்ட் with no dollar before it measures land.
             doubts = cues(
