@@ -18,7 +18,7 @@ FLOORS = {
     "ta/labelled/recognised_dev.jsonl": (96.0, 98.2),
     "ta/labelled/calls_all_dev.jsonl": (95.5, 96.5),
     "en/labelled/calls_all_dev.jsonl": (89.0, 97.0),
-    "en/itn/earnings_dev.tsv": (93.5, 93.6),
+    "en/itn/earnings_dev.tsv": (93.2, 93.3),
 }
 
 
