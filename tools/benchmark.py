@@ -108,7 +108,7 @@ def english(bench: Bench) -> None:
     test = [line.split("\t") for line in read_text(bench.data_dir / "en/itn/earnings_test.tsv")]
     lines = _spoken_english(bench)
     print(table("English ITN", f"system | numbers F1 | {_SPEED}"))
-    for system in bench.systems("lexicon", "NeMo", "text2num"):
+    for system in bench.systems("default", "lexicon", "NeMo", "text2num"):
         written = bench.answer(system, "en", (pair[0] for pair in test))
         f1 = benchmark_numbers.f1((benchmark_numbers.from_written(pair[1]) for pair in test), written)
         _show(system, f"{f1:.1f}", *bench.speed(system, "en", lines))
