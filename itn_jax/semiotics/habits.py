@@ -37,6 +37,10 @@ class Locale(NamedTuple):
     rupee: str = "INR"
     region: str = "US"  # Whose telephone numbers are tried first.
 
+    def reads_month_first(self, first: int, second: int) -> bool:
+        """Whether the first of a date's two numbers is its month. A number over 12 can only be the day."""
+        return second > 12 or (self.month_first and first <= 12)
+
 
 class Conventions(NamedTuple):
     """All that the grammar knows of the language of a line."""

@@ -10,9 +10,13 @@ from itn_jax.semiotics.matches import Match
 from itn_jax.semiotics.readings import Reading
 
 
+def read_weights(path: Path) -> dict[str, float]:
+    return {row.cells[0]: float(row.cells[1]) for row in read_rows(path)}
+
+
 @functools.cache
 def hand_weights() -> dict[str, float]:
-    return {row.cells[0]: float(row.cells[1]) for row in read_rows(Path(__file__).with_name("cues.tsv"))}
+    return read_weights(Path(__file__).with_name("cues.tsv"))
 
 
 class Lattice:

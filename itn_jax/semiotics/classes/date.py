@@ -115,7 +115,7 @@ def read_numeric_date(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads பன்னெண்டு ஆறு ரெண்டாயிரத்தி பத்து (12 6 2010), in the locale's order unless only the other fits."""
     for first in _numeric_fields(chart, i) if chart.is_a(i + 2, "number", "numeric") else ():
         for second in _numeric_fields(chart, first.stop):
-            month_first = second.value > 12 or (chart.conventions.locale.month_first and first.value <= 12)
+            month_first = chart.conventions.locale.reads_month_first(first.value, second.value)
             for year in () if chart.morphs[second.stop].fused else _years(chart, second.stop):
                 fields = dict(zip("MDY" if month_first else "DMY", (first, second, year), strict=True))
                 if year.value > 1900 and fields["M"].value <= 12 and _exists(fields):

@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from itn_jax.files import read_rows
 from itn_jax.semiotics.compounds.address import read_addresses
 from itn_jax.semiotics.compounds.code import read_code
 from itn_jax.semiotics.compounds.duration import read_durations
@@ -14,14 +13,14 @@ from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.measure import read_measures
 from itn_jax.semiotics.compounds.phone import read_phone
 from itn_jax.semiotics.compounds.symbols import Symbol, runs_of, stretches_of
-from itn_jax.semiotics.lattice import Lattice
+from itn_jax.semiotics.lattice import Lattice, read_weights
 from itn_jax.semiotics.matches import Match
 from itn_jax.semiotics.readings import Reading
 
 
 @functools.cache
 def weights() -> dict[str, float]:
-    return {row.cells[0]: float(row.cells[1]) for row in read_rows(Path(__file__).with_name("cues.tsv"))}
+    return read_weights(Path(__file__).with_name("cues.tsv"))
 
 
 def offers(line: Line, symbols: Sequence[Symbol]) -> Iterator[Reading]:
@@ -44,7 +43,7 @@ def choose(line: Line, symbols: Sequence[Symbol], *, rated: bool) -> list[Match]
     readings.sort(key=lambda reading: (reading.start, -reading.stop))
     lattice = Lattice(readings, places[0], places[-1])
     scores = [sum(map(weights().__getitem__, reading.cues)) for reading in readings]
-    chances = lattice.probabilities(scores)
+    chances = lattice.probabilities(scores) if rated else []
     chosen = [
         _rated(match, chances[index]) if rated else match
         for index in lattice.best_path(scores)

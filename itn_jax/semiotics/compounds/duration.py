@@ -136,7 +136,7 @@ def _offset(line: Line, first: Quantity, last: Quantity) -> Offset | None:
         before -= 1
     is_ahead = line.has(before if last.noun.english else stop - 1, "ahead") or line.has(stop, "later")
     is_ahead = is_ahead or bool(last.suffix and last.suffix.units == ("+locative",))
-    is_part = any(morph.units == ("of",) for morph in line.morphs_on(stop))  # After two weeks of rain.
+    is_part = line.has_unit(stop, "of")  # After two weeks of rain.
     if not is_ahead or is_part or _is_past(line, start, stop):
         return None
     has_origin = line.has(before, "beyond") and (_names_day(line, before - 1) or _names_day(line, before))

@@ -98,7 +98,7 @@ def _labelled(line: Line, match: Match) -> Match:
     is_label = line.has(start - 1, "label") or (
         line.has(start - 1, "number") and line.has(start - 2, "label")
     )
-    is_part = any(morph.units == ("of",) for morph in line.morphs_on(stop)) and str(match.value) == "1"
+    is_part = line.has_unit(stop, "of") and str(match.value) == "1"
     return _in_digits(match) if is_label and not (is_part or line.is_counted(stop)) else match
 
 

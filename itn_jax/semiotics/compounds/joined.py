@@ -46,7 +46,7 @@ def _date(line: Line, parts: list[str]) -> Value | None:
     if len(parts) != 3 or max(map(len, parts)) > 4:
         return None
     first, second, year = map(int, parts)
-    is_month_first = second > 12 or (line.conventions.locale.month_first and first <= 12)
+    is_month_first = line.conventions.locale.reads_month_first(first, second)
     month, day = (first, second) if is_month_first else (second, first)
     exists = year in _YEARS and 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]
     return Date(year, month, day) if exists else None

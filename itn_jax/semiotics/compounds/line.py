@@ -92,7 +92,11 @@ class Line:
     def morphs_on(self, i: int) -> Sequence[Morph]:
         return self.morphs_in(self.items[i].start, self.items[i].end)
 
-    def morphs_from(self, offset: int, most: int = 6) -> list[Morph]:
+    def has_unit(self, i: int, unit: str) -> bool:
+        """Whether a morph on item `i` means `unit` and nothing more."""
+        return any(morph.units == (unit,) for morph in self.morphs_on(i))
+
+    def morphs_from(self, offset: int, most: int) -> list[Morph]:
         """Returns the morphs that follow a character with no other word or mark among them."""
         first = bisect.bisect_left(self._morph_starts, offset)
         found = []

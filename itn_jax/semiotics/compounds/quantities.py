@@ -77,10 +77,10 @@ def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Match |
 
 def _article(line: Line, article: Morph, i: int) -> tuple[int | Fraction, int, Match | None]:
     """Reads the "a" of "a week", or all of "half an" and "a quarter of an"."""
-    at = i - 1 - any(morph.units == ("of",) for morph in line.morphs_on(i - 1))
+    at = i - 1 - line.has_unit(i - 1, "of")
     for morph in line.morphs_on(at):
         if morph.units[0] in FRACTIONS and line.is_whole(at, i + 1):
-            at -= any(other.units == ("a",) for other in line.morphs_on(at - 1)) and morph.units == ("1/4",)
+            at -= line.has_unit(at - 1, "a") and morph.units == ("1/4",)
             return Fraction(f"0.{FRACTIONS[morph.units[0]]}"), line.items[at].start, line.match_on(at)
     return 1, article.start, None
 

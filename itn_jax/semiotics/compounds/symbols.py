@@ -158,7 +158,7 @@ def _letter(line: Line, i: int) -> Symbol | None:
     is_shown = example.text[:1].upper() in item.roles["letter"] or not example.text.isascii()
     if line.has(at + 1, "as-in") and is_shown and len(example.text) > 2 and not line.has(at + 2, "small"):
         return Symbol("letter", letters, i, at + 3)
-    is_thousand = any(morph.units == ("k",) for morph in line.morphs_on(at)) and line.match_on(at)
+    is_thousand = line.has_unit(at, "k") and line.match_on(at)
     may_be_word = bool(is_thousand) or (line.has(at, "plain") and at == i) or not item.suffix.isascii()
     return Symbol("letter", letters, i, at + 1, item.suffix, may_be_word)
 
