@@ -21,7 +21,8 @@ from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, edit_targets, mask_sym
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.render import Style, render
 from itn_jax.itn.seq2seq.markup import aligned_blocks, annotate
-from itn_jax.itn.tagger.labels import MARKS, TAGS, letter_targets, unit_labels
+from itn_jax.itn.spans.morphs import MARKS
+from itn_jax.itn.tagger.labels import TAGS, letter_targets, unit_labels
 from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, FIRST

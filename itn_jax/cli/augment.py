@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from itn_jax.cli._options import Classes, LexiconFile
+from itn_jax.errors import InputError
 
 
 def command(
@@ -32,6 +33,10 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Learn spelling variations from this bootstrap's pairs too."),
     ] = None,
+    own_lexicon: Annotated[
+        bool,
+        typer.Option("--own-lexicon", help="Label with what that bootstrap knows, not the built-in lexicon."),
+    ] = False,
     lexicon: LexiconFile = None,
     project: Annotated[
         int,
@@ -41,11 +46,13 @@ def command(
     seed: int = 0,
 ) -> None:
     """Write labelled sentences: real ones, generated entities, hard negatives and spelling variations."""
-    from itn_jax.data.augment.recipe import augment
+    from itn_jax.data.augment import recipe
     from itn_jax.data.corpora import find_data_dir
     from itn_jax.data.examples import write_examples
 
-    examples = augment(
+    if own_lexicon and not bootstrapped:
+        raise InputError("--own-lexicon needs --bootstrapped, which names the run")
+    examples = recipe.augment(
         files or (),
         find_data_dir(data_dir),
         count=count,
@@ -54,6 +61,7 @@ def command(
         bootstrapped=bootstrapped,
         project=project,
         classes=classes,
+        teacher=recipe.own_lexicon(bootstrapped, lexicon) if own_lexicon and bootstrapped else None,
         report=lambda message: print(message, file=sys.stderr),
     )
     write_examples(destination, examples)

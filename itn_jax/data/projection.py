@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from itn_jax.data.examples import Example, label
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
 from itn_jax.languages.ta.script import TAMIL
 from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.xlmr import hub
@@ -67,9 +67,11 @@ class Projector:
         self._embed = Embedder(model, layers=_LAYER)
         self._english = lexicon_recognizer("en", ())
 
-    def project(self, pairs: Iterable[tuple[str, str]]) -> list[Example]:
+    def project(
+        self, pairs: Iterable[tuple[str, str]], rules: LexiconRecognizer | None = None
+    ) -> list[Example]:
         """Returns labelled Tamil sentences for the (English, Tamil) pairs that have a temporal expression."""
-        return label_alignments(list(self.align(pairs)))
+        return label_alignments(list(self.align(pairs)), rules=rules)
 
     def align(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Alignment]:
         """Aligns the pairs whose English has a temporal expression. The others never reach the network."""
@@ -111,12 +113,14 @@ def _linker(tamil: str, source: Subwords, target: Subwords) -> Callable[[Morph],
     return link
 
 
-def label_alignments(alignments: list[Alignment], min_support: int = 2) -> list[Example]:
+def label_alignments(
+    alignments: list[Alignment], min_support: int = 2, rules: LexiconRecognizer | None = None
+) -> list[Example]:
     """Turns alignments into examples, in which the lexicon labels whatever else a sentence holds.
 
     A word that the lexicon does not know is believed once `min_support` different sentences agree on it.
     """
-    recognizer = lexicon_recognizer("ta", ())
+    recognizer = rules or lexicon_recognizer("ta", ())
     distinct = {alignment.tamil: alignment for alignment in alignments}.values()
     support = collections.Counter(key for a in distinct for key in {(t.text, t.units) for t in _targets(a)})
     examples = []

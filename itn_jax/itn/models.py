@@ -1,7 +1,6 @@
 """From the name or folder of a model to its recognizer."""
 
 import functools
-import importlib
 from collections.abc import Callable
 
 from itn_jax.errors import InputError
@@ -16,12 +15,6 @@ from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 # Gives a language's lexicon, with the user's additions and locale.
 Rules = Callable[[str], LexiconRecognizer]
-
-# Imported only when a model names one, since they need JAX.
-_WRITERS = {
-    "editor": ("itn_jax.itn.editor.writer", "EditorWriter"),
-    "seq2seq": ("itn_jax.itn.seq2seq.search", "Seq2seqWriter"),
-}
 
 
 @functools.lru_cache(maxsize=16)
@@ -49,7 +42,7 @@ def load_recognizer(model: str, rules: Rules) -> tuple[str, Recognizer]:
 
 
 def network_recognizer(stored: StoredModel, rules: Rules = lexicon_recognizer) -> Recognizer:
-    if stored.kind not in ("chooser", "tagger", *_WRITERS):
+    if stored.kind not in ("chooser", "tagger", "editor", "seq2seq", "transducer"):
         raise InputError(f"{stored.path}: this is a {stored.kind} model, which does not normalize")
     if stored.kind == "chooser":
         return combine(rules(_language(stored)), chooser=stored)
@@ -57,17 +50,29 @@ def network_recognizer(stored: StoredModel, rules: Rules = lexicon_recognizer) -
         return combine(rules(_language(stored)), tagger=stored)
     if stored.kind == "tagger":
         return TaggerRecognizer(stored, rules(_language(stored)))
-    from itn_jax.itn.blocks.recognizer import BlockRecognizer
-
-    module, name = _WRITERS[stored.kind]
     try:
-        writer = getattr(importlib.import_module(module), name)(stored)
-        writer.write("a")
+        return _writing_recognizer(stored, rules(_language(stored)))
     except InputError:
         raise
     except Exception as error:  # Flax has a kind for each way in which parameters can be wrong.
         raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
-    return BlockRecognizer(writer, rules(_language(stored)))
+
+
+def _writing_recognizer(stored: StoredModel, rules: LexiconRecognizer) -> Recognizer:
+    """Tries the network on one letter, so that a damaged one fails now. The imports need JAX."""
+    from itn_jax.itn.blocks.recognizer import BlockRecognizer
+    from itn_jax.itn.editor.writer import EditorWriter, UnitEditorWriter
+    from itn_jax.itn.seq2seq.search import Seq2seqWriter
+    from itn_jax.itn.spans.recognizer import SpanRecognizer
+    from itn_jax.itn.transducer.writer import TransducerWriter
+
+    if stored.kind == "transducer" or stored.config.get("units"):
+        spans = TransducerWriter(stored) if stored.kind == "transducer" else UnitEditorWriter(stored)
+        spans.write("a")
+        return SpanRecognizer(spans, rules)
+    blocks = EditorWriter(stored) if stored.kind == "editor" else Seq2seqWriter(stored)
+    blocks.write("a")
+    return BlockRecognizer(blocks, rules)
 
 
 def _language(stored: StoredModel) -> str:

@@ -17,7 +17,6 @@ from itn_jax.data.examples import Example, read_examples
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, read_labelled
-from itn_jax.itn.editor.edits import edit_targets
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.models import network_recognizer
 from itn_jax.itn.seq2seq.model import Seq2seqModel
@@ -25,13 +24,14 @@ from itn_jax.itn.tagger import calibration
 from itn_jax.itn.tagger.labels import letter_targets
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.proposals import ORDINARY
+from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.tokeniser import FORM, clean, split_letters
 from itn_jax.text.words import Passage
 from itn_jax.training.rows import Features, fits, pack_rows
 
-ItnModel = TaggerModel | EditorModel | Seq2seqModel
+ItnModel = TaggerModel | EditorModel | Seq2seqModel | TransducerModel
 _ORDINARY_FROM = 3  # Occurrences. A rarer word may be spelling noise.
 
 
@@ -40,11 +40,12 @@ def example_features(example: Example, model: ItnModel) -> Features | None:
     text, entities, morphs, _ = example
     if isinstance(model, Seq2seqModel):
         return model.features(text, entities)
-    if isinstance(model, EditorModel):
-        targets = edit_targets(text, entities, model.symbols)
-    else:
-        targets = letter_targets(text, morphs, [entity.end for entity in entities], model.labels)
-    return model.encoder.features(split_letters(text)) | targets if text else None
+    if not text:
+        return None
+    if not isinstance(model, TaggerModel):
+        return model.features(example)
+    targets = letter_targets(text, morphs, [entity.end for entity in entities], model.labels)
+    return model.encoder.features(split_letters(text)) | targets
 
 
 @dataclasses.dataclass(frozen=True)

@@ -4,6 +4,7 @@ import dataclasses
 import math
 import os
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +21,30 @@ from itn_jax.training.protocols import Batch, Model, Params, Scorer, Source, Voc
 
 @dataclasses.dataclass(frozen=True)
 class Schedule:
-    """How long to train, and how often to save and score."""
+    """How long to train, and how often to save and score.
+
+    Args:
+      patience: training stops early once the mean dev score has not risen by `least_gain` in this many
+        checkpoints. Give the optimizer a `cycle` of `checkpoint_every`, so that each ends at a low rate.
+    """
 
     steps: int
     checkpoint_every: int = 1000
     keep: int = 2  # Checkpoints.
     seed: int = 0
+    patience: int | None = None
+    least_gain: float = 0.2
 
     def __post_init__(self) -> None:
-        for name in ("steps", "checkpoint_every", "keep"):
+        for name in ("steps", "checkpoint_every", "keep", *(() if self.patience is None else ["patience"])):
             if not isinstance(value := getattr(self, name), int) or value < 1:
                 raise ValueError(f"{name} is {value!r}, and must be a whole number above 0")
+
+    def has_levelled_off(self, scores: Sequence[float]) -> bool:
+        """`scores` has the mean dev score of each checkpoint so far."""
+        if self.patience is None or len(scores) <= self.patience:
+            return False
+        return max(scores[-self.patience :]) < max(scores[: -self.patience]) + self.least_gain
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,22 +60,32 @@ class Job:
 
 
 def rate_schedule(
-    steps: int, learning_rate: float, warmup: float = 0.02, decay: float = 1.0
+    steps: int, learning_rate: float, warmup: float = 0.02, decay: float = 1.0, cycle: int | None = None
 ) -> optax.Schedule:
-    """Returns a rate that rises for the first `warmup` share of the steps and falls for the last `decay`."""
+    """Returns a rate that rises for the first `warmup` share of the steps and falls for the last `decay`.
+
+    With a `cycle`, it does so again and again, each time in that many steps.
+    """
+    period = min(cycle or steps, steps)
 
     def rate(step: Any) -> Any:
-        rise, fall = (step + 1) / max(warmup * steps, 1), (steps - step) / max(decay * steps, 1)
+        step = step % period if cycle else step
+        rise, fall = (step + 1) / max(warmup * period, 1), (period - step) / max(decay * period, 1)
         return learning_rate * jax.numpy.clip(jax.numpy.minimum(rise, fall), 0, 1)
 
     return rate
 
 
 def adamw(
-    steps: int, learning_rate: float, warmup: float = 0.02, decay: float = 1.0, weight_decay: float = 0.0
+    steps: int,
+    learning_rate: float,
+    warmup: float = 0.02,
+    decay: float = 1.0,
+    weight_decay: float = 0.0,
+    cycle: int | None = None,
 ) -> optax.GradientTransformation:
     """Returns AdamW on clipped gradients, at the rate of `rate_schedule`."""
-    rate = rate_schedule(steps, learning_rate, warmup, decay)
+    rate = rate_schedule(steps, learning_rate, warmup, decay, cycle)
     return optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(rate, weight_decay=weight_decay))
 
 
@@ -116,6 +140,8 @@ def train(run_dir: Path, job: Job) -> None:
     )
     with ocp.CheckpointManager(run_dir.resolve(), options=options) as manager:
         done = manager.latest_step() or 0
+        if schedule.patience and schedule.has_levelled_off(progress.dev_scores(run_dir, done)):
+            return
         if done:
             state = _restore(manager, done, state)
         with progress.bar("training", total=schedule.steps, done=done) as advance:
@@ -137,6 +163,8 @@ def train(run_dir: Path, job: Job) -> None:
                         model_folder.StoredModel(run_dir, model.kind, model.describe(), files, params)
                     )
                 progress.record(run_dir, step, metrics)
+                if schedule.patience and schedule.has_levelled_off(progress.dev_scores(run_dir, step)):
+                    break
                 losses, started = [], time.monotonic()
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import statistics
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -36,3 +37,15 @@ def record(run_dir: Path, step: int, metrics: Mapping[str, float]) -> None:
         _CONSOLE.print(line, soft_wrap=True)  # Above the bar, not through it.
     else:
         print(line, flush=True)
+
+
+def dev_scores(run_dir: Path, last_step: int) -> list[float]:
+    """Returns the mean dev score of each checkpoint that has any, up to `last_step`."""
+    path = run_dir / METRICS
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
+    means = {}
+    for metrics in map(json.loads, lines):
+        scores = [value for name, value in metrics.items() if name not in ("step", "loss", "seconds")]
+        if scores and metrics["step"] <= last_step:
+            means[metrics["step"]] = statistics.fmean(scores)
+    return list(means.values())

@@ -6,7 +6,12 @@ import numpy as np
 
 Features = dict[str, np.ndarray]
 # The features that number a row's sentences, by the feature that each is as long as.
-_SEGMENTS = {"letters": "segments", "inputs": "input_segments", "targets": "segments"}
+_SEGMENTS = {
+    "letters": "segments",
+    "actions": "action_segments",
+    "inputs": "input_segments",
+    "targets": "segments",
+}
 _OPEN_ROWS = 8
 
 

@@ -16,7 +16,8 @@ from itn_jax.data.examples import label, write_examples  # noqa: E402
 from itn_jax.errors import InputError  # noqa: E402
 from itn_jax.itn.editor.edits import training_masks  # noqa: E402
 from itn_jax.itn.recognizer import lexicon_recognizer  # noqa: E402
-from itn_jax.itn.tagger.labels import MARKS, TAGS  # noqa: E402
+from itn_jax.itn.spans.morphs import MARKS  # noqa: E402
+from itn_jax.itn.tagger.labels import TAGS  # noqa: E402
 from itn_jax.training.casing import shards  # noqa: E402
 
 FORMS = ["tagger", "editor", "seq2seq"]

@@ -12,10 +12,12 @@ from itn_jax.data.augment.augmenter import Augmenter, matched_pairs
 from itn_jax.data.augment.negatives import Negatives
 from itn_jax.data.augment.resemblance import Resemblance, unjudged_words
 from itn_jax.data.augment.spelling import SubstitutionMatrix
+from itn_jax.data.bootstrap.decisions import Decisions, starting_entries
 from itn_jax.data.bootstrap.pairs import read_pairs
 from itn_jax.data.corpora import corpus_files, read_parallel, read_sentences
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
+from itn_jax.errors import InputError
 from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
 from itn_jax.itn.selection import Selection, read_classes
 from itn_jax.languages.entries import read_entries
@@ -61,7 +63,9 @@ def augment(
     texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))
     real = {text: label(text, recognizer, selection=selection) for text in texts}
     for example in (
-        _project(random.Random(seed).sample(pairs, min(project, len(pairs))), held_out) if project else ()
+        _project(random.Random(seed).sample(pairs, min(project, len(pairs))), held_out, recognizer)
+        if project
+        else ()
     ):
         # The projection speaks only where the lexicon has nothing to say.
         if example.text in real and not real[example.text].entities:
@@ -98,6 +102,14 @@ def augment(
     yield from augmenter.examples(total, seed, held_out, advance)
 
 
+def own_lexicon(run: Path, lexicon: Path | None) -> LexiconRecognizer:
+    """Returns what a bootstrap run knows, which after a cold or a warm start is not the built-in lexicon."""
+    if not (run / "decisions.tsv").is_file():
+        raise InputError(f"{run}: it has no decisions.tsv, so it is no folder of `itn-jax bootstrap`")
+    learned = itertools.chain.from_iterable(map(read_entries, filter(None, (run / "lexicon.tsv", lexicon))))
+    return LexiconRecognizer.of("ta", [*starting_entries(Decisions(run / "decisions.tsv").start), *learned])
+
+
 def _count_words(texts: Iterable[str]) -> collections.Counter[str]:
     return collections.Counter(itertools.chain.from_iterable(map(_WORD.findall, texts)))
 
@@ -110,7 +122,7 @@ def _files_if_any(data_dir: Path | None, folder: str, extension: str) -> list[Pa
     return corpus_files(data_dir, folder, extension) if data_dir and (data_dir / folder).is_dir() else []
 
 
-def _project(pairs: Sequence[list[str]], held_out: HeldOut) -> list[Example]:
+def _project(pairs: Sequence[list[str]], held_out: HeldOut, rules: LexiconRecognizer) -> list[Example]:
     from itn_jax.data.projection import Projector  # It needs JAX and the `hub` extra.
 
-    return Projector().project((english, tamil) for english, tamil in pairs if tamil not in held_out)
+    return Projector().project(((english, tamil) for english, tamil in pairs if tamil not in held_out), rules)

@@ -17,6 +17,7 @@ from typing import Literal, NamedTuple, get_args
 from itn_jax.data.bootstrap.candidates import fold
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
+from itn_jax.languages import language
 from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry, parse_units
 from itn_jax.languages.ta.script import to_sounds
 from itn_jax.semiotics.units import WORDS
@@ -32,6 +33,10 @@ class Decision(NamedTuple):
     entry: Entry  # Its units are REJECTED if the spelling is no entity.
     known: str  # Empty if the meaning was corrected, so that the two are no variants of one word.
     by: str
+
+
+def starting_entries(start: Start) -> list[Entry]:
+    return language.load("ta").entries() if start == "builtin" else language.load("ta").seed_entries()
 
 
 def marks_of(entry: Entry) -> str:

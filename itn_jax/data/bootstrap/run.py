@@ -10,7 +10,7 @@ from itn_jax.data.bootstrap import generated, sheet
 from itn_jax.data.bootstrap.candidates import Candidate, find_candidates
 from itn_jax.data.bootstrap.classifier import OUT_OF_PLACE, Classifier
 from itn_jax.data.bootstrap.company import Company
-from itn_jax.data.bootstrap.decisions import Decision, Decisions, Start
+from itn_jax.data.bootstrap.decisions import Decision, Decisions, Start, starting_entries
 from itn_jax.data.bootstrap.embeddings import Embed, ngram_vectors
 from itn_jax.data.bootstrap.pairs import write_pairs
 from itn_jax.data.bootstrap.questions import Question, ask_about
@@ -18,7 +18,6 @@ from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.data.examples import label, write_examples
 from itn_jax.errors import InputError
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.languages import language
 from itn_jax.languages.entries import Entry, write_entries
 
 DECISIONS, SHEET, LEXICON, PAIRS = "decisions.tsv", "review.tsv", "lexicon.tsv", "pairs.tsv"
@@ -65,11 +64,7 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         self.decisions = Decisions(folder / DECISIONS, start)
         self._take_answers()
-        self._base = list(known) or (
-            language.load("ta").entries()
-            if self.decisions.start == "builtin"
-            else language.load("ta").seed_entries()
-        )
+        self._base = list(known) or starting_entries(self.decisions.start)
         self._warm = generated.warm_entries() if self.decisions.start == "warm" else []
         self._additions = [*generated.new_stems(self._base, self._warm), *additions]
         self._transcripts = Transcripts(())

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from itn_jax.itn.blocks.annotation import Block, read_block
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.tagger.words import touches, users_words
+from itn_jax.itn.tagger.words import with_users_words
 from itn_jax.semiotics.matches import Match
 from itn_jax.text.tokeniser import FORM
 from itn_jax.text.words import Passage
@@ -43,13 +43,7 @@ class BlockRecognizer:
         matches = read_blocks(text, blocks, self._rules)
         with self._lock:
             self.rejected += len(blocks) - len(matches)
-        if not (theirs := users_words(text, self._rules.users_scanner)):
-            return matches
-        # Where a user's lexicon has a word, the rules read the whole entity around it.
-        by_rule = self._rules.read(text)
-        taken = [m._replace(confidence=1.0) for m in by_rule if touches(theirs, m.start, m.end)]
-        others = (m for m in matches if not _overlaps(taken, m))
-        return sorted([*taken, *others], key=lambda match: match.start)
+        return with_users_words(text, matches, self._rules)
 
     def _blocks(self, text: str) -> Iterator[Block]:
         """Reads a line window by window. Each starts where the last one was surely outside a block."""
@@ -91,8 +85,3 @@ def read_blocks(text: str, blocks: Sequence[Block], rules: LexiconRecognizer) ->
         return is_whole and not _NEVER_SPOKEN.search(text, match.start, match.end)
 
     return [match for block in blocks if (match := read_block(text, block, rules)) and is_placed(match)]
-
-
-def _overlaps(matches: list[Match], other: Match) -> bool:
-    nearest = bisect.bisect_right(matches, other.start, key=lambda match: match.end)
-    return nearest < len(matches) and matches[nearest].start < other.end

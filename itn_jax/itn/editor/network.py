@@ -2,19 +2,23 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 from flax import linen as nn
 
-from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, mask_symbols, training_masks
+from itn_jax.data.examples import Example
+from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, edit_targets, mask_symbols, training_masks
+from itn_jax.itn.editor.unit_edits import UNIT_SYMBOLS, unit_targets
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
 from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
+from itn_jax.text.tokeniser import split_letters
 
 Batch = Mapping[str, Any]
 _PLACES = 64
@@ -72,6 +76,7 @@ class EditorNetwork(nn.Module):
     encoder: Encoder
     config: t5.T5Config
     symbols: int
+    room: int  # The most places that a prediction has for each letter.
 
     def setup(self) -> None:
         def module() -> nn.Module:
@@ -110,7 +115,7 @@ class EditorNetwork(nn.Module):
         deleted = (deleted_logits > 0) & (batch["segments"] > 0)
         goes_on = jnp.pad(deleted[:, 1:], ((0, 0), (0, 1))) & (jax.nn.softmax(mask_logits)[..., 0] > 0.5)
         masks = (1 + mask_logits[..., 1:].argmax(axis=-1) + SPARE_MASKS) * (deleted & ~goes_on)
-        length = 2 * deleted.shape[1] + MOST_MASKS
+        length = self.room * deleted.shape[1] + MOST_MASKS
         edited = jax.vmap(edited_sequence, (0, 0, None))(deleted.astype(jnp.int32), masks, length)
         values, written = map(jax.nn.softmax, self.insertion(batch, edited, False))
         of_tags = jnp.take_along_axis(jax.nn.sigmoid(deleted_logits), edited.letters, axis=1)
@@ -125,18 +130,25 @@ class EditorModel:
     """The editor as both launchers train it. `width` and `layers` size the insertion's transformer.
 
     A batch has the encoder's features, `segments`, and the targets of edits.py.
+
+    Args:
+      units: its masks hold units, for the grammar to compose, and not values. See unit_edits.py.
     """
 
     encoder: Encoder
     width: int = 128
     layers: int = 2
     stored_symbols: tuple[str, ...] = ()  # A new model has the language's.
+    units: bool = False
     kind: ClassVar[str] = "editor"
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> "EditorModel":
         config = stored.config
-        return cls(stored_encoder(stored), config["width"], config["layers"]).with_vocabularies(config)
+        model = cls(
+            stored_encoder(stored), config["width"], config["layers"], units=config.get("units", False)
+        )
+        return model.with_vocabularies(config)
 
     def with_vocabularies(self, config: Mapping[str, Any]) -> "EditorModel":
         encoder = self.encoder.with_vocabularies(config["encoder"])
@@ -144,13 +156,13 @@ class EditorModel:
 
     @functools.cached_property
     def symbols(self) -> tuple[str, ...]:
-        return self.stored_symbols or mask_symbols(self.encoder.language)
+        return self.stored_symbols or (UNIT_SYMBOLS if self.units else mask_symbols(self.encoder.language))
 
     @property
     def network(self) -> EditorNetwork:
         sizes = {"emb_dim": self.width, "head_dim": self.width // 4, "mlp_dim": 2 * self.width}
         config = t5.T5Config(num_heads=4, num_encoder_layers=self.layers, dropout_rate=0, **sizes)
-        return EditorNetwork(self.encoder, config, len(self.symbols))
+        return EditorNetwork(self.encoder, config, len(self.symbols), room=3 if self.units else 2)
 
     @property
     def lengths(self) -> dict[str, int]:
@@ -166,6 +178,7 @@ class EditorModel:
             "width": self.width,
             "layers": self.layers,
             "symbols": list(self.symbols),
+            **({"units": True} if self.units else {}),
         }
 
     def named_axes(self) -> NamedAxes:
@@ -175,6 +188,16 @@ class EditorModel:
             **output_axes("insertion/values", self.symbols),
             **output_axes("insertion/written", self.symbols),
         }
+
+    def inputs(self, letters: Sequence[str]) -> dict[str, np.ndarray]:
+        return self.encoder.features(letters)
+
+    def features(self, example: Example) -> dict[str, np.ndarray]:
+        if self.units:
+            targets = unit_targets(example.text, example.morphs, self.symbols, self.encoder.language)
+        else:
+            targets = edit_targets(example.text, example.entities, self.symbols)
+        return self.inputs(split_letters(example.text)) | targets
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:
         params = jax.jit(self.network.init)(rng, {name: array[:1] for name, array in batch.items()})["params"]

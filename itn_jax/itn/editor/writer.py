@@ -1,6 +1,7 @@
 """Runs a trained editor."""
 
 import functools
+from collections.abc import Sequence
 
 import jax
 import numpy as np
@@ -8,23 +9,32 @@ import numpy as np
 from itn_jax.itn.blocks.annotation import Block
 from itn_jax.itn.editor.edits import read_edits
 from itn_jax.itn.editor.network import EditorModel
+from itn_jax.itn.editor.unit_edits import read_unit_edits
+from itn_jax.itn.spans.recognizer import Output
+from itn_jax.itn.tagger.encoders import line_batch
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.tokeniser import split_letters
 
 
-class EditorWriter:
+class _Editor:
+    def __init__(self, stored: StoredModel) -> None:
+        self._model, self._variables = (
+            EditorModel.from_stored(stored),
+            jax.device_put({"params": stored.params}),
+        )
+        self._predict = jax.jit(functools.partial(self._model.network.apply, method="predict"))
+
+    def _places(self, letters: Sequence[str]) -> np.ndarray:
+        return np.asarray(self._predict(self._variables, line_batch(self._model.inputs(letters))))[0]
+
+
+class EditorWriter(_Editor):
     window = 500  # XLM-R reads 512 subwords, and a byte is at most one.
 
-    def __init__(self, stored: StoredModel) -> None:
-        model = EditorModel.from_stored(stored)
-        self._encoder, self._variables = model.encoder, jax.device_put({"params": stored.params})
-        self._symbols = model.symbols
-        self._predict = jax.jit(functools.partial(model.network.apply, method="predict"))
-
     def write(self, text: str) -> list[Block]:
-        letters = split_letters(text)
-        features = self._encoder.features(letters) | {"segments": np.ones(len(letters), np.int32)}
-        # A line runs alone, in one of a few shapes that only its own length decides.
-        size = 1 << (max(64, *map(len, features.values())) - 1).bit_length()
-        batch = {name: np.pad(array, (0, size - len(array)))[None] for name, array in features.items()}
-        return list(read_edits(text, np.asarray(self._predict(self._variables, batch))[0], self._symbols))
+        return list(read_edits(text, self._places(split_letters(text)), self._model.symbols))
+
+
+class UnitEditorWriter(_Editor):
+    def write(self, letters: Sequence[str]) -> Output:
+        return read_unit_edits(self._places(letters), self._model.symbols)

@@ -4,15 +4,14 @@ import collections
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from typing import cast
 
 import numpy as np
 
+from itn_jax.itn.spans.morphs import MARKS, Span, morphs_of
 from itn_jax.itn.tagger.labels import TAGS
 from itn_jax.itn.tagger.scoring import Scores
 from itn_jax.languages.spelling import Spelling
-from itn_jax.semiotics.units import Morph, Unit
-from itn_jax.text.tokeniser import clean
+from itn_jax.semiotics.units import Morph
 
 ALMOST_CERTAIN = 1 - 1e-6
 _MORPH = re.compile("U|B(?:I+L?|L)")
@@ -52,40 +51,25 @@ def _viterbi(log_probabilities: np.ndarray) -> list[str]:
 
 
 def decode(
-    letters: Sequence[str], offsets: Sequence[int], scores: Scores, labels: Sequence[str], spelling: Spelling
+    letters: Sequence[str], scores: Scores, labels: Sequence[str], spelling: Spelling
 ) -> Iterator[Morph]:
-    """Yields the morphs of a line whose letters start at `offsets`, each with the network's probability."""
-    spans = [morph.span() for morph in _MORPH.finditer(best_tags(scores.tags))] if letters else []
-    lent = ""
-    for index, (first, stop) in enumerate(spans):
-        votes: dict[int, float] = collections.defaultdict(float)
-        for label, probability in letter_probabilities(scores, first, stop):
-            votes[label] += probability
-        label = max(votes, key=votes.__getitem__)
-        english, bound, lends = (scores.marks[first:stop].sum(axis=0) > 0).tolist()
-        text = "".join(letters[first:stop])
-        fused = index > 0 and spans[index - 1][1] == first
-        confidence = min(votes[label] / (stop - first), ALMOST_CERTAIN)
-        spelled = text if text.isascii() else lent + clean(text)
-        units = cast("tuple[Unit, ...]", tuple(labels[label].split()))
-        yield Morph(
-            units, offsets[first], offsets[stop], spelled, english, bound, fused, confidence=confidence
-        )
+    """Yields the morphs of a line, each with the network's probability."""
+    found = _MORPH.finditer(best_tags(scores.tags)) if letters else ()
+    return morphs_of(letters, [_span(scores, labels, *morph.span()) for morph in found], spelling)
 
-        vowel = spelling.letter_sounds(letters[stop - 1])[1:]
-        lent = vowel if lends and vowel and vowel in spelling.vowels else ""
-        if lent and not (index + 1 < len(spans) and spans[index + 1][0] == stop):
-            # The whole suffix is that vowel: மூணா (is it three?), பத்தே கால் (ten and a quarter).
-            unit: Unit = "+link" if lent == spelling.link_vowel else "+suffix"
-            yield Morph((unit,), offsets[stop], offsets[stop], lent, fused=True, confidence=confidence)
-            lent = ""
+
+def _span(scores: Scores, labels: Sequence[str], first: int, stop: int) -> Span:
+    """The letters vote for a label."""
+    votes: dict[int, float] = collections.defaultdict(float)
+    for label, probability in letter_probabilities(scores, first, stop):
+        votes[label] += probability
+    label = max(votes, key=votes.__getitem__)
+    marks = tuple(itertools.compress(MARKS, scores.marks[first:stop].sum(axis=0) > 0))
+    confidence = min(votes[label] / (stop - first), ALMOST_CERTAIN)
+    return Span(first, stop, tuple(labels[label].split()), marks, confidence)
 
 
 def letter_probabilities(scores: Scores, first: int, stop: int) -> Iterator[tuple[int, float]]:
     """Yields each letter's likeliest label, and the probability that the letter is in a morph of it."""
     probabilities = scores.unit_probabilities[first:stop] * (1 - scores.tags[first:stop, 0])
     return zip(scores.units[first:stop].tolist(), probabilities.tolist(), strict=True)
-
-
-def letter_offsets(letters: Sequence[str]) -> list[int]:
-    return list(itertools.accumulate(map(len, letters), initial=0))

@@ -72,6 +72,13 @@ def stored_encoder(stored: StoredModel) -> Encoder:
     return encoder
 
 
+def line_batch(features: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Returns a batch of one line, in one of a few shapes that only the line's own length decides."""
+    features = {**features, "segments": np.ones(len(features["letters"]), np.int32)}
+    size = 1 << (max(64, *map(len, features.values())) - 1).bit_length()
+    return {name: np.pad(array, (0, size - len(array)))[None] for name, array in features.items()}
+
+
 # Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
 _BLOCK = 64
 

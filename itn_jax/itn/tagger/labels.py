@@ -17,25 +17,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from itn_jax.itn.spans.morphs import MARKS, UNITS, letter_offsets, spans_of
 from itn_jax.languages.language import load
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
-from itn_jax.semiotics.units import CATEGORIES, UNJUDGED, Morph
+from itn_jax.semiotics.units import UNJUDGED, Morph
 from itn_jax.text.tokeniser import split_letters
 
 TAGS = "OBILU"
-# "lends" is for a morph whose last vowel begins the next: the ா of ஐந்தாம் (fifth).
-MARKS = ("english", "bound", "lends")
 IGNORED = 1 << len(MARKS)  # One more bit of `marks`, which no network predicts: the letter has no loss.
 _MORPH = re.compile("U|BI*L?")
 
 
 def unit_labels(language: str = DEFAULT_LANGUAGE) -> tuple[str, ...]:
     """Returns the labels of a new model: each unit, and each run of units that is one morph."""
-    singles = {unit for unit, category in CATEGORIES.items() if category.name not in ("gap", "cue")} - {
-        "written"
-    }
     runs = {" ".join(entry.units) for entry in load(language).entries() if len(entry.units) > 1}
-    return numbered("labels", language, sorted(singles | runs))
+    return numbered("labels", language, sorted({*UNITS, *runs}))
 
 
 def letter_targets(
@@ -46,18 +42,15 @@ def letter_targets(
     language: str = DEFAULT_LANGUAGE,
 ) -> dict[str, np.ndarray]:
     """Returns `tags`, `units` and `marks` (one bit each) for the letters of `text`."""
-    offsets = [0, *itertools.accumulate(map(len, split_letters(text)))]
+    offsets = letter_offsets(split_letters(text))
     tags, units, marks = np.zeros((3, len(offsets) - 1), np.int32)
     ids = indices(tuple(labels))
-    for morph, following in itertools.zip_longest(morphs, morphs[1:]):
-        lends = following and following.fused and following.text[:1] in load(language).spelling.vowels
-        lends = lends and not text.startswith(following.text[:1], following.start, following.end)
-        first, stop = (bisect.bisect_left(offsets, offset) for offset in (morph.start, morph.end))
-        if morph.units == UNJUDGED:
-            marks[first:stop] = IGNORED
+    for span in spans_of(text, morphs, language):
+        if span.units == UNJUDGED:
+            marks[span.first : span.stop] = IGNORED
             continue
-        marks[first:stop] = morph.english + 2 * morph.bound + 4 * bool(lends)
-        _label(tags, units, _spread(morph.units, first, stop, ids))
+        marks[span.first : span.stop] = sum(1 << MARKS.index(mark) for mark in span.marks)
+        _label(tags, units, _spread(span.units, span.first, span.stop, ids))
     _close(tags, (bisect.bisect_left(offsets, end) - 1 for end in entity_ends))
     return {"tags": tags, "units": units, "marks": marks}
 

@@ -10,8 +10,9 @@ import jax.numpy as jnp
 import optax
 from flax import linen as nn
 
+from itn_jax.itn.spans.morphs import MARKS
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
-from itn_jax.itn.tagger.labels import IGNORED, MARKS, TAGS, unit_labels
+from itn_jax.itn.tagger.labels import IGNORED, TAGS, unit_labels
 from itn_jax.networks import compact
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import NamedAxes, output_axes, under

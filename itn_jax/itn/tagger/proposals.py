@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.tagger.calibration import Evidence
-from itn_jax.itn.tagger.decoding import decode, letter_offsets
+from itn_jax.itn.tagger.decoding import decode
 from itn_jax.itn.tagger.scoring import Scorer
 from itn_jax.itn.tagger.words import (
     Morphs,
@@ -91,8 +91,8 @@ class Proposer:
         for line in lines:
             morphs: list[Morph] = []
             for (start, _), (letters, scores) in zip(line.windows, scored, strict=False):
-                offsets = [start + offset for offset in letter_offsets(letters)]
-                morphs += decode(letters, offsets, scores, self._scorer.labels, self._rules.language.spelling)
+                read = decode(letters, scores, self._scorer.labels, self._rules.language.spelling)
+                morphs += (m._replace(start=start + m.start, end=start + m.end) for m in read)
             found.append(list(self._weigh(line, uncovered(line.firm, whole_words(line.text, morphs)))))
         return found
 

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.tagger.calibration import Curve
-from itn_jax.itn.tagger.decoding import decode, letter_offsets
+from itn_jax.itn.tagger.decoding import decode
 from itn_jax.itn.tagger.scoring import Scorer, Scores
 from itn_jax.itn.tagger.words import group_words, is_context, is_figure, overlay, users_words, whole_words
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.semiotics.matches import Match
+from itn_jax.semiotics.units import Morph
 from itn_jax.text.words import Passage
 
 
@@ -33,7 +34,11 @@ def read_scores(
     text: str, letters: Sequence[str], scores: Scores, labels: Sequence[str], rules: LexiconRecognizer
 ) -> list[Match]:
     """Returns the entities that the network's `scores` for a line's `letters` give."""
-    morphs = decode(letters, letter_offsets(letters), scores, labels, rules.language.spelling)
+    return compose_morphs(text, list(decode(letters, scores, labels, rules.language.spelling)), rules)
+
+
+def compose_morphs(text: str, morphs: list[Morph], rules: LexiconRecognizer) -> list[Match]:
+    """Returns the entities that a network's morphs give, with the lexicon's cues and the user's words."""
     cues = [word for word in group_words(rules.scan(text)) if is_context(word) or is_figure(word)]
-    words = overlay(users_words(text, rules.users_scanner), overlay(whole_words(text, list(morphs)), cues))
+    words = overlay(users_words(text, rules.users_scanner), overlay(whole_words(text, morphs), cues))
     return rules.compose(text, list(itertools.chain.from_iterable(words)))

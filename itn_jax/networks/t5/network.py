@@ -38,6 +38,13 @@ class Memory(NamedTuple):
     values: jax.Array
 
 
+def remembered(past: Memory | None, new: Memory, at: jax.Array) -> Memory:
+    """Returns a cache with `new` in it from place `at` on. In training there is no cache."""
+    if past is None:
+        return new
+    return jax.tree.map(lambda old, more: jax.lax.dynamic_update_slice_in_dim(old, more, at, 2), past, new)
+
+
 @functools.cache
 def buckets(length: int, bidirectional: bool) -> np.ndarray:
     """Returns the bucket of each distance back from a query, from 1 - `length` up to `length` - 1."""
@@ -122,7 +129,7 @@ class Encoder(nn.Module):
         config, length = self.config, x.shape[1]
         dropout = nn.Dropout(config.dropout_rate, broadcast_dims=(-2,), deterministic=not train)
         bias = RelativeBias(config.num_heads, True, name="relpos_bias")(jnp.arange(length), length)
-        bias, x = bias + _within(segments, segments), dropout(x)
+        bias, x = bias + within(segments, segments), dropout(x)
         for index in range(config.num_encoder_layers):
             x = EncoderLayer(config, name=f"layers_{index}")(x, bias, train)
         return dropout(_norm(name="encoder_norm")(x))
@@ -140,11 +147,7 @@ class DecoderLayer(nn.Module):
         self, x: jax.Array, source: Memory, past: Memory | None, at: jax.Array, biases: tuple, train: bool
     ) -> tuple[jax.Array, Memory]:
         normed = self.pre_self_attention_layer_norm(x)
-        own = self.self_attention.remember(normed)
-        if past is not None:
-            own = jax.tree.map(
-                lambda old, new: jax.lax.dynamic_update_slice_in_dim(old, new, at, 2), past, own
-            )
+        own = remembered(past, self.self_attention.remember(normed), at)
         x += self.self_attention(normed, own, biases[0], train)
         x += self.encoder_decoder_attention(self.pre_cross_attention_layer_norm(x), source, biases[1], train)
         return x + self.mlp(self.pre_mlp_layer_norm(x), train), own
@@ -178,7 +181,7 @@ class Decoder(nn.Module):
     ) -> tuple[jax.Array, list[Memory]]:
         places, length = at + jnp.arange(x.shape[1]), cache[0].keys.shape[2] if cache else x.shape[1]
         own = self.relpos_bias(places, length) + jnp.where(jnp.arange(length) <= places[:, None], 0, -1e10)
-        biases = own if cache else own + _within(segments, segments), _within(segments, source.segments)
+        biases = own if cache else own + within(segments, segments), within(segments, source.segments)
         x, memories = self.dropout(x, deterministic=not train), []
         for index, layer in enumerate(self.layers):
             x, memory = layer(x, source.memories[index], cache[index] if cache else None, at, biases, train)
@@ -228,5 +231,6 @@ def empty_cache(config: T5Config, rows: int, length: int) -> list[Memory]:
     return [Memory(zeros, zeros)] * config.num_decoder_layers
 
 
-def _within(queries: jax.Array, keys: jax.Array) -> jax.Array:
+def within(queries: jax.Array, keys: jax.Array) -> jax.Array:
+    """Returns the bias that keeps each query to the keys of its own segment."""
     return jnp.where(queries[:, None, :, None] == keys[:, None, None, :], 0, -1e10)

@@ -1,0 +1,1 @@
+"""The seq2seq model that copies a word in one action."""
