@@ -1,4 +1,4 @@
-"""The target forms of the three ITN models, their postprocessors, and the paper's metrics.
+"""The target forms of the ITN models, their postprocessors, and the paper's metrics.
 
 Every form's `inputs` are bytes. The tagger's and the editor's tags have one item for each letter.
 """
@@ -12,20 +12,24 @@ import seqio
 import tensorflow as tf
 import tensorflow_text
 
-from itn_jax.data.examples import Example
+from itn_jax.data.examples import Example, to_json
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.evaluation.report import build_report
 from itn_jax.itn.blocks.annotation import Block
 from itn_jax.itn.blocks.recognizer import read_blocks
 from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, edit_targets, mask_symbols, read_edits
+from itn_jax.itn.editor.unit_edits import UNIT_SYMBOLS, read_unit_edits
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.render import Style, render
 from itn_jax.itn.seq2seq.markup import aligned_blocks, annotate
 from itn_jax.itn.spans.morphs import MARKS
+from itn_jax.itn.spans.recognizer import Output, read_output
 from itn_jax.itn.tagger.labels import TAGS, letter_targets, unit_labels
 from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
+from itn_jax.itn.transducer.actions import SYMBOLS, read_actions
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, FIRST
+from itn_jax.semiotics.matches import Match
 from itn_jax.text.tokeniser import split_letters
 from itn_jax.text.words import Passage
 
@@ -76,6 +80,11 @@ def _editor(example: Example) -> dict[str, np.ndarray]:
     return edits | {"targets": edits["tags"]}
 
 
+def _whole(example: Example) -> dict[str, np.ndarray]:
+    """The sentence as a file of examples has it. It holds no ids, so a cache of it never goes stale."""
+    return {"targets": np.array(BYTES.encode(to_json(example)))}
+
+
 def _seq2seq(example: Example) -> dict[str, str]:
     return {"inputs": example.text, "targets": annotate(example.text, example.entities)}
 
@@ -97,11 +106,7 @@ def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target:
     rows = np.reshape(output, (-1, sum(SCORE_COLUMNS)))[: len(letters)].astype(np.float32)
     tags, units, probabilities, marks = np.split(rows, np.cumsum(SCORE_COLUMNS)[:-1], axis=1)
     scores = Scores(tags, units[:, 0].astype(int), probabilities[:, 0], marks)
-    return render(
-        Passage(text),
-        read_scores(text, letters, scores, _LABELS, lexicon_recognizer(DEFAULT_LANGUAGE)),
-        Style.of(DEFAULT_LANGUAGE),
-    ).to_dict()
+    return _rendered(text, read_scores(text, letters, scores, _LABELS, lexicon_recognizer(DEFAULT_LANGUAGE)))
 
 
 def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
@@ -111,12 +116,31 @@ def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target:
     return _read_blocks(text, list(read_edits(text, np.reshape(output, (-1, COLUMNS)), _SYMBOLS)))
 
 
+def _read_unit_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
+    text, labels = _gold(example)
+    if is_target:
+        return _record(text, labels)
+    return _read_spans(text, read_unit_edits(np.reshape(output, (-1, COLUMNS)), UNIT_SYMBOLS))
+
+
+def _read_actions(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
+    text, labels = _gold(example)
+    if is_target:
+        return _record(text, labels)
+    written, has_values = np.reshape(output[1:], (-1, 2)), bool(output[0])
+    return _read_spans(text, read_actions(split_letters(text), written, SYMBOLS, has_values=has_values))
+
+
+def _read_spans(text: str, output: Output) -> Record:
+    return _rendered(text, read_output(text, output, lexicon_recognizer(DEFAULT_LANGUAGE)))
+
+
 def _read_blocks(text: str, blocks: Sequence[Block]) -> Record:
-    return render(
-        Passage(text),
-        read_blocks(text, blocks, lexicon_recognizer(DEFAULT_LANGUAGE)),
-        Style.of(DEFAULT_LANGUAGE),
-    ).to_dict()
+    return _rendered(text, read_blocks(text, blocks, lexicon_recognizer(DEFAULT_LANGUAGE)))
+
+
+def _rendered(text: str, matches: Sequence[Match]) -> Record:
+    return render(Passage(text), matches, Style.of(DEFAULT_LANGUAGE)).to_dict()
 
 
 def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = False) -> Record:
@@ -147,6 +171,7 @@ def entity_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> 
     return (
         {name: report["all"][name] for name in ("precision", "recall", "f1")}
         | {name: report[name] for name in ("i_wer", "n_wer")}
+        | {"f1_exact_spans": report["exact_spans"]["f1"]}
         | {f"f1/{kind}": figures["f1"] for kind, figures in report["classes"].items()}
     )
 
@@ -184,6 +209,16 @@ FORMS = {
         numbering=_SYMBOLS,
         earlier_numberings=[FIRST["symbols"]],
     ),
+    **{
+        name: Form(
+            {"inputs": _TEXT, "targets": _ids(BYTES.vocab_size)},
+            _converter(_whole, ids=("targets",)),
+            postprocess,
+            entity_metrics,
+            itn_records.of_text,
+        )
+        for name, postprocess in (("unit_editor", _read_unit_editor), ("transducer", _read_actions))
+    },
     "seq2seq": Form(
         {"inputs": _TEXT, "targets": _TEXT},
         _converter(_seq2seq),

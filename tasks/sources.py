@@ -80,11 +80,14 @@ class RecordSource(seqio.DataSource):
         **_: Any,
     ) -> tf.data.Dataset:
         shards = self.list_shards(split)
-        if shard_info:
-            shards = shards[shard_info.index :: shard_info.num_shards]
+        share = slice(shard_info.index, None, shard_info.num_shards) if shard_info else slice(None)
+        # In training a host takes its share of every file: given a small one whole, it would repeat it.
+        shards, within = (shards, share) if shuffle else (shards[share], slice(None))
 
         def chunks(shard: bytes) -> Iterator[list[str]]:
-            records = iter(self._by_name[split].read(shard.decode()))
+            records = itertools.islice(
+                self._by_name[split].read(shard.decode()), within.start, None, within.step
+            )
             yield from iter(lambda: list(itertools.islice(records, _CHUNK)), [])
 
         def read(shard: tf.Tensor) -> tf.data.Dataset:

@@ -1,38 +1,49 @@
-"""Rebuilds Tables 3 to 6 of Singhal et al. within a budget, with paired t-tests.
+"""Rebuilds Tables 3 to 6 of Singhal et al., with paired t-tests.
 
-    python tools/itn_tables.py -o tables --cell-minutes 10 --main-minutes 20 90 90
+    python tools/itn_tables.py -o tables
     python tools/itn_tables.py -o tables --paper-sizes          # on an accelerator
 
-It bootstraps three times, augments, trains eighteen networks, and writes tables.md. Run it again to resume.
+It bootstraps three times, augments twice, trains some twenty networks, and writes tables.md. Run it again to
+resume. Several processes can share the work once the data is made, each with its own --only.
 The verdicts of the set-up with a person in the loop are those of itn_tables_decisions.tsv: model-labelled.
 """
 
 import dataclasses
 import functools
-import itertools
 import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from tables import table
 
 from itn_jax import Normalizer, files
-from itn_jax.evaluation.labelled import Label, labels_of, read_labelled
+from itn_jax.evaluation.labelled import Label, Sentence, labels_of, read_labelled
 from itn_jax.evaluation.report import build_report
+from itn_jax.training.progress import METRICS
 
-# Each model's compact recipe, its steps in a minute of one core, the most sentences that a step reads, and
-# its recipe at the paper's size.
-# A budget becomes steps by arithmetic, not by the clock, so that it gives the same models anywhere.
-MODELS = {
-    "tagger": ("compact", 1000, 60, "xlmr"),
-    "editor": ("compact", 600, 40, "xlmr"),
-    "seq2seq": ("small", 625, 12, "byt5"),
+
+class System(NamedTuple):
+    recipe: str
+    at_paper_size: str | None
+    column: int  # Of the paper's figures.
+
+
+SYSTEMS = {
+    "tagger": System("tagger/compact.gin", "tagger/xlmr.gin", 0),
+    "editor": System("editor/units.gin", "editor/xlmr.gin", 1),
+    "seq2seq": System("seq2seq/units.gin", "seq2seq/byt5.gin", 2),
+    "seq2seq-values": System("seq2seq/values.gin", None, 2),
 }
-SENTENCES = 320_000
+AUGMENTED, BUILT_IN = "human/augmented", "built_in"
+SENTENCES = {AUGMENTED: 120_000, BUILT_IN: 200_000}
+PROJECTED = 40_000  # Sentence pairs: all that the corpus has.
+SHORT_CYCLE, LONG_CYCLE = 500, 1500  # Steps between scores, on thousands of sentences and on the augmented.
+
 # The paper's figures, for the tagger, the editor and seq2seq.
 PAPER_OVERALL = (
     "97.46 | 94.72 | 96.07 | 5.69 | 0.42",
@@ -48,10 +59,12 @@ PAPER_CLASSES = {
 PAPER_DATA = {
     "human/exact": (87.39, 82.58, 81.64),
     "human/bootstrapped": (95.37, 90.28, 93.17),
-    "augmented": (96.07, 92.45, 98.05),
+    AUGMENTED: (96.07, 92.45, 98.05),
     "cold/bootstrapped": (94.49, 89.36, 92.54),
     "warm/bootstrapped": (95.63, 91.92, 95.09),
 }
+TABLE_5 = "human/exact", "human/bootstrapped", AUGMENTED
+TABLE_6 = "human/bootstrapped", "cold/bootstrapped", "warm/bootstrapped"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,125 +73,166 @@ class Study:
 
     folder: Path
     data_dir: Path
-    cell_minutes: float
-    main_minutes: tuple[float, float, float]
     paper_sizes: bool
 
-    def run(self, *arguments: object) -> None:
+    @property
+    def systems(self) -> list[str]:
+        return [name for name, system in SYSTEMS.items() if system.at_paper_size or not self.paper_sizes]
+
+    def command(self, *arguments: object) -> None:
         command = [sys.executable, "-m", "itn_jax", *map(str, arguments), "--data-dir", str(self.data_dir)]
         if status := subprocess.run(command, stdout=sys.stderr, check=False).returncode:
             raise typer.Exit(status)
 
-    def data(self, name: str) -> Path:
+    def data(self, name: str) -> list[Path]:
+        """Returns a row's files. The augmented row adds to the bootstrapped one, with that run's lexicon."""
         path = self.folder / f"{name}.jsonl"
-        if name == "augmented" and not path.exists():
-            self.run("augment", "-o", path, "--count", SENTENCES)
-        elif name != "augmented" and not path.with_name("bootstrapped.jsonl").exists():
-            setup = path.parent
-            if setup.name == "human":
-                setup.mkdir(exist_ok=True)
-                shutil.copy(Path(__file__).with_name("itn_tables_decisions.tsv"), setup / "decisions.tsv")
-            options = ("--rounds", 0) if setup.name == "human" else ("--start", setup.name)
-            self.run("bootstrap", "-o", setup, *options)
-        return path
+        earlier = self.data("human/bootstrapped") if name == AUGMENTED else []
+        if name in SENTENCES and not path.exists():
+            own = ("--bootstrapped", path.parent, "--own-lexicon", "--project", PROJECTED) if earlier else ()
+            self.command("augment", "-o", path, "--count", SENTENCES[name], *own)
+        elif name not in SENTENCES and not path.with_name("bootstrapped.jsonl").exists():
+            self._bootstrap(path.parent)
+        return [*earlier, path]
 
-    def predictions(self, model: str, data: str, *, is_main: bool = False) -> list[list[Label]]:
-        minutes = self.main_minutes[list(MODELS).index(model)] if is_main else self.cell_minutes
-        compact, speed, sentences, large = MODELS[model]
-        steps = max(round(minutes * speed), 1)
-        name = f"{model}_{data.replace('/', '_')}_{large if self.paper_sizes else steps}"
-        path, run = self.folder / "predictions" / f"{name}.json", self.folder / "runs" / name
+    def _bootstrap(self, setup: Path) -> None:
+        if setup.name == "human":
+            setup.mkdir(exist_ok=True)
+            shutil.copy(Path(__file__).with_name("itn_tables_decisions.tsv"), setup / "decisions.tsv")
+        options = ("--rounds", 0) if setup.name == "human" else ("--start", setup.name)
+        self.command("bootstrap", "-o", setup, *options)
+
+    def run(self, system: str, data: str) -> Path:
+        """Returns a finished run. On the built-in lexicon's data a recipe takes its own number of steps."""
+        run = self.folder / ("large" if self.paper_sizes else "runs") / f"{system}_{data.replace('/', '_')}"
+        if not (run / "finished").exists():
+            recipe: list[object] = [
+                SYSTEMS[system].at_paper_size if self.paper_sizes else SYSTEMS[system].recipe
+            ]
+            if data != BUILT_IN and not self.paper_sizes:
+                cycle = LONG_CYCLE if data == AUGMENTED else SHORT_CYCLE
+                recipe += "until_level.gin", "--set", f"CHECKPOINT_EVERY={cycle}"
+            self.command("train", *recipe, *(f"--file={path}" for path in self.data(data)), "-o", run)
+            (run / "finished").touch()
+        return run
+
+    def training(self, system: str, data: str) -> tuple[int, float]:
+        """Returns the steps that a run took, and their minutes."""
+        lines = [json.loads(line.text) for line in files.read_lines(self.run(system, data) / METRICS)]
+        return lines[-1]["step"], sum(line["seconds"] for line in lines) / 60
+
+    def predictions(self, system: str, data: str, labelled: str) -> list[list[Label]]:
+        path = (run := self.run(system, data)) / f"{labelled}.json"
         if not path.exists():
-            budget = f"STEPS={steps}", f"LIMIT={steps * sentences}"
-            settings = ["DEV_FILES=[]", *(() if self.paper_sizes else budget)]
-            recipe = f"{model}/{large if self.paper_sizes else compact}.gin"
-            options = (word for setting in settings for word in ("--set", setting))
-            if self.paper_sizes or not (run / f"checkpoint_{steps}").exists():
-                self.run("train", recipe, "--file", self.data(data), "-o", run, *options)
-            results = Normalizer("ta", model=run).batch(sentence.text for sentence in self.test)
-            path.parent.mkdir(exist_ok=True)
+            results = Normalizer("ta", model=run).batch(s.text for s in _labelled(self.data_dir, labelled))
             with files.write_whole(path) as stream:
                 json.dump([labels_of(result.entities) for result in results], stream)
         return [[Label(*label) for label in line] for line in json.loads(path.read_text("utf-8"))]
 
-    @functools.cached_property
-    def test(self) -> Any:
-        return read_labelled(self.data_dir / "ta/labelled/test.jsonl")
-
-    def compare(self, *predictions: list[list[Label]]) -> tuple[dict[str, Any], str]:
-        """Returns the scores of the first, and the p of a paired t-test against the second, if any."""
-        report = build_report(self.test, [("", some) for some in predictions], errors=False)
+    def compare(self, *cells: tuple[str, str], labelled: str = "test") -> tuple[dict[str, Any], str]:
+        """Returns the scores of the first cell, and the p of a t-test against the second, if any."""
+        found = [("", self.predictions(*cell, labelled)) for cell in cells]
+        report = build_report(_labelled(self.data_dir, labelled), found, errors=False)
         p = report.get("significance", {}).get("t_test_p")
         return report["models"][0], "" if p is None else "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def tables_3_and_4(study: Study) -> list[str]:
-    found = [study.predictions(model, "augmented", is_main=True) for model in MODELS]
-    results = [study.compare(*some) for some in ([found[0]], *([other, found[0]] for other in found[1:]))]
-    overall = [
-        " | ".join(
-            [
-                model,
-                *(f"{scores['all'][name]:.2f}" for name in ("precision", "recall", "f1")),
-                *(f"{scores[name]:.2f}" for name in ("i_wer", "n_wer")),
-                p,
-                paper,
-            ]
-        )
-        for model, (scores, p), paper in zip(MODELS, results, PAPER_OVERALL, strict=True)
+@functools.cache
+def _labelled(data_dir: Path, name: str) -> list[Sentence]:
+    return read_labelled(data_dir / f"ta/labelled/{name}.jsonl")
+
+
+def _figures(scores: dict[str, Any]) -> list[str]:
+    rates = [
+        *(scores["all"][name] for name in ("precision", "recall", "f1")),
+        scores["i_wer"],
+        scores["n_wer"],
     ]
-    classes = [
+    return [f"{rate:.2f}" for rate in (*rates, scores["exact_spans"]["f1"])]
+
+
+def table_3(study: Study) -> str:
+    def row(system: str) -> str:
+        scores, p = study.compare(*((name, AUGMENTED) for name in dict.fromkeys((system, "tagger"))))
+        return " | ".join([system, *_figures(scores), p, PAPER_OVERALL[SYSTEMS[system].column]])
+
+    columns = "P | R | F1 | I-WER | N-WER"
+    header = f"Model | {columns} | Exact spans | Against the tagger | Paper's {columns}"
+    return table("Table 3: overall", header, map(row, study.systems))
+
+
+def table_4(study: Study) -> str:
+    classes = {system: study.compare((system, AUGMENTED))[0]["classes"] for system in study.systems}
+    rows = (
         " | ".join(
-            [
-                kind,
-                *(
-                    f"{s['classes'][kind]['f1']:.2f} ({f1:.2f})"
-                    for (s, _), f1 in zip(results, paper, strict=True)
-                ),
-            ]
+            [kind, *(f"{of[kind]['f1']:.2f} ({paper[SYSTEMS[s].column]:.2f})" for s, of in classes.items())]
         )
         for kind, paper in PAPER_CLASSES.items()
-    ]
-    columns = "P | R | F1 | I-WER | N-WER"
-    return [
-        table("Table 3: overall", f"Model | {columns} | Against the tagger | Paper's {columns}", overall),
-        table("Table 4: F1 by class (the paper's)", " | ".join(["Class", *MODELS]), classes),
-    ]
+    )
+    return table("Table 4: F1 by class (the paper's)", " | ".join(["Class", *classes]), rows)
 
 
-def by_data(study: Study, title: str, *names: str) -> str:
-    def row(before: str | None, name: str) -> str:
-        cells = []
-        for model, paper in zip(MODELS, PAPER_DATA[name], strict=True):
-            scores, p = study.compare(*(study.predictions(model, data) for data in (name, before) if data))
-            cells.append(f"{scores['all']['f1']:.2f} ({paper:.2f}) {p}".strip())
-        return " | ".join([name, f"{sum(1 for _ in files.read_lines(study.data(name))) - 1:,}", *cells])
+def by_data(study: Study, title: str, names: Sequence[str], systems: Sequence[str], labelled: str) -> str:
+    def cell(system: str, name: str, before: Sequence[str]) -> str:
+        scores, p = study.compare(*((system, data) for data in (name, *before)), labelled=labelled)
+        paper = f"({PAPER_DATA[name][SYSTEMS[system].column]:.2f})" if labelled == "test" else ""
+        return " ".join(filter(None, (f"{scores['all']['f1']:.2f}", paper, p)))
 
-    rows = [row(None, names[0]), *itertools.starmap(row, itertools.pairwise(names))]
-    title += ": F1 (the paper's), and a test against the row above"
-    return table(title, " | ".join(["Data", "Sentences", *MODELS]), rows)
+    def row(index: int, name: str) -> str:
+        sentences = sum(1 for path in study.data(name) for line in files.read_lines(path) if line.number > 1)
+        return " | ".join([name, f"{sentences:,}", *(cell(s, name, names[:index][-1:]) for s in systems)])
+
+    header = " | ".join(["Data", "Sentences", *systems])
+    return table(f"{title}, on `{labelled}`", header, (row(*pair) for pair in enumerate(names)))
+
+
+def steps(study: Study) -> str:
+    def row(name: str) -> str:
+        return " | ".join([name, *("{:,} ({:.0f})".format(*study.training(s, name)) for s in study.systems)])
+
+    return table("Table 5's steps (minutes)", " | ".join(["Data", *study.systems]), map(row, TABLE_5))
+
+
+def recipes(study: Study, systems: Sequence[str]) -> str:
+    def row(system: str) -> str:
+        recognised = study.compare((system, BUILT_IN), labelled="recognised_dev")[0]["all"]["f1"]
+        costs = "{:,} | {:.0f}".format(*study.training(system, BUILT_IN))
+        return " | ".join(
+            [system, *_figures(study.compare((system, BUILT_IN))[0]), f"{recognised:.2f}", costs]
+        )
+
+    header = "Model | P | R | F1 | I-WER | N-WER | Exact spans | `recognised_dev` | Steps | Minutes"
+    return table("The recipes, on the built-in lexicon's data", header, map(row, systems))
 
 
 def main(
     folder: Annotated[Path, typer.Option("-o", "--out", help="Where the data, the runs and the results go.")],
     data_dir: Annotated[Path, typer.Option(envvar="ITN_JAX_DATA", exists=True)],
-    cell_minutes: Annotated[float, typer.Option(min=0, help="For each network of Tables 5 and 6.")] = 10,
-    main_minutes: Annotated[
-        tuple[float, float, float], typer.Option(help="For Table 3's tagger, editor and seq2seq model.")
-    ] = (20, 90, 90),
-    paper_sizes: Annotated[
-        bool, typer.Option(help="Train XLM-R and byT5 by Table 7, with no budget.")
-    ] = False,
+    paper_sizes: Annotated[bool, typer.Option(help="Train XLM-R and byT5 by the paper's Table 7.")] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="MODEL:DATA", help="Train and score this cell, and no more.")
+    ] = None,
 ) -> None:
     """Rebuild the tables of the Tamil paper."""
-    study = Study(folder.resolve(), data_dir, cell_minutes, main_minutes, paper_sizes)
+    study = Study(folder.resolve(), data_dir, paper_sizes)
     folder.mkdir(parents=True, exist_ok=True)
+    for system, _, data in (cell.partition(":") for cell in only or ()):
+        if system not in study.systems or data not in (*PAPER_DATA, BUILT_IN):
+            raise typer.BadParameter(
+                f"a cell is one of {study.systems}, a colon, and one of {[*PAPER_DATA, BUILT_IN]}"
+            )
+        print(system, data, *_figures(study.compare((system, data))[0]), flush=True)
+    if only:
+        return
     tables = [
-        by_data(study, "Table 5, adding data", "human/exact", "human/bootstrapped", "augmented"),
-        by_data(study, "Table 6, verifiers", "human/bootstrapped", "cold/bootstrapped", "warm/bootstrapped"),
+        table_3(study),
+        table_4(study),
+        *(by_data(study, "Table 5", TABLE_5, study.systems, name) for name in ("test", "recognised_dev")),
+        steps(study),
+        *(by_data(study, "Table 6", TABLE_6, study.systems[:3], name) for name in ("test", "recognised_dev")),
+        recipes(study, study.systems[1:]),
     ]
-    report = "\n".join([*tables_3_and_4(study), *tables])
-    (folder / "tables.md").write_text(report, "utf-8")
+    (folder / "tables.md").write_text(report := "\n".join(tables), "utf-8")
     print(report)
 
 

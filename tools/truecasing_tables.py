@@ -1,9 +1,9 @@
 """Rebuilds Tables 2, 3 and 4 and Figure 2 of Zhang et al. (2021) within a budget.
 
-    python tools/truecasing_tables.py -o tables --minutes 180 --large-width 128
+    python tools/truecasing_tables.py -o tables
 
 It trains thirteen networks on `en/wiki`, and writes tables.md and figure.svg. Run it again to resume.
-The paper's widths are the defaults, and need a budget of days.
+Students have the paper's width. Its teachers' 512 (--teacher-width, --large-width) need a budget of days.
 """
 
 import dataclasses
@@ -66,6 +66,7 @@ class Study:
     minutes: float
     small_width: int
     large_width: int
+    teacher_width: int
 
     def steps(self, share: float, width: int, encoders: int, decoders: int, positions: float) -> int:
         """Returns how many steps of `positions` a GRU tagger can take in a share of the budget."""
@@ -99,21 +100,32 @@ class Study:
         exported = self.folder / "models" / name
         if not (exported / model_folder.DESCRIPTION).exists():
             settings = {"FILES": [str(text)], "ROWS": ROWS, "SCORER": None, "CHECKPOINT_EVERY": 500}
-            launch([f"truecaser/{recipe}.gin"], self.folder / "runs" / name, settings | macros, [])
+            launch(
+                [f"truecaser/{recipe}.gin", "truecaser/muon.gin"],
+                self.folder / "runs" / name,
+                settings | macros,
+                [],
+            )
             export(self.folder / "runs" / name, exported)
         return exported
 
     @property
     def teacher_steps(self) -> int:
-        return self.hierarchical_steps(0.2, self.large_width, 2)
+        return self.hierarchical_steps(0.2, self.teacher_width, 2)
 
     def teacher(self, cell: str = "gru", data_share: float = 1) -> Path:
+        """Every teacher takes the same steps, so that in Figure 2 only the data differs."""
         text = self.text(int(self.teacher_steps * SENTENCES_PER_STEP * data_share))
-        steps = max(int(self.teacher_steps * data_share**0.5), 1)  # Less text is read more often.
-        rate = 0.5 / max(self.large_width, 100)
+        rate = 0.5 / max(self.teacher_width, 100)
         name = f"teacher_{cell}_{data_share}"
         return self.train(
-            name, "teacher", text, STEPS=steps, CELL=cell, WIDTH=self.large_width, LEARNING_RATE=rate
+            name,
+            "teacher",
+            text,
+            STEPS=self.teacher_steps,
+            CELL=cell,
+            WIDTH=self.teacher_width,
+            LEARNING_RATE=rate,
         )
 
     @property
@@ -248,15 +260,21 @@ def main(
     folder: Annotated[Path, typer.Option("-o", "--out", help="Where the runs and the results go.")],
     data_dir: Annotated[Path, typer.Option(envvar="ITN_JAX_DATA", exists=True)],
     minutes: Annotated[
-        float, typer.Option(min=0, help="Of training, on one core. Scoring adds a third.")
+        float, typer.Option(min=0, help="Of training, on one core. Figure 2 and scoring add half.")
     ] = 180,
     small_width: Annotated[int, typer.Option(min=1, help="Of students and small character RNNs.")] = 128,
-    large_width: Annotated[int, typer.Option(min=1, help="Of teachers and large character RNNs.")] = 512,
+    large_width: Annotated[int, typer.Option(min=1, help="Of large character RNNs.")] = 192,
+    teacher_width: Annotated[int, typer.Option(min=1)] = 128,
 ) -> None:
     """Rebuild the tables and the figure of the truecasing paper."""
-    study = Study(folder.resolve(), data_dir, minutes, small_width, large_width)
+    study = Study(folder.resolve(), data_dir, minutes, small_width, large_width, teacher_width)
     folder.mkdir(parents=True, exist_ok=True)
-    budget = {"minutes": minutes, "small_width": small_width, "large_width": large_width}
+    budget = {
+        "minutes": minutes,
+        "small_width": small_width,
+        "large_width": large_width,
+        "teacher_width": teacher_width,
+    }
     if not budget.items() <= study.once("budget", lambda: budget).items():
         raise typer.BadParameter(f"{folder} was started with another budget (see its budget.json)")
     try:

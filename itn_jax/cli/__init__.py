@@ -1,5 +1,6 @@
 """The `itn-jax` command. Each subcommand is the function `command` of the module of its name."""
 
+import gc
 import importlib
 import os
 import sys
@@ -15,6 +16,7 @@ _COMMANDS = (
     "evaluate",
     "bootstrap",
     "augment",
+    "corpus",
     "train",
     "distill",
     "export",
@@ -37,9 +39,15 @@ def _app(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def collect_seldom() -> None:
+    """Looking for cycles after every 700 new objects, as Python does, takes a tenth of the time or more."""
+    gc.set_threshold(100_000)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Runs a subcommand and exits: with status 2 and one message if its input is bad."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    collect_seldom()
     try:
         _app(arguments)(arguments, prog_name="itn-jax")
     except InputError as error:

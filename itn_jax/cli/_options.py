@@ -30,3 +30,6 @@ Classes = Annotated[
     ),
 ]
 DropFillers = Annotated[bool, typer.Option("--drop-fillers", help="Leave out uh and um.")]
+Jobs = Annotated[
+    int, typer.Option(min=1, max=256, metavar="N", help="Worker processes. The output is the same.")
+]

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal, TextIO
+from typing import Annotated, BinaryIO, Literal, NamedTuple, TextIO
 
 import typer
 
@@ -51,14 +51,14 @@ _PROGRESS_FROM_BYTES = 1_000_000
 _STANDARD = Path("-")
 
 
-def recasing(recase: Callable[[list[str]], Iterable[str]]) -> Converter:
-    """Returns a converter that does no more than `recase`, which keeps the length of each line."""
+class Recasing(NamedTuple):
+    """Does no more than `recase`, which keeps the length of each line."""
 
-    def convert(passages: Sequence[Passage]) -> list[Result]:
+    recase: Callable[[list[str]], Iterable[str]]
+
+    def convert(self, passages: Sequence[Passage]) -> list[Result]:
         lines = [passage.text for passage in passages]
-        return list(map(Result, lines, recased(lines, running_on(passages, LONG_PAUSE), recase)))
-
-    return convert
+        return list(map(Result, lines, recased(lines, running_on(passages, LONG_PAUSE), self.recase)))
 
 
 def transcribe(

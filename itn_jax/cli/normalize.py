@@ -2,14 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import itn_jax
-from itn_jax.cli._options import Classes, DropFillers, KeepCase, Lang, LexiconFile, MinConfidence, Model
+from itn_jax.cli._options import Classes, DropFillers, Jobs, KeepCase, Lang, LexiconFile, MinConfidence, Model
 from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, NowField, transcribe
+from itn_jax.cli._workers import Workers
 from itn_jax.formats.outputs import Output
+from itn_jax.semiotics.resolving import Preference
 
 
 def command(
@@ -58,9 +60,10 @@ def command(
     ] = None,
     now_field: NowField = None,
     prefer: Annotated[
-        Literal["future", "past"] | None,
+        Preference | None,
         typer.Option(help="With --now: which way a bare weekday, day or date lies."),
     ] = None,
+    jobs: Jobs = 1,
 ) -> None:
     """Write the numbers, amounts, dates and times of a transcript in digits."""
     truecase = truecase or readable
@@ -87,18 +90,19 @@ def command(
         readable=readable,
         drop_fillers=drop_fillers,
     )
-    transcribe(
-        files,
-        destination,
-        normalizer.convert,
-        file_format,
-        field,
-        output,
-        line_length=line_length,
-        now_field=now_field,
-        redact=redact,
-    )
-    if rejected := normalizer.rejected_blocks:
+    with Workers(normalizer, jobs) as workers:
+        transcribe(
+            files,
+            destination,
+            workers.convert,
+            file_format,
+            field,
+            output,
+            line_length=line_length,
+            now_field=now_field,
+            redact=redact,
+        )
+    if rejected := workers.rejected_blocks:
         print(
             f"itn-jax: blocks left spoken because they did not fit the input: {rejected:,}", file=sys.stderr
         )

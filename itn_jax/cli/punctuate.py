@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from itn_jax.cli._options import DropFillers, KeepCase, Lang
+from itn_jax.cli._options import DropFillers, Jobs, KeepCase, Lang
 from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, transcribe
+from itn_jax.cli._workers import Workers
 from itn_jax.pipeline import Punctuation
 
 
@@ -29,7 +30,9 @@ def command(
     field: Field = "text",
     output: Readable = None,
     line_length: LineLength = None,
+    jobs: Jobs = 1,
 ) -> None:
     """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
     punctuation = Punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
-    transcribe(files, destination, punctuation.convert, file_format, field, output, line_length=line_length)
+    with Workers(punctuation, jobs) as workers:
+        transcribe(files, destination, workers.convert, file_format, field, output, line_length=line_length)

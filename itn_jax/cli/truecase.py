@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from itn_jax.casing.truecaser import DEFAULT_MODEL, Mode, Truecaser
-from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, recasing, transcribe
+from itn_jax.cli._options import Jobs, KeepCase
+from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, Recasing, transcribe
+from itn_jax.cli._workers import Workers
 
 
 def command(
@@ -15,12 +17,7 @@ def command(
     mode: Annotated[
         Mode, typer.Option(help="Capitalise sentence starts, or give each word the case it has anywhere.")
     ] = "sentence",
-    keep_case: Annotated[
-        bool,
-        typer.Option(
-            "--keep-case", help="A word with a capital keeps its case, unless its line is in capitals."
-        ),
-    ] = False,
+    keep_case: KeepCase = False,
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the model.")
     ] = None,
@@ -31,9 +28,9 @@ def command(
     field: Field = "text",
     output: Readable = None,
     line_length: LineLength = None,
+    jobs: Jobs = 1,
 ) -> None:
     """Restore the letter case of English text, and change nothing else."""
     truecaser = Truecaser(mode=mode, model=model, words=words, keep_case=keep_case)
-    transcribe(
-        files, destination, recasing(truecaser.batch), file_format, field, output, line_length=line_length
-    )
+    with Workers(Recasing(truecaser.batch), jobs) as workers:
+        transcribe(files, destination, workers.convert, file_format, field, output, line_length=line_length)

@@ -37,10 +37,12 @@ class Score(NamedTuple):
         return 200 * self.right / max(2 * self.right + self.wrong + self.missed, 1)
 
 
-def compare(sentence: Sentence, predictions: Iterable[Label]) -> Outcome:
+def compare(sentence: Sentence, predictions: Iterable[Label], *, exact: bool = False) -> Outcome:
+    """With `exact`, a prediction must also have its label's very span, as in the paper."""
     outcome = Outcome([], [], [label for label in sentence.labels if not label.optional])
     for found in predictions:
-        if hit := next((label for label in outcome.missed if _is_hit(sentence.text, found, label)), None):
+        hits = (label for label in outcome.missed if _is_hit(sentence.text, found, label))
+        if hit := next((label for label in hits if not exact or label[:2] == found[:2]), None):
             outcome.missed.remove(hit)
             outcome.right.append(found)
         elif not is_unscored(sentence, found):

@@ -22,10 +22,12 @@ def build_report(
     report: dict[str, Any] = {"sentences": len(sentences), "models": []}
     for (name, predictions), found in zip(systems, outcomes, strict=True):
         rates = word_error_rates(sentences, predictions)
+        exact = [compare(*pair, exact=True) for pair in zip(sentences, predictions, strict=True)]
         entry = {
             "model": name,
             "all": _figures(score(found)),
             "classes": {kind: _figures(score(found, kind)) for kind in ALL_KINDS if any(score(found, kind))},
+            "exact_spans": _figures(score(exact)),
             "i_wer": round(rates.inside, 2),
             "n_wer": round(rates.outside, 2),
         }
@@ -48,6 +50,7 @@ def report_lines(report: Mapping[str, Any]) -> Iterator[str]:
         for name, row in (*entry["classes"].items(), ("all", entry["all"])):
             yield f"{name:9}{row['labels']:8}{row['precision']:8.2f}{row['recall']:8.2f}{row['f1']:8.2f}"
         yield f"I-WER {entry['i_wer']:.2f}  N-WER {entry['n_wer']:.2f}"
+        yield f"F1 with exact spans {entry['exact_spans']['f1']:.2f}"
     if tests := report.get("significance"):
         yield (
             f"F1 difference {tests['f1_difference']:+.2f}: p = {tests['t_test_p']:.4f} by paired t-test, "

@@ -8,7 +8,7 @@ from itn_jax.itn.figures import read_figure
 from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.language import Language
-from itn_jax.languages.lexicon import Analysis, Lexicon
+from itn_jax.languages.lexicon import UNKNOWN, Analysis, Lexicon
 from itn_jax.semiotics.units import CATEGORIES, COMMA, DIGITS, ENOUGH, SCALES, STOP, TENS, WORDS, Morph, Unit
 from itn_jax.text.tokeniser import FORM, INVISIBLE, WordCache, words
 
@@ -29,7 +29,7 @@ class _Found(NamedTuple):
 
 class Scanner:
     def __init__(self, language: Language, entries: Iterable[Entry], *, inflect: bool = True) -> None:
-        self.language = language
+        self.language, self._is_english = language, language.members == (language,)
         self.lexicon = Lexicon(language, entries, inflect=inflect)
         self.homographs = Homographs(language, self.lexicon)
         self._found, self._is_promising = WordCache(self._look_up), WordCache(self._promises)
@@ -75,21 +75,21 @@ class Scanner:
 
     def _promises(self, word: str) -> bool:
         """Whether `word` is enough for an entity, or may be with the next."""
-        return any(
-            any(map(self.lexicon.may_become_entity, analysis.tails))
-            or any(not ENOUGH.isdisjoint(m.units) for m in analysis.morphs)
-            for _, _, analysis, _ in self._found[word]
-        )
+        for _, _, (morphs, tails, _, _), _ in self._found[word]:
+            if any(map(self.lexicon.may_become_entity, tails)) or any(
+                ENOUGH.intersection(m.units) for m in morphs
+            ):
+                return True
+        return False
 
     def _look_up(self, word: str) -> tuple[_Found, ...]:
-        if figure := read_figure(word, self.lexicon, english=self.language.members == (self.language,)):
+        if figure := read_figure(word, self.lexicon, english=self._is_english):
             return (_Found(0, figure[-1].end, Analysis(figure)),)
-        forms = ((form, self.lexicon.analyse(form[0])) for form in FORM.finditer(word))
-        return tuple(
-            _Found(form.start(), form.end(), analysis, self.homographs.is_doubtful(form[0]))
-            for form, analysis in forms
-            if analysis.morphs or analysis.tails
-        )
+        found = []
+        for form in FORM.finditer(word):
+            if (analysis := self.lexicon.analyse(form[0])) is not UNKNOWN:
+                found.append(_Found(form.start(), form.end(), analysis, self.homographs.is_doubtful(form[0])))
+        return tuple(found)
 
     def _join_words(
         self, text: str, start: int, end: int, first: tuple[Morph, ...], tails: tuple[str, ...]

@@ -40,6 +40,9 @@ class Homographs:
             rule = _Rule(verdict.split()[-1], tuple(split_cell(before)), tuple(split_cell(after)), units)
             for spelling in split_cell(spellings):
                 self._rules[verdict.startswith("always"), clean(spelling)] = rule
+        self._starts: dict[str, list[str]] = {}  # Of the spellings that end in *, by first letter.
+        for start in sorted({s[:-1] for _, s in self._rules if s.endswith("*")}, key=len, reverse=True):
+            self._starts.setdefault(start[0], []).append(start)
         self._rule = functools.lru_cache(1 << 14)(self._find_rule)
 
     def is_doubtful(self, word: str) -> bool:
@@ -68,9 +71,13 @@ class Homographs:
         return rule.otherwise if rule else ()
 
     def _find_rule(self, word: str, always: bool) -> _Rule | None:
-        words = clean(word), self._lexicon.analyse(word).repaired
-        spellings = (s for w in words for s in (w, *(f"{w[:length]}*" for length in range(len(w), 0, -1))))
-        return next((self._rules[always, s] for s in spellings if (always, s) in self._rules), None)
+        for spelling in clean(word), self._lexicon.analyse(word).repaired:
+            if rule := self._rules.get((always, spelling)):
+                return rule
+            for start in self._starts.get(spelling[:1], ()):
+                if spelling.startswith(start) and (rule := self._rules.get((always, f"{start}*"))):
+                    return rule
+        return None
 
     def _is_named(self, named: _Neighbours, words: list[str]) -> bool:
         """`words` run outwards from the word in doubt."""

@@ -11,6 +11,7 @@ A form with no split gets two more tries: as a word in Latin letters, and with a
 import bisect
 import functools
 import itertools
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,8 +24,7 @@ from itn_jax.text.tokeniser import split_letters
 MAX_WORD_LENGTH = 160  # The longest number, fused into one word, has about 130 characters.
 _CACHED_WORDS = 1 << 16
 _MAX_SUFFIXES = 5
-_INDEXED = 3  # The first sounds of an affix, by which the lengths worth trying are looked up.
-_SHORT_LENGTHS = (2, 1)
+_INDEXED = 4  # The first sounds of an affix, by which the lengths worth trying are looked up.
 _SYLLABLE = 2  # Sounds. So short a loan would be found in many a word: டு (two) in ஓடு (run).
 # Which stems may follow which inside a word, by category.
 _FUSES: dict[CategoryName, tuple[CategoryName, ...]] = {
@@ -42,6 +42,7 @@ _FUSES: dict[CategoryName, tuple[CategoryName, ...]] = {
 }
 _AFTER_A_NUMBER: tuple[CategoryName, ...] = ("currency", "clock", "measure", "cue", "modifier")
 _WITHOUT_SPACES = str.maketrans("’", "'", " \u00a0.-")
+_SPACED = re.compile("[’ \u00a0.-]")
 _OTHER_WORD = Affix((WORDS,), "gap")
 
 
@@ -50,6 +51,27 @@ class Analysis(NamedTuple):
     tails: tuple[str, ...] = ()  # Its last sounds, where they begin a stem that the next word may complete.
     phrase: bool = False  # It has a stem that is listed with a space in it.
     repaired: str = ""  # The word that was read, if that is not the one that was given.
+
+
+UNKNOWN = Analysis()
+
+
+class _Lengths(dict[str, tuple[int, ...]]):
+    """For `_INDEXED` sounds, the lengths of the keys that may start with them, the longest first."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._by_start: dict[str, set[int]] = {}
+        for key in keys:
+            self._by_start.setdefault(key[:_INDEXED], set()).add(len(key))
+
+    def __missing__(self, sounds: str) -> tuple[int, ...]:
+        if len(self) >= _CACHED_WORDS:
+            self.clear()
+        starts = (sounds[:size] for size in range(len(sounds), 0, -1))
+        lengths = self[sounds] = tuple(
+            [size for start in starts for size in sorted(self._by_start.get(start, ()), reverse=True)]
+        )
+        return lengths
 
 
 class Lexicon:
@@ -72,10 +94,10 @@ class Lexicon:
             affix = Affix((suffix.unit,), "suffix", suffix.slot, written=spelling.to_sounds(suffix.written))
             for shape in spelling.suffix_shapes(spelling.to_sounds(suffix.spelling)):
                 self._add(shape.sounds, affix._replace(before_vowel=shape.before_vowel))
-        lengths: dict[str, set[int]] = {}
-        for key in self._affixes:
-            lengths.setdefault(key[:_INDEXED], set(_SHORT_LENGTHS)).add(len(key))
-        self._lengths = {start: sorted(sizes, reverse=True) for start, sizes in lengths.items()}
+        self._lengths = _Lengths(self._affixes)
+        self._first_lengths = _Lengths(
+            [key for key, affixes in self._affixes.items() if any(map(self._may_open, affixes))]
+        )
         self._joinable = sorted(
             key
             for key, affixes in self._affixes.items()
@@ -90,7 +112,7 @@ class Lexicon:
 
     def analyse(self, word: str) -> Analysis:
         """Splits a form, or a few with the spaces between them. Offsets are into `word`."""
-        return self._cached(word) if len(word) <= MAX_WORD_LENGTH else Analysis()
+        return self._cached(word) if len(word) <= MAX_WORD_LENGTH else UNKNOWN
 
     def may_complete(self, tails: tuple[str, ...], word: str) -> bool:
         """Whether a stem that begins with one of `tails` can go on with the first sound of `word`."""
@@ -158,24 +180,28 @@ class Lexicon:
 
     def _key(self, word: str) -> tuple[str, str]:
         """Returns the sounds of a word, and those folded."""
-        sounds = self.spelling.to_sounds(word if word.isalpha() else word.translate(_WITHOUT_SPACES))
+        sounds = self.spelling.to_sounds(word.translate(_WITHOUT_SPACES) if _SPACED.search(word) else word)
         return sounds, self.spelling.fold(sounds)
 
     def _analyse(self, word: str) -> Analysis:
         sounds, key = self._key(word)
         stem_starts: set[int] = {0}
-        steps = self._split(key, [], stem_starts, set()) if key else None
+        steps = self._split(key, [], stem_starts, set()) if self._first_lengths[key[:_INDEXED]] else None
         if steps and steps[-1].affix == _OTHER_WORD:
             # முன்னூறுவாய்க்கு is "for ₹300", though it could be 300 and another word.
             steps = self._split(key, [], set(), set(), is_whole=True) or steps
-        tails = tuple(key[at:] for at in stem_starts if at < len(key) and self._begins_a_stem(key[at:]))
+        tails = tuple([key[at:] for at in stem_starts if at < len(key) and _begins(self._joinable, key[at:])])
         if steps:
             return Analysis(self._morphs(word, steps), tails, any(step.affix.phrase for step in steps))
         if self._inflect and (found := self._read_latin(word) or self._read_repaired(word)):
             return found._replace(tails=tails)
         guess = self.spelling.guess_unit(sounds) if self._inflect else None
         unit: Unit | None = "figure" if word[-1:].isdigit() else guess
-        return Analysis((Morph((unit,), 0, len(word), word),) if unit else (), tails)
+        return (
+            Analysis((Morph((unit,), 0, len(word), word),) if unit else (), tails)
+            if unit or tails
+            else UNKNOWN
+        )
 
     def _read(self, word: str) -> tuple[Morph, ...]:
         """Returns the morphs of a word just as it is spelled, if they account for all of it."""
@@ -218,7 +244,7 @@ class Lexicon:
             stem_starts.add(steps[-1].end)
         starts = self.spelling.next_starts(key, steps) if steps else [0]
         for start in starts:
-            for length in self._lengths.get(key[start : start + _INDEXED], _SHORT_LENGTHS):
+            for length in (self._lengths if steps else self._first_lengths)[key[start : start + _INDEXED]]:
                 end = start + length
                 for affix in self._affixes.get(key[start:end], ()) if end <= len(key) else ():
                     if (end, affix) in failed or not self._may_follow(key, steps, affix):
@@ -231,9 +257,13 @@ class Lexicon:
             return [*steps, Step(_OTHER_WORD, starts[-1], len(key))]
         return None
 
+    def _may_open(self, affix: Affix) -> bool:
+        """A suffix may be written apart: முப்பது ஆம் (thirtieth)."""
+        return affix.slot == STEM or affix.slot in self._slots.get("space", ()) or affix.units == ("+link",)
+
     def _may_follow(self, key: str, steps: list[Step], affix: Affix) -> bool:
-        if not steps:  # A suffix may be written apart: முப்பது ஆம் (thirtieth).
-            return affix.slot in (STEM, *self._slots.get("space", ())) or affix.units == ("+link",)
+        if not steps:
+            return self._may_open(affix)
         if affix.alone or steps[-1].affix.alone:
             return False
         fits = _may_fuse(key, steps, affix) if affix.slot == STEM else self._may_inflect(steps, affix)
@@ -242,8 +272,9 @@ class Lexicon:
     def _may_inflect(self, steps: list[Step], suffix: Affix) -> bool:
         last = steps[-1].affix
         inflects = CATEGORIES[last.units[-1]].inflects or last.units[0] in ("code", "price")
-        has_room = sum(step.affix.slot != STEM for step in steps[-_MAX_SUFFIXES:]) < _MAX_SUFFIXES
-        return inflects and has_room and suffix.slot in self._slots.get(last.slot, ())
+        if not inflects or suffix.slot not in self._slots.get(last.slot, ()):
+            return False
+        return len(steps) < _MAX_SUFFIXES or any(step.affix.slot == STEM for step in steps[-_MAX_SUFFIXES:])
 
     def _morphs(self, word: str, steps: list[Step]) -> tuple[Morph, ...]:
         """Turns steps, which count folded sounds, into morphs, which count characters."""

@@ -18,8 +18,22 @@ INSTALL_TRAINING = "pip install 'itn-jax[train]'"
 
 
 def is_checkpoint(path: Path) -> bool:
-    # Orbax writes under another name, and renames once it is done.
-    return re.fullmatch(rf"{PREFIX}_\d+", path.name) is not None and path.is_dir()
+    """Whether `path` is a checkpoint that was written to its end."""
+    return re.fullmatch(rf"{PREFIX}_\d+", path.name) is not None and path.is_dir() and _is_finished(path)
+
+
+def _is_finished(path: Path) -> bool:
+    """On a disk, Orbax writes under another name and then renames. In a bucket it writes in place.
+
+    There it adds a file at the end. Its metadata tells the same of a copy, in which that file is missing.
+    """
+    if (path / "commit_success.txt").exists():
+        return True
+    metadata = path / "_CHECKPOINT_METADATA"
+    is_uncommitted = metadata.exists() and re.search(
+        rb'"commit_timestamp_nsecs": *null', metadata.read_bytes()
+    )
+    return "://" not in str(path) and not is_uncommitted
 
 
 def newest(run_dir: Path) -> Path:

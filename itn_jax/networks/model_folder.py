@@ -20,6 +20,7 @@ from itn_jax.networks import checkpoints, vocabularies, weights
 FORMAT = 1
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
+T5X_MARK = "model-info.txt"  # What every run of t5x.train has.
 DRAFT = ".draft."  # A folder named so is left behind only by a kill.
 _SHIPPED = Path(__file__).parent.parent / "pretrained"
 
@@ -45,6 +46,13 @@ class StoredModel:
 
 def _damaged(folder: Path, cause: str) -> InputError:
     return InputError(f"{folder}: the model is damaged ({cause}); copy or export it again")
+
+
+def undescribed(run: Path) -> InputError:
+    return InputError(
+        f"{run}: this run of T5X's own gin files has no {DESCRIPTION}; "
+        f"add one with `python -m itn_jax.training.t5x.convert {run}`"
+    )
 
 
 def describe(folder: Path, kind: str, config: Mapping[str, Any], files: Mapping[str, bytes]) -> None:
@@ -94,6 +102,8 @@ def _locate(model: str | os.PathLike[str]) -> tuple[Path, Path | None]:
         return path, None
     if (path / WEIGHTS).is_file():
         raise _damaged(path, f"it has no {DESCRIPTION}")
+    if (run := path.parent if checkpoints.is_checkpoint(path) else path).joinpath(T5X_MARK).is_file():
+        raise undescribed(run)
     cause = f"there is no {DESCRIPTION} in it" if path.is_dir() else "no such model"
     raise InputError(
         f"{model}: {cause}; give an exported model, a run, or a shipped model ({', '.join(shipped())})"

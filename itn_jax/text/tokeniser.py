@@ -8,6 +8,7 @@ what a lexicon looks up. A *letter* is a character with the signs that are writt
     letters   I t ' s …             சா ர்
 """
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -15,7 +16,7 @@ from typing import TypeVar
 import regex
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
-_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _LETTER = regex.compile(rf".[\p{{M}}{INVISIBLE}]*+", regex.DOTALL)
 # An address is one form, and so holds no numeral: two@example.com. So is a terminal's colour code.
 FORM = regex.compile(
@@ -64,4 +65,4 @@ def clean(text: str) -> str:
     """Returns `text` composed, in lower case, and without joiners and other invisible characters."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", text.translate(_WITHOUT_INVISIBLE)).lower()
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).lower()

@@ -43,9 +43,19 @@ def example_features(example: Example, model: ItnModel) -> Features | None:
     if not text:
         return None
     if not isinstance(model, TaggerModel):
-        return model.features(example)
+        return model.features(text, entities, morphs)
     targets = letter_targets(text, morphs, [entity.end for entity in entities], model.labels)
     return model.encoder.features(split_letters(text)) | targets
+
+
+def fitting_features(example: Example, model: ItnModel, *, split_long: bool) -> Iterator[Features]:
+    """Yields a sentence's features if they fit a row or else, with `split_long`, those of its parts."""
+    features = example_features(example, model)
+    if features and fits(features, model.lengths):
+        yield features
+    elif split_long:
+        for half in halves(example):
+            yield from fitting_features(half, model, split_long=True)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -94,7 +104,8 @@ class ItnSource:
     def _rows(self) -> list[Features]:
         if not self.examples:
             raise InputError("no examples to train on; name a file that `itn-jax augment` wrote with --file")
-        features = itertools.chain.from_iterable(map(self._features, self._examples()))
+        parts = (fitting_features(e, self.model, split_long=self.split_long) for e in self._examples())
+        features = itertools.chain.from_iterable(parts)
         rows = list(pack_rows(features, self.model.lengths))
         if not rows:
             raise InputError(f"{', '.join(map(str, self.examples))}: there is no sentence to train on")
@@ -105,13 +116,6 @@ class ItnSource:
         for path in self.examples:
             for example in itertools.islice(read_examples(path), self.limit):
                 yield from excerpts(example, rng) if rng.random() < self.excerpt_share else [example]
-
-    def _features(self, example: Example) -> Iterator[Features]:
-        features = example_features(example, self.model)
-        if features and fits(features, self.model.lengths):
-            yield features
-        elif self.split_long:
-            yield from itertools.chain.from_iterable(map(self._features, halves(example)))
 
 
 def ordinary_words(examples: Iterable[Example], inherited: Iterable[str] = ()) -> list[str]:

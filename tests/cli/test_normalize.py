@@ -99,3 +99,18 @@ def test_bad_usage_is_one_message(cli, arguments, message):
     done = cli("normalize", *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("command", [("normalize", "--readable"), ("truecase",), ("punctuate",)], ids=str)
+def test_jobs_give_the_same_output(cli, tmp_path, command):
+    turns = ("it costs forty dollars in london", "ஐநூறு ரூபாய் கட்டுங்க", "see you on may fifth")  # Pay ₹500.
+    words = [(turn, word) for turn in range(30) for word in turns[turn % 3].split()]
+    # Every second turn follows a pause that one sentence may span.
+    rows = (
+        f"call A {n * 0.3 + turn * 2.2 + turn // 2 * 2:.2f} 0.3 {word}\n"
+        for n, (turn, word) in enumerate(words)
+    )
+    (path := tmp_path / "call.ctm").write_text("".join(rows), "utf-8")
+    alone, shared = (cli(*command, path, "--jobs", jobs) for jobs in (1, 2))
+    assert "London" in alone.stdout
+    assert (shared.returncode, shared.stdout, shared.stderr) == (0, alone.stdout, "")

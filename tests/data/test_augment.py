@@ -151,3 +151,16 @@ def test_a_bad_file_of_examples_is_named(tmp_path, content, message):
     (tmp_path / "a.jsonl").write_text(content)
     with pytest.raises(itn_jax.InputError, match=message):
         list(read_examples(tmp_path / "a.jsonl"))
+
+
+def test_a_cold_runs_own_lexicon_knows_its_seed_and_what_it_learned_and_no_more(cli, tmp_path):
+    (tmp_path / "decisions.tsv").write_text("# itn-jax decisions 1, start cold\n")
+    (tmp_path / "lexicon.tsv").write_text("டசன்\t12\n", "utf-8")  # A dozen.
+    # Five, a dozen, and "eighty" in English, which only the built-in lexicon has.
+    (tmp_path / "calls.txt").write_text("ஐந்து பழம்\nடசன் பழம்\nஎய்ட்டி பழம்\n", "utf-8")
+    options = "--bootstrapped", tmp_path, "--own-lexicon", "--count", 20, "--data-dir", tmp_path
+    (tmp_path / "pairs.tsv").touch()
+    done = cli("augment", tmp_path / "calls.txt", "-o", tmp_path / "a.jsonl", *options)
+    assert done.returncode == 0, done.stderr
+    values = {e.text: [entity.value for entity in e.entities] for e in read_examples(tmp_path / "a.jsonl")}
+    assert [values[f"{word} பழம்"] for word in ("ஐந்து", "டசன்", "எய்ட்டி")] == [["5"], ["12"], []]

@@ -88,3 +88,12 @@ def test_the_command_reports_as_text_json_and_a_page(cli, tmp_path):
     assert report["significance"]["permutation_p"] == 1
     assert "wrong: fifty  NUMBER 50" in cli("evaluate", gold, "--errors").stdout
     assert "fifty</span> &lt;b&gt;" in cli("evaluate", gold, "--output", "html").stdout
+
+
+def test_an_exact_span_leaves_no_room_for_a_suffix_or_a_neighbour():
+    sentence, found = (
+        Sentence("at five pm", (Label(3, 10, "DATETIME", "5:00 pm"),)),
+        Label(0, 10, "DATETIME", "5:00 pm"),
+    )
+    assert score([compare(sentence, [found])]) == (1, 0, 0)
+    assert score([compare(sentence, [found], exact=True)]) == (0, 1, 1)

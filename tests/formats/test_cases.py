@@ -6,7 +6,7 @@ import re
 import pytest
 
 import itn_jax
-from itn_jax.cli._streams import recasing
+from itn_jax.cli._streams import Recasing
 from tests.formats.helpers import CASES, case, convert
 
 
@@ -110,7 +110,7 @@ def test_every_copy_of_the_text_is_converted_alike(name, texts):
     ],
 )
 def test_case_leaves_symbols_alone(name, written):
-    assert written in case(name, converter=recasing(itn_jax.Truecaser().batch))
+    assert written in case(name, converter=Recasing(itn_jax.Truecaser().batch).convert)
 
 
 def test_a_lexicon_that_lost_its_letters_is_refused():

@@ -205,3 +205,9 @@ def test_real_samples_come_back_byte_for_byte(data_dir):
             )
             == text
         ), path.name
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "&nbsp;"])
+def test_a_no_break_space_does_not_hide_that_a_rolling_caption_repeats(space):
+    rolling = vtt("it costs two hundred", f"it costs two{space}hundred{space}\nfifty dollars a month")
+    assert convert("a.vtt", rolling, "text").split() == ["it", "costs", "$250", "a", "month"]

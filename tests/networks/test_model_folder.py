@@ -9,7 +9,7 @@ import pytest
 
 from itn_jax import Normalizer, Truecaser
 from itn_jax.errors import InputError
-from itn_jax.networks import model_folder, weights
+from itn_jax.networks import checkpoints, model_folder, weights
 from itn_jax.training.export import export
 
 STORED = Path(__file__).parent / "format_1"
@@ -105,3 +105,18 @@ def test_an_exported_model_is_read_without_jax():
 def test_a_wrong_name_lists_the_shipped_models():
     with pytest.raises(InputError, match=r"no such model.*truecaser"):
         model_folder.load("truecasr")
+
+
+def test_a_checkpoint_that_a_bucket_held_half_written_is_passed_over(tmp_path):
+    run = shutil.copytree(Path(__file__).with_name("format_1") / "run", tmp_path / "run")
+    (run / "checkpoint_200").mkdir()
+    (run / "checkpoint_200/_CHECKPOINT_METADATA").write_text('{"commit_timestamp_nsecs": null}')
+    assert checkpoints.newest(run).name == "checkpoint_150"
+    (run / "checkpoint_200/commit_success.txt").touch()
+    assert checkpoints.newest(run).name == "checkpoint_200"
+
+
+def test_a_run_of_the_stock_gin_files_says_how_to_open_it(tmp_path):
+    (tmp_path / "model-info.txt").touch()
+    with pytest.raises(InputError, match=r"t5x\.convert"):
+        model_folder.load(tmp_path)

@@ -229,3 +229,14 @@ def test_a_cache_made_by_two_workers_holds_the_same_examples(corpus, monkeypatch
     stale = task._get_cached_source("train").get_dataset().map(lambda e: e | {"stamp": e["stamp"] + 1})
     with pytest.raises(tf.errors.InvalidArgumentError, match="another version of itn-jax"):
         list(task.preprocess_postcache(stale, None))
+
+
+def test_hosts_share_every_file_in_training(tmp_path, monkeypatch):
+    (folder := tmp_path / "en/wiki").mkdir(parents=True)
+    for name, count in ("small", 4), ("large", 40):
+        (folder / f"{name}.txt").write_text("".join(f"A {name} line {n}\n" for n in range(count)))
+    monkeypatch.setenv("ITN_JAX_DATA", str(tmp_path))
+    task = seqio.get_mixture_or_task("truecase.wiki")
+    datasets = (task.get_dataset(None, "train", shard_info=seqio.ShardInfo(host, 2)) for host in range(2))
+    first, second = ({e["targets_pretokenized"] for e in dataset.as_numpy_iterator()} for dataset in datasets)
+    assert (len(first), len(second), len(first | second)) == (22, 22, 44)

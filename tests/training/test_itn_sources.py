@@ -35,6 +35,9 @@ def test_a_long_sentence_is_left_out_or_split_and_never_truncated(tmp_path, spli
     [
         ("tagger/compact.gin", ["STEPS=400", "ROWS=2"]),
         ("editor/compact.gin", ["STEPS=800", "ROWS=4"]),
+        ("editor/units.gin", ["STEPS=400", "ROWS=4"]),
+        ("seq2seq/units.gin", ["STEPS=300", "ROWS=3"]),
+        ("seq2seq/values.gin", ["STEPS=400", "ROWS=3"]),
         ("seq2seq/small.gin", ["STEPS=1200", "ROWS=4", "EXCERPT_SHARE=0.0"]),
     ],
 )

@@ -114,3 +114,17 @@ def test_a_diverged_run_stops_without_saving(tmp_path):
         train(tmp_path, source=Points(scale=np.nan))
     with pytest.raises(InputError, match="no checkpoint yet"):
         model_folder.load(tmp_path)
+
+
+def test_training_stops_once_the_score_has_levelled_off_and_stays_stopped(tmp_path):
+    scores = iter([50, 60, 59, 70, 70.1, 69, 99])
+    schedule = loop.Schedule(1000, 5, patience=2)
+    job = loop.Job(Line(), Points(), loop.adamw(1000, 0.3, cycle=5), schedule, lambda _: {"f1": next(scores)})
+    for _ in range(2):
+        loop.train(tmp_path, job)
+        assert json.loads((tmp_path / "metrics.jsonl").read_text().splitlines()[-1])["step"] == 30
+
+
+def test_a_rate_with_a_cycle_starts_again():
+    rate = loop.rate_schedule(1000, 1.0, cycle=100)
+    assert rate(10) == rate(110) > 10 * rate(99) > 0

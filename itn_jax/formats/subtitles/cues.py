@@ -16,7 +16,7 @@ _BROKEN_TIMING = re.compile(
 )
 _NOT_A_CUE = re.compile(r"(?:STYLE|REGION|WEBVTT)(?:\s|$)")
 _PIECE = re.compile(
-    r"(?P<tag></?[A-Za-z0-9][^<>]*+>|\{\\[^{}]*+\})|(?P<space>(?:[^\S\u00a0]|\\[Nh])++)|[^\s<{\\]++|."
+    r"(?P<tag></?[A-Za-z0-9][^<>]*+>|\{\\[^{}]*+\})|(?P<space>(?:\s|&nbsp;|\\[Nh])++)|(?:(?!&nbsp;)[^\s<{\\])++|."
 )
 _REFERENCE = re.compile(r"&#?\w{1,10};")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>]*+)>")

@@ -1,6 +1,7 @@
 """Runs a trained chooser: from the runs of some passages to a score for each of their readings."""
 
 import functools
+import itertools
 import weakref
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -43,7 +44,8 @@ def competing(lattice: Lattice, by_hand: Sequence[float]) -> list[int]:
 class Scorer:
     def __init__(self, stored: StoredModel) -> None:
         try:
-            self._params, self._table = stored.params, stored.params["table"]
+            self._params, self._table = stored.params, np.array(stored.params["table"])
+            self._table[0] = 0  # It pads the shorter bags.
             self._weights = hand_weights() | stored.config["cues"]  # A cue that is newer keeps its own.
             self._hand_share = float(stored.config["hand_share"])
             names = stored.file(network.FEATURES).decode().splitlines()
@@ -120,6 +122,5 @@ class Scorer:
         """Returns the sum of each bag's rows of the table."""
         if not bags:
             return self._table[:0]
-        longest = max(map(len, bags))
-        rows = np.array([bag + [0] * (longest - len(bag)) for bag in bags], np.intp)
-        return (self._table[rows.T] * (rows.T > 0)[..., None]).sum(axis=0)
+        rows = np.array(list(itertools.zip_longest(*bags, fillvalue=0)), np.intp).reshape(-1, len(bags))
+        return self._table.take(rows, axis=0).sum(axis=0)

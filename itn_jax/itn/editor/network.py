@@ -11,13 +11,14 @@ import numpy as np
 import optax
 from flax import linen as nn
 
-from itn_jax.data.examples import Example
 from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, edit_targets, mask_symbols, training_masks
 from itn_jax.itn.editor.unit_edits import UNIT_SYMBOLS, unit_targets
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
 from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
+from itn_jax.semiotics.units import Morph
+from itn_jax.text.entities import Entity
 from itn_jax.text.tokeniser import split_letters
 
 Batch = Mapping[str, Any]
@@ -192,12 +193,14 @@ class EditorModel:
     def inputs(self, letters: Sequence[str]) -> dict[str, np.ndarray]:
         return self.encoder.features(letters)
 
-    def features(self, example: Example) -> dict[str, np.ndarray]:
+    def features(
+        self, text: str, entities: Sequence[Entity], morphs: Sequence[Morph]
+    ) -> dict[str, np.ndarray]:
         if self.units:
-            targets = unit_targets(example.text, example.morphs, self.symbols, self.encoder.language)
+            targets = unit_targets(text, morphs, self.symbols, self.encoder.language)
         else:
-            targets = edit_targets(example.text, example.entities, self.symbols)
-        return self.inputs(split_letters(example.text)) | targets
+            targets = edit_targets(text, entities, self.symbols)
+        return self.inputs(split_letters(text)) | targets
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:
         params = jax.jit(self.network.init)(rng, {name: array[:1] for name, array in batch.items()})["params"]

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import unicodedata
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 import jax
@@ -13,6 +14,7 @@ import optax
 
 from itn_jax.errors import InputError
 from itn_jax.itn.seq2seq.markup import annotate
+from itn_jax.networks import model_folder
 from itn_jax.networks.t5 import hub
 from itn_jax.networks.t5.network import BUCKETS, MAX_DISTANCE, T5, T5Config, buckets
 from itn_jax.text.entities import Entity
@@ -70,7 +72,12 @@ class Seq2seqModel:
 
     def init(self, rng: jax.Array, batch: Any) -> Any:
         if self.pretrained:
-            return hub.read_params(self.pretrained, self.config)
+            is_run = _is_model_folder(self.pretrained)
+            return (
+                model_folder.load(self.pretrained).params
+                if is_run
+                else hub.read_params(self.pretrained, self.config)
+            )
         ones = jnp.ones((1, 2), jnp.int32)
         params = jax.jit(lambda: self.network.init(rng, ones, ones, ones, ones, False))()["params"]
         return _ready_to_copy(params, self.config)
@@ -119,9 +126,17 @@ def _aimed_bias(offsets: Sequence[tuple[int, float]], heads: int, bidirectional:
     return jnp.asarray(table)
 
 
+def _is_model_folder(source: str) -> bool:
+    return Path(source, model_folder.DESCRIPTION).is_file()
+
+
 def pretrained(source: str, input_length: int, target_length: int, dropout: float = 0.1) -> Seq2seqModel:
-    """Returns a model that starts from a byT5 on the hub or in a folder."""
-    config = dataclasses.replace(hub.read_config(source), dropout_rate=dropout)
+    """Returns a model that starts from a byT5: on the hub, in a folder like the hub's, or converted."""
+    if _is_model_folder(source):
+        sizes = Seq2seqModel.from_json(model_folder.read_description(Path(source))["config"]).config
+    else:
+        sizes = hub.read_config(source)
+    config = dataclasses.replace(sizes, dropout_rate=dropout)
     if config.vocab_size != T5Config.vocab_size:
         raise InputError(f"{source}: it has {config.vocab_size} tokens, and a byT5 has {T5Config.vocab_size}")
     return Seq2seqModel(config, input_length, target_length, source)

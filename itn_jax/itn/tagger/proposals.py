@@ -2,10 +2,10 @@
 
 The lexicon is never wrong about the value of a word that it knows, and knows no misheard word. The tagger
 reads those from their letters and their neighbours. It is shown only the *strangers*: the words that are
-neither known nor ordinary, each in a window of a few words.
+neither known nor ordinary. It looks at each by itself, once, and at the *suspects* among them, in which it
+sees a trace of an entity, in a window of a few words.
 """
 
-import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,9 +24,10 @@ from itn_jax.itn.tagger.words import (
     users_words,
     whole_words,
 )
+from itn_jax.languages.lexicon import MAX_WORD_LENGTH
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.semiotics.units import ENOUGH, WORDS, Morph
-from itn_jax.text.tokeniser import FORM, clean, split_letters
+from itn_jax.text.tokeniser import FORM, WordCache, clean, split_letters
 
 # The words that the training text has outside entities. Beside a numeral the network takes many a short one
 # for a misheard digit, and would make 4,000 of நான் ஆயிரம் ("I, a thousand").
@@ -34,7 +35,9 @@ ORDINARY = "ordinary.txt"
 _TO_PROPOSE = 0.5
 _TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its neighbours spoken.
 _SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
-_CONTEXT_WORDS = 2  # On each side of a stranger.
+_CONTEXT_WORDS = 2  # On each side of a suspect.
+_TRACE = 0.01  # The chance, for some letter of a word by itself, of being in an entity.
+_REMEMBERED = 1 << 17  # Strangers.
 
 
 class Proposal(NamedTuple):
@@ -53,24 +56,48 @@ class Proposer:
     def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
         self._scorer, self._rules = Scorer(stored), rules
         self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
-        self._is_ordinary = functools.lru_cache(1 << 16)(self._look_up)
+        self._is_ordinary, self._strangers = WordCache(self._look_up), WordCache(self._find_strangers)
+        self._is_suspect: dict[str, bool] = {}
 
     def scan(self, texts: Sequence[str]) -> list[list[Morph]]:
         """Returns each text's morphs. Those that the tagger proposed have a confidence, or are `garbled`."""
-        lines = list(map(self._prepare, texts))
+        lines = self._lines(texts)
         return list(map(self._merge, lines, self._propose(lines)))
 
     def proposals(self, texts: Sequence[str]) -> list[list[Proposal]]:
         """Returns all that the network makes of each text's strangers, believed or not."""
-        return self._propose(list(map(self._prepare, texts)))
+        return self._propose(self._lines(texts))
 
-    def _prepare(self, text: str) -> _Line:
+    def _lines(self, texts: Sequence[str]) -> list[_Line]:
+        strangers = [[form for word in text.split() for form in self._strangers[word]] for text in texts]
+        suspects = self._suspects(set(itertools.chain.from_iterable(strangers)))
+        return [
+            self._prepare(text, suspects.intersection(own))
+            for text, own in zip(texts, strangers, strict=True)
+        ]
+
+    def _find_strangers(self, word: str) -> tuple[str, ...]:
+        return tuple([form for form in FORM.findall(word) if not self._look_up(form)])
+
+    def _suspects(self, strangers: set[str]) -> set[str]:
+        if len(self._is_suspect) > _REMEMBERED:
+            self._is_suspect = {}
+        is_suspect = self._is_suspect  # Another thread may replace it.
+        new = [form for form in strangers if form not in is_suspect and len(form) <= MAX_WORD_LENGTH]
+        chances = self._scorer.chances_of_any([split_letters(form) for form in new])
+        is_suspect.update(zip(new, (chances > _TRACE).tolist(), strict=True))
+        return {form for form in strangers if is_suspect.get(form, True)}
+
+    def _prepare(self, text: str, suspects: set[str]) -> _Line:
+        if not suspects:
+            morphs = self._rules.scan(text) if self._rules.scanner.may_hold_entity(text) else []
+            return _Line(text, group_words(morphs), self._users_words(text) if morphs else [], [])
         known = group_words(self._rules.scan(text))
-        firm = overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
+        firm = overlay(self._users_words(text), list(filter(_is_firm, known)))
         forms = list(FORM.finditer(text))
         windows: list[tuple[int, int]] = []
         for index, form in enumerate(forms):
-            if self._is_ordinary(form[0]) or touches(firm, *form.span()):
+            if form[0] not in suspects or touches(firm, *form.span()):
                 continue
             around = forms[max(index - _CONTEXT_WORDS, 0) : index + _CONTEXT_WORDS + 1]
             start = around[0].start()
@@ -78,6 +105,9 @@ class Proposer:
                 start = windows.pop()[0]
             windows.append((start, around[-1].end()))
         return _Line(text, known, firm, windows)
+
+    def _users_words(self, text: str) -> list[Morphs]:
+        return users_words(text, self._rules.users_scanner)
 
     def _look_up(self, form: str) -> bool:
         word = clean(form)
@@ -87,22 +117,23 @@ class Proposer:
     def _propose(self, lines: list[_Line]) -> list[list[Proposal]]:
         windows = [split_letters(line.text[start:end]) for line in lines for start, end in line.windows]
         scored = zip(windows, self._scorer.score(windows), strict=True)
-        found = []
+        found: list[list[Proposal]] = []
         for line in lines:
             morphs: list[Morph] = []
             for (start, _), (letters, scores) in zip(line.windows, scored, strict=False):
                 read = decode(letters, scores, self._scorer.labels, self._rules.language.spelling)
                 morphs += (m._replace(start=start + m.start, end=start + m.end) for m in read)
-            found.append(list(self._weigh(line, uncovered(line.firm, whole_words(line.text, morphs)))))
+            words = uncovered(line.firm, whole_words(line.text, morphs))
+            found.append(list(self._weigh(line, words)) if words else [])
         return found
 
     def _weigh(self, line: _Line, words: list[Morphs]) -> Iterator[Proposal]:
         text, scanner = line.text, self._rules.scanner
-        company = list(filter(_is_company, line.known)) if words else []
+        company = list(filter(_is_company, line.known))
         for word in words:
             start, end = word[0].start, word[-1].end
             stems = [morph for morph in word if morph.confidence and morph.category.name != "suffix"]
-            if not stems or any(map(self._is_ordinary, FORM.findall(text[start:end]))):
+            if not stems or any(map(self._is_ordinary.__getitem__, FORM.findall(text[start:end]))):
                 continue
             if scanner.homographs.rejects(text, start, end, alone=False):
                 continue
@@ -115,6 +146,8 @@ class Proposer:
             yield Proposal(word, evidence)
 
     def _merge(self, line: _Line, proposals: list[Proposal]) -> list[Morph]:
+        if not (proposals or line.firm):
+            return list(itertools.chain.from_iterable(line.known))
         believed = []
         for word, evidence in proposals:
             start, end, chance = word[0].start, word[-1].end, evidence.chance

@@ -58,6 +58,18 @@ class Scorer:
         bounds = itertools.pairwise([0, *itertools.accumulate(map(len, lines))])
         return [Scores(*(array[start:end] for array in joined)) for start, end in bounds]
 
+    def chances_of_any(self, words: Sequence[Sequence[str]]) -> np.ndarray:
+        """Returns for each word, read by itself, the highest chance that a letter of it is in a morph."""
+        chances, head = [np.zeros(0)], self._heads["tags"]
+        with blas.one_thread():
+            for batch in _batches(_Window(word, slice(None)) for word in words):
+                tags = _softmax(
+                    self._vectorize([word.letters for word in batch]) @ head["kernel"] + head["bias"]
+                )
+                firsts = np.cumsum([0, *(len(word.letters) for word in batch[:-1])])
+                chances.append(1 - np.minimum.reduceat(tags[:, 0], firsts))
+        return np.concatenate(chances)
+
     def _windows(self, letters: Sequence[str]) -> Iterator[_Window]:
         for start in range(0, len(letters), self._size):
             first, end = max(0, start - self._context), min(start + self._size, len(letters))
@@ -71,14 +83,18 @@ class Scorer:
         ]
         vectors = np.concatenate([vectors[start:end] for start, end in wanted])
         tags, units, marks = (vectors @ head["kernel"] + head["bias"] for head in self._heads.values())
-        tags = np.exp(tags - tags.max(axis=1, keepdims=True))
-        tags /= tags.sum(axis=1, keepdims=True)
+        tags = _softmax(tags)
         probabilities = np.zeros(len(units), np.float32)
         tagged = tags[:, 0] < 0.999  # Most letters are plainly O, and their unit is never read.
         probabilities[tagged] = 1 / np.exp(units[tagged] - units[tagged].max(axis=1, keepdims=True)).sum(
             axis=1
         )
         return Scores(tags, units.argmax(axis=1), probabilities, marks)
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def _batches(windows: Iterator[_Window]) -> Iterator[list[_Window]]:

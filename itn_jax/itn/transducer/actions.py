@@ -12,7 +12,7 @@ values to the grammar writes no class.
 import itertools
 import re
 import string
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -30,6 +30,11 @@ _MOVES = ("", *(f"<{count}>" for count in range(1, COPY)), "<copy>")
 SYMBOLS = tuple(dict.fromkeys([*_MOVES, "\ufffd", *KINDS, *MARKS, *UNITS, *string.ascii_letters, *" .:-/'"]))
 _OTHER = COPY + 1
 _VALUE_PIECE = re.compile(r"[A-Za-z][A-Za-z'-]*|.")
+
+
+def action_ids(wanted: Iterable[str], symbols: tuple[str, ...] = SYMBOLS) -> list[int]:
+    ids = indices(symbols)
+    return [ids.get(symbol, _OTHER) for symbol in wanted]
 
 
 def word_steps(letters: Sequence[str]) -> np.ndarray:
@@ -52,7 +57,7 @@ def action_targets(
 ) -> dict[str, np.ndarray]:
     """Returns the `actions` of a line, with the cursor at each and where it stood before its last move."""
     letters = closed(split_letters(text))
-    steps, offsets, ids = word_steps(letters), letter_offsets(letters), indices(symbols)
+    steps, offsets = word_steps(letters), letter_offsets(letters)
     spans = [span for span in writable_spans(text, morphs, language) if span.stop - span.first <= LONGEST]
     closing = {
         inside[-1].stop: entity
@@ -75,13 +80,14 @@ def action_targets(
     for span in spans:
         go_to(span.first)
         act(span.stop - span.first)
-        for symbol in *span.units, *span.marks, *_value_symbols(closing.get(span.stop), ids):
-            act(ids.get(symbol, _OTHER))
+        value = _value_symbols(closing.get(span.stop), indices(symbols))
+        for action in action_ids((*span.units, *span.marks, *value), symbols):
+            act(action)
     go_to(len(letters))
     return dict(zip(("actions", "cursors", "behind"), np.array(rows, np.int32).T, strict=True))
 
 
-def _value_symbols(entity: Entity | None, known: Iterable[str]) -> Iterator[str]:
+def _value_symbols(entity: Entity | None, known: Container[str]) -> Iterator[str]:
     """Yields a class and a value. A word of the value, such as "tomorrow", is one symbol if it can be."""
     if entity:
         yield entity.kind

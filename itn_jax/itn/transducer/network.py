@@ -13,12 +13,13 @@ import numpy as np
 import optax
 from flax import linen as nn
 
-from itn_jax.data.examples import Example
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
 from itn_jax.itn.transducer.actions import COPY, LONGEST, SYMBOLS, action_targets, closed, word_steps
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
 from itn_jax.networks.vocabularies import NamedAxes, NamedAxis, output_axes, under
+from itn_jax.semiotics.units import Morph
+from itn_jax.text.entities import Entity
 from itn_jax.text.tokeniser import split_letters
 
 Batch = Mapping[str, Any]
@@ -190,9 +191,11 @@ class TransducerModel:
     def inputs(self, letters: Sequence[str]) -> dict[str, np.ndarray]:
         return self.encoder.features(closed(letters)) | {"steps": word_steps(closed(letters))}
 
-    def features(self, example: Example) -> dict[str, np.ndarray]:
-        text, entities = example.text, example.entities if self.values else ()
-        targets = action_targets(text, example.morphs, entities, self.symbols, self.encoder.language)
+    def features(
+        self, text: str, entities: Sequence[Entity], morphs: Sequence[Morph]
+    ) -> dict[str, np.ndarray]:
+        entities = entities if self.values else ()
+        targets = action_targets(text, morphs, entities, self.symbols, self.encoder.language)
         return self.inputs(split_letters(text)) | targets
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:

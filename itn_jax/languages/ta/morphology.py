@@ -13,7 +13,7 @@ from pathlib import Path
 
 from itn_jax.files import read_rows, split_cell
 from itn_jax.languages.spelling import Repair, Shape, Suffix, read_suffixes
-from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
+from itn_jax.languages.ta.script import UNCHANGED, VOWELS, to_letters, to_sounds
 
 _FOLDER = Path(__file__).parent
 _MOST_SLIPS = 3  # Of one kind in a word. Each is tried by itself.
@@ -30,7 +30,7 @@ def _rules() -> dict[str, list[tuple[re.Pattern[str], str]]]:
 @functools.cache
 def folding() -> dict[int, str]:
     """Returns the table for `str.translate` that merges the sounds that nobody keeps apart."""
-    return {ord(pattern.pattern): replacement for pattern, replacement in _rules()["same"]}
+    return UNCHANGED | {ord(pattern.pattern): replacement for pattern, replacement in _rules()["same"]}
 
 
 @functools.cache
@@ -44,10 +44,22 @@ def _slips() -> list[tuple[re.Pattern[str], list[str]]]:
     return [(re.compile(pattern), split_cell(repairs)) for _, (pattern, repairs, *_) in rows]
 
 
+@functools.cache
+def _any_slip() -> re.Pattern[str]:
+    """Most words have none, and one search shows that. Joining the patterns renumbers their groups."""
+    joined, groups = [], 0
+    for pattern, _ in _slips():
+        parts = re.split(r"(?<=\\)(\d)", pattern.pattern)
+        parts[1::2] = (str(int(number) + groups) for number in parts[1::2])
+        joined.append("".join(parts))
+        groups += pattern.groups
+    return re.compile("|".join(joined))
+
+
 def repairs(word: str) -> Iterator[Repair]:
     """Yields each way to undo one of the slips of repairs.tsv."""
-    for pattern, replacements in _slips():
-        for slip in itertools.islice(pattern.finditer(word), _MOST_SLIPS) if pattern.search(word) else ():
+    for pattern, replacements in _slips() if _any_slip().search(word) else ():
+        for slip in itertools.islice(pattern.finditer(word), _MOST_SLIPS):
             yield from (Repair(*slip.span(), slip.expand(replacement)) for replacement in replacements)
 
 
@@ -75,7 +87,10 @@ def suffix_shapes(sounds: str) -> Iterator[Shape]:
 
 def guess_unit(sounds: str) -> str | None:
     """Returns the unit that an unknown word looks like, if any."""
-    return next((unit for pattern, unit in _rules()["looks"] if pattern.search(sounds)), None)
+    for pattern, unit in _rules()["looks"]:
+        if pattern.search(sounds):
+            return unit
+    return None
 
 
 def bound_forms(word: str) -> list[str]:

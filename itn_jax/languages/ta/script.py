@@ -14,7 +14,9 @@ CONSONANTS = "கஙசஜஞடணதநனபமயரறலளழவஶஷஸ
 _PULLI = "்"
 _SIGNS = dict(zip(VOWELS, ("", *"ாிீுூெேைொோௌ"), strict=True))
 _SIGN, _NO_VOWEL = "\ufdd0", "\ufdd1"  # Noncharacters, which Unicode keeps for a program's own use.
-_SPELLED_OUT = str.maketrans(
+# A base for the tables of `str.translate`, which is several times slower on a character that is not in one.
+UNCHANGED = {point: chr(point) for point in range(0x0B80, 0x0C00)}
+_SPELLED_OUT = UNCHANGED | str.maketrans(
     {consonant: consonant + VOWELS[0] for consonant in CONSONANTS}
     | {sign: _SIGN + vowel for vowel, sign in _SIGNS.items() if sign}
     | {_PULLI: _SIGN + _NO_VOWEL}

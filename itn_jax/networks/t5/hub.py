@@ -1,6 +1,7 @@
 """Reads a pretrained T5 1.1, such as byT5, from the Hugging Face hub or from a folder."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ _SIZES = {
 }
 _ARCHITECTURE = {
     "feed_forward_proj": "gated-gelu",
-    "tie_word_embeddings": False,
+    "scale_decoder_outputs": False,
     "relative_attention_num_buckets": BUCKETS,
     "relative_attention_max_distance": MAX_DISTANCE,
 }
@@ -47,6 +48,8 @@ def read_config(source: NameOrFolder) -> T5Config:
     try:
         # Older files leave the greatest distance out.
         stored = {"relative_attention_max_distance": MAX_DISTANCE} | json.loads(path.read_bytes())
+        # Before transformers 5, tying meant scaling. From then on, every config says that it ties.
+        stored.setdefault("scale_decoder_outputs", stored.get("tie_word_embeddings", True))
         sizes = {ours: stored[theirs] for ours, theirs in _SIZES.items()}
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: not the configuration of a T5 ({error!r})") from None
@@ -62,6 +65,7 @@ def read_params(source: NameOrFolder, config: T5Config) -> dict[str, Any]:
     """Returns the parameters of `T5(config)`, which are also those of T5X's network, as NumPy arrays."""
     try:
         tensors = _read_tensors(source)
+        tensors.setdefault("lm_head.weight", tensors["shared.weight"])  # A tied one is not saved.
         params = {ours: tensors[f"{theirs}.weight"] for ours, theirs in _names(config).items()}
     except InputError:
         raise
@@ -76,12 +80,21 @@ def _read_tensors(source: NameOrFolder) -> dict[str, np.ndarray]:
     try:
         path = locate(source, "model.safetensors")
     except InputError:
-        tree = serialization.msgpack_restore(locate(source, "flax_model.msgpack").read_bytes())
-        flat = traverse_util.flatten_dict(tree)
+        flat = traverse_util.flatten_dict(serialization.msgpack_restore(_flax_file(source).read_bytes()))
         return {
             ".".join((*path, "weight")): a.T if last == "kernel" else a for (*path, last), a in flat.items()
         }
     return safetensors.numpy.load_file(path)
+
+
+def _flax_file(source: NameOrFolder) -> Path:
+    try:
+        return locate(source, "flax_model.msgpack")
+    except InputError as error:
+        raise InputError(
+            f"{error}, and no model.safetensors. A pytorch_model.bin is a pickle, and is not read: "
+            "convert it as docs/t5x.md shows"
+        ) from None
 
 
 def _names(config: T5Config) -> dict[str, str]:

@@ -5,7 +5,7 @@ Its parameters have the names and shapes of `t5x.examples.t5.network`, so either
 
 import dataclasses
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -224,6 +224,27 @@ class T5(nn.Module):
     ) -> tuple[jax.Array, list[Memory]]:
         """Returns the logits of `tokens`, and `cache` with them in it from place `at` on."""
         return self.decoder(self.token_embedder(tokens), jnp.ones_like(tokens), source, cache, at, False)
+
+
+def config_of(params: Any) -> T5Config:
+    """Returns the sizes that some parameters have. Those of another architecture raise `ValueError`."""
+    try:
+        vocab_size, emb_dim = params["token_embedder"]["embedding"].shape
+        heads, first = len(params["encoder"]["relpos_bias"]["rel_embedding"]), params["encoder"]["layers_0"]
+        encoders, decoders = (
+            sum("layers_" in name for name in params[side]) for side in ("encoder", "decoder")
+        )
+        head_dim = first["attention"]["query"]["kernel"].shape[1] // heads
+        config = T5Config(
+            vocab_size, emb_dim, heads, encoders, decoders, head_dim, len(first["mlp"]["wo"]["kernel"])
+        )
+    except (KeyError, TypeError) as error:
+        raise ValueError(f"these are not the weights of a T5: they have no {error}") from None
+    ones = jnp.ones((1, 2), jnp.int32)
+    wanted = jax.eval_shape(lambda: T5(config).init(jax.random.key(0), ones, ones, ones, ones, False))
+    if jax.tree.map(np.shape, params) != jax.tree.map(lambda leaf: leaf.shape, wanted["params"]):
+        raise ValueError("these are not the weights of a T5 1.1, which is byT5's architecture")
+    return config
 
 
 def empty_cache(config: T5Config, rows: int, length: int) -> list[Memory]:

@@ -55,6 +55,7 @@ class _Layer(nn.Module):
             dropout_rng=self.make_rng("dropout") if train and config.dropout else None,
             dropout_rate=config.dropout,
             deterministic=not train,
+            force_fp32_for_softmax=True,
         )
         x = norm("attention_norm")(x + dropout(dense("attention_out")(attended.reshape(x.shape))))
         hidden = nn.gelu(dense("mlp_in", config.hidden)(x), approximate=False)

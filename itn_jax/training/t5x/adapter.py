@@ -18,6 +18,7 @@ from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.training import starting
 from itn_jax.training.casing.model import TruecaserModel
 from itn_jax.training.protocols import Model, Params
@@ -25,6 +26,7 @@ from itn_jax.training.punctuation.model import PunctuatorModel
 from itn_jax.training.t5x import runs
 from itn_jax.training.t5x.converter import Converter, Featurizer
 from itn_jax.training.t5x.editor import EditorFeaturizer
+from itn_jax.training.t5x.from_examples import TransducerFeaturizer, UnitEditorFeaturizer
 from itn_jax.training.t5x.punctuator import PunctuatorFeaturizer
 from itn_jax.training.t5x.seq2seq import Seq2seqAdapter
 from itn_jax.training.t5x.tagger import TaggerFeaturizer
@@ -33,6 +35,7 @@ from itn_jax.training.t5x.truecaser import TruecaserFeaturizer
 _FEATURIZERS: dict[str, Any] = {
     TaggerModel.kind: TaggerFeaturizer,
     EditorModel.kind: EditorFeaturizer,
+    TransducerModel.kind: TransducerFeaturizer,
     TruecaserModel.kind: TruecaserFeaturizer,
     PunctuatorModel.kind: PunctuatorFeaturizer,
 }
@@ -70,12 +73,19 @@ def adapt(
     return Adapter(runs.resumed(model) if optimizer else model, optimizer, init_from, dtype)
 
 
+def _featurizer(model: Model) -> Featurizer:
+    if isinstance(model, EditorModel) and model.units:
+        return UnitEditorFeaturizer(model)
+    featurizer: Featurizer = _FEATURIZERS[model.kind](model)
+    return featurizer
+
+
 class Adapter(models.BaseModel):
     def __init__(
         self, model: Model, optimizer: optax.GradientTransformation | None, init_from: str | None, dtype: str
     ) -> None:
         super().__init__(optimizer and optimizers.OptaxWrapper(optimizer))
-        self.featurizer: Featurizer = _FEATURIZERS[model.kind](model)
+        self.featurizer = _featurizer(model)
         self.TASKS = self.featurizer.TASKS
         self.FEATURE_CONVERTER_CLS = functools.partial(Converter, self.featurizer)
         self._model, self._init_from, self._dtype = model, init_from, dtype

@@ -27,6 +27,7 @@ class Featurizer(abc.ABC):
 
     TASKS: ClassVar[str]  # How the names of its tasks begin.
     TEXT: ClassVar[str]  # The task's feature of bytes that training reads.
+    SAMPLE: ClassVar[str] = "A"  # A short value of that feature.
     IDS: ClassVar[tuple[str, ...]] = ()  # Its other features that training reads.
 
     @abc.abstractmethod
@@ -48,7 +49,7 @@ class Featurizer(abc.ABC):
     @functools.cached_property
     def sample(self) -> Arrays:
         """A batch of one training row."""
-        (row,) = self.rows(["A"], {name: np.zeros((1, 1), np.int32) for name in self.IDS})
+        (row,) = self.rows([self.SAMPLE], {name: np.zeros((1, 1), np.int32) for name in self.IDS})
         return {name: array[None] for name, array in row.items()}
 
 

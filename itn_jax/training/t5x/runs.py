@@ -18,11 +18,14 @@ from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.training import starting
 from itn_jax.training.casing.model import TruecaserModel
 from itn_jax.training.protocols import Model
 from itn_jax.training.punctuation.model import PunctuatorModel
+
+_LONGEST_LINE = 2048  # Bytes. Attention over a batch of such lines takes gigabytes.
 
 
 def resumed(model: Model) -> Model:
@@ -44,17 +47,28 @@ def describe(model_dir: str, summary_writer: Any, step: int, *, model: Model) ->
     model = starting.model_for_run(_folder(model_dir), model)
     gin_utils.summarize_gin_config(model_dir, summary_writer, step)
     if jax.process_index() == 0:
-        with tempfile.TemporaryDirectory() as drafts:
-            files = _files(model)
-            model_folder.describe(Path(drafts), model.kind, model.describe(), files)
-            for name in [*files, model_folder.DESCRIPTION]:
-                epath.Path(drafts, name).copy(epath.Path(model_dir, name), overwrite=True)
+        write_description(model_dir, model)
+
+
+def write_description(model_dir: str, model: Model) -> None:
+    with tempfile.TemporaryDirectory() as drafts:
+        files = _files(model)
+        model_folder.describe(Path(drafts), model.kind, model.describe(), files)
+        for name in [*files, model_folder.DESCRIPTION]:
+            epath.Path(drafts, name).copy(epath.Path(model_dir, name), overwrite=True)
+
+
+def to_keep(model_dir: str, most: int | None) -> int | None:
+    """Returns how many checkpoints to keep. A run that has been keeping more loses none on resuming."""
+    run = _folder(model_dir)
+    held = sum(map(checkpoints.is_checkpoint, run.iterdir())) if run.is_dir() else 0
+    return None if most is None or held > most + 1 else most  # T5X saves one before it deletes one.
 
 
 def _files(model: Model) -> Mapping[str, bytes]:
     if isinstance(model, PunctuatorModel):
         return model.files()
-    return model.encoder.files() if isinstance(model, TaggerModel | EditorModel) else {}
+    return model.encoder.files() if isinstance(model, TaggerModel | EditorModel | TransducerModel) else {}
 
 
 def checkpoint(path: str) -> str:
@@ -76,19 +90,38 @@ def trained_model(path: str) -> Model:
     stored = model_folder.StoredModel(run, kind, config, files, params=None)
     if kind == PunctuatorModel.kind:
         return PunctuatorModel.from_stored(stored)
-    return (EditorModel if kind == EditorModel.kind else TaggerModel).from_stored(stored)
+    models: dict[str, Any] = {model.kind: model for model in (EditorModel, TaggerModel, TransducerModel)}
+    trained: Model = models[kind].from_stored(stored)
+    return trained
 
 
-def lengths(path: str) -> dict[str, int] | None:
-    """Returns TASK_FEATURE_LENGTHS for inference, where no target can size a seq2seq output."""
-    return model.lengths if isinstance(model := trained_model(path), Seq2seqModel) else None
+def lengths(path: str, task: str | None = None, split: str = "test") -> dict[str, int] | None:
+    """Returns TASK_FEATURE_LENGTHS for inference, where no target can size a seq2seq output.
+
+    They are the model's own, or more if a line of the task's split needs it.
+    """
+    if not isinstance(model := trained_model(path), Seq2seqModel):
+        return None
+    sizes = model.lengths
+    examples = seqio.get_mixture_or_task(task).get_dataset(None, split, shuffle=False) if task else ()
+    for number, example in enumerate(examples, 1):
+        if (size := len(example["inputs"])) > _LONGEST_LINE:
+            raise InputError(
+                f"{task}, line {number}: it has {size:,} bytes, and T5X reads a line whole; split it to at "
+                f"most {_LONGEST_LINE:,}, or use `itn-jax normalize --model`, which reads it in windows"
+            )
+        longest_output = max(sizes["targets"], len(example["targets"]), 2 * size)
+        sizes = {"inputs": max(sizes["inputs"], size), "targets": longest_output}
+    return sizes
 
 
 def _run(path: str) -> Any:
     named = epath.Path(path)
     run = named.parent if checkpoints.is_checkpoint(named) else named
-    if not all((run / name).exists() for name in (model_folder.DESCRIPTION, "model-info.txt")):
-        raise InputError(f"{path}: not a run of t5x.train, or a checkpoint in one")
+    if not (run / model_folder.T5X_MARK).exists():
+        raise InputError(f"{path}: not a run of t5x.train, or a finished checkpoint in one")
+    if not (run / model_folder.DESCRIPTION).exists():
+        raise model_folder.undescribed(run)
     return run
 
 

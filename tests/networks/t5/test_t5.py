@@ -11,7 +11,7 @@ from itn_jax.errors import InputError
 from itn_jax.itn.seq2seq.decoder import Decoder
 from itn_jax.itn.seq2seq.model import pretrained
 from itn_jax.networks.t5 import hub
-from itn_jax.networks.t5.network import T5
+from itn_jax.networks.t5.network import T5, config_of
 
 pytest_plugins = ["tests.tiny_t5"]
 
@@ -71,3 +71,36 @@ def test_another_architecture_or_damaged_weights_are_refused(tiny_t5, tmp_path):
     (tmp_path / "model.safetensors").write_bytes(b"junk")
     with pytest.raises(InputError, match="not the weights of that T5"):
         hub.read_params(tmp_path, hub.read_config(tiny_t5))
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_byt5"),
+    [
+        ({"tie_word_embeddings": True, "scale_decoder_outputs": False}, True),  # As transformers 5 saves it.
+        ({"tie_word_embeddings": True, "scale_decoder_outputs": True}, False),
+        ({"tie_word_embeddings": True}, False),
+    ],
+)
+def test_it_is_the_scaling_of_outputs_that_tells_the_first_t5(tiny_t5, tmp_path, keys, is_byt5):
+    (tmp_path / "config.json").write_text(
+        json.dumps(json.loads((tiny_t5 / "config.json").read_text()) | keys)
+    )
+    if is_byt5:
+        assert hub.read_config(tmp_path) == hub.read_config(tiny_t5)
+    else:
+        with pytest.raises(InputError, match="its scale_decoder_outputs is True"):
+            hub.read_config(tmp_path)
+
+
+def test_a_pickle_is_not_read(tiny_t5, tmp_path):
+    (tmp_path / "pytorch_model.bin").touch()
+    with pytest.raises(InputError, match="is a pickle"):
+        hub.read_params(tmp_path, hub.read_config(tiny_t5))
+
+
+def test_the_sizes_are_told_from_the_weights(tiny_t5):
+    params = hub.read_params(tiny_t5, config := hub.read_config(tiny_t5))
+    assert config_of(params) == config
+    del params["decoder"]["logits_dense"]
+    with pytest.raises(ValueError, match=r"not the weights of a T5 1\.1"):
+        config_of(params)

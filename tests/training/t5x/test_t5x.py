@@ -14,8 +14,10 @@ import numpy as np
 import pytest
 
 from itn_jax import Normalizer, Truecaser
+from itn_jax.data.examples import label, write_examples
+from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.seq2seq.decoder import Decoder
-from itn_jax.itn.seq2seq.model import END, Seq2seqModel, byte_ids
+from itn_jax.itn.seq2seq.model import END, Seq2seqModel, byte_ids, pretrained
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.networks.t5 import hub as t5_hub
 from itn_jax.punctuation.punctuator import Predictor
@@ -27,11 +29,11 @@ pytest_plugins = ["tests.tiny_xlmr", "tests.tiny_t5"]
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not importlib.util.find_spec("t5x"), reason="needs T5X")]
 
 # So that nothing looks for a cloud.
-LOCAL = {"JAX_PLATFORMS": "cpu", "NO_GCE_CHECK": "true", "TPU_SKIP_MDS_QUERY": "1", "ITN_JAX_DATA": ""}
+LOCAL = {"JAX_PLATFORMS": "cpu", "NO_GCE_CHECK": "true", "TPU_SKIP_MDS_QUERY": "1"}
 
 
-def python(*arguments, devices=1):
-    environment = os.environ | LOCAL | {"JAX_NUM_CPU_DEVICES": str(devices)}
+def python(*arguments, devices=1, corpus=""):
+    environment = os.environ | LOCAL | {"JAX_NUM_CPU_DEVICES": str(devices), "ITN_JAX_DATA": str(corpus)}
     done = subprocess.run(
         [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=False
     )
@@ -39,10 +41,10 @@ def python(*arguments, devices=1):
     return done
 
 
-def t5x(command, *gin_files, devices=1, **macros):
+def t5x(command, *gin_files, devices=1, corpus="", **macros):
     flags = [f"--gin_search_paths={gin_folder()}", *(f"--gin_file={name}" for name in gin_files)]
     flags += [f"--gin.{name}={str(x) if isinstance(x, Path) else x!r}" for name, x in macros.items()]
-    python("-m", f"t5x.{command}", *flags, devices=devices)
+    python("-m", f"t5x.{command}", *flags, devices=devices, corpus=corpus)
 
 
 def mesh_shape(checkpoint):
@@ -80,6 +82,13 @@ def smoke(tmp_path_factory):
             "₹500 கட்டு",
         ),
         (
+            "transducer",
+            "itn.transducer.demo",
+            lambda m, x: Normalizer(model=m)(x).written,
+            "ஐநூறு ரூபாய் கட்டு",
+            "₹500 கட்டு",
+        ),
+        (
             "truecaser",
             "truecase.demo",
             lambda m, x: Truecaser(model=m)(x),
@@ -87,7 +96,7 @@ def smoke(tmp_path_factory):
             "We sent the parcel to NASA in June.",
         ),
     ],
-    ids=["tagger", "truecaser"],
+    ids=["tagger", "transducer", "truecaser"],
 )
 def test_a_smoke_run_learns_and_infers_as_it_is_served(smoke, tmp_path, kind, task, serve, line, written):
     run = smoke(kind)
@@ -144,8 +153,11 @@ def test_the_served_t5_has_the_logits_of_t5x_on_a_trained_checkpoint(smoke):
 
 
 def test_byt5_starts_from_its_weights_on_two_devices(tiny_t5, tmp_path):
-    macros = {"BYT5": tiny_t5, "MIXTURE_OR_TASK_NAME": "itn.seq2seq.demo", "TRAIN_STEPS": 2, "BATCH_SIZE": 2}
-    macros |= {"EVAL_BATCH_SIZE": 2, "seqio.Evaluator.num_examples": 2}
+    macros = {"BYT5": tiny_t5, "MIXTURE_OR_TASK_NAME": "itn.seq2seq.demo", "TRAIN_STEPS": 2, "BATCH_SIZE": 3}
+    macros |= {
+        "EVAL_BATCH_SIZE": 1,  # Neither batch divides by two.
+        "seqio.Evaluator.num_examples": 2,
+    }
     t5x("train", "t5x/seq2seq/byt5.gin", "t5x/hardware/tpu.gin", devices=2, MODEL_DIR=tmp_path, **macros)
     assert mesh_shape(tmp_path / "checkpoint_2") == [2, 1]
     first, last = (model_folder.load(tmp_path / f"checkpoint_{n}").params for n in (0, 2))
@@ -177,6 +189,89 @@ def test_the_stock_gin_files_fine_tune_a_converted_checkpoint(tiny_t5, tmp_path)
     after = checkpoints.read_params(tmp_path / "run/checkpoint_2")["token_embedder"]["embedding"]
     assert 0 < np.abs(after - before).max() < 0.05
 
+    python("-m", "itn_jax.training.t5x.convert", run := tmp_path / "run", "--lengths", "128", "192")
+    export(run, tmp_path / "exported")
+    assert Normalizer(model=tmp_path / "exported")("அது").text == "அது"  # That.
+    few = {"seqio.Evaluator.num_examples": 2, "BATCH_SIZE": 2, "MIXTURE_OR_TASK_NAME": "itn.seq2seq.demo"}
+    t5x("eval", "t5x/eval.gin", CHECKPOINT_PATH=run, EVAL_OUTPUT_DIR=tmp_path / "scores", **few)
+    assert records(tmp_path / "scores", "inference_eval/*-metrics.jsonl")[0]["step"] == 2
+
+
+def test_a_checkpoint_in_the_format_of_the_public_ones_starts_the_byt5_recipe(tiny_t5, tmp_path):
+    from t5x import adafactor, partitioning, train_state
+    from t5x.checkpoints import Checkpointer
+
+    from itn_jax.training.t5x.adapter import adapt
+
+    params = t5_hub.read_params(tiny_t5, config := t5_hub.read_config(tiny_t5))
+    optimizer = adafactor.Adafactor(logical_factor_rules=adafactor.standard_logical_factor_rules())
+    variables = adapt(Seq2seqModel(config)).variables(jax.device_put(params))
+    state = train_state.FlaxOptimTrainState.create(optimizer, variables)
+    (public := tmp_path / "public").mkdir()
+    Checkpointer(state, partitioning.PjitPartitioner(num_partitions=1), str(public)).save(state)
+    assert (public / "checkpoint_0/checkpoint").is_file()
+
+    python("-m", "itn_jax.training.t5x.convert", public / "checkpoint_0", "-o", tmp_path / "byt5")
+    model = pretrained(str(tmp_path / "byt5"), 450, 450)
+    assert model.config == config
+    jax.tree.map(np.testing.assert_array_equal, model.init(jax.random.key(0), {}), params)
+
+
+@pytest.fixture(scope="module")
+def few_sentences(tmp_path_factory):
+    """A corpus folder whose training and dev sentences are the same twelve."""
+    folder, rules = tmp_path_factory.mktemp("corpus"), lexicon_recognizer("ta")
+    texts = [
+        f"{verb} {n} {noun}"
+        for verb in ("pay", "get")
+        for n in ("six", "forty", "two hundred")
+        for noun in ("rupees", "cars")
+    ]
+    for name in "augmented/a", "labelled/dev", "labelled/test":
+        (path := folder / f"ta/{name}.jsonl").parent.mkdir(parents=True, exist_ok=True)
+        write_examples(path, (label(text, rules) for text in texts))
+    return folder
+
+
+def test_t5xs_own_t5_learns_some_sentences_and_infers_on_lines_longer_than_its_rows(few_sentences, tmp_path):
+    run, task = tmp_path / "run", {"MIXTURE_OR_TASK_NAME": "itn.seq2seq.augmented", "corpus": few_sentences}
+    sizes = {"INPUT_LENGTH": 48, "TARGET_LENGTH": 96, "TRAIN_STEPS": 600, "CHECKPOINT_EVERY": 200}
+    t5x("train", "smoke/seq2seq.gin", MODEL_DIR=run, KEEP_CHECKPOINTS=2, **sizes, **task)
+    assert records(run, "inference_eval/*-metrics.jsonl")[-1]["f1"] > 85
+    assert sorted(path.name for path in run.glob("checkpoint_*")) == ["checkpoint_400", "checkpoint_600"]
+
+    (lines := tmp_path / "lines.txt").write_text(f"pay forty rupees\n{'get cars ' * 12}\n")
+    t5x(
+        "infer",
+        "t5x/infer.gin",
+        CHECKPOINT_PATH=run,
+        INFER_OUTPUT_DIR=tmp_path,
+        FILES=[str(lines)],
+        BATCH_SIZE=2,
+        **task,
+    )
+    short, long = records(tmp_path, "*.jsonl-00000-of-00001")
+    assert (short["written"], len(long["text"])) == ("pay ₹40", 108)
+
+
+def test_the_editor_of_units_learns_some_sentences(few_sentences, tmp_path):
+    sizes = {"WIDTH": 32, "BATCH_SIZE": 2, "TRAIN_STEPS": 300}
+    t5x("train", "t5x/editor/units.gin", MODEL_DIR=tmp_path, corpus=few_sentences, **sizes)
+    assert records(tmp_path, "inference_eval/*-metrics.jsonl")[-1]["f1"] > 85
+    assert Normalizer("ta", model=tmp_path)("pay forty rupees").written == "pay ₹40"
+
+
+def test_tensorflow_is_kept_off_the_gpus_before_it_starts():
+    code = """
+import gin, sys, tensorflow as tf, t5x.eval
+from tensorflow.python.eager import context
+from itn_jax.training.configuration import gin_folder
+tf.config.set_visible_devices = lambda *given: print(given, context.context()._initialized)
+gin.add_config_file_search_path(str(gin_folder()))
+gin.parse_config_file("t5x/trained.gin")
+"""
+    assert python("-c", code).stdout == "([], 'GPU') False\n"
+
 
 def test_the_table_has_every_checkpoint(smoke):
     run = smoke("tagger")
@@ -203,9 +298,9 @@ def test_xlmr_starts_from_its_weights_on_two_devices(tiny_xlmr, tmp_path, kind, 
     files = f"t5x/{kind}/xlmr.gin", "t5x/hardware/tpu.gin"
     t5x("train", *files, devices=2, MODEL_DIR=tmp_path, SUBMESH=submesh, LENGTH=64, **macros)
     assert mesh_shape(tmp_path / "checkpoint_2") == mesh
-    pretrained = hub.read_params(tiny_xlmr, hub.read_config(tiny_xlmr))
+    weights = hub.read_params(tiny_xlmr, hub.read_config(tiny_xlmr))
     trees = (model_folder.load(tmp_path / f"checkpoint_{n}").params for n in (0, 2))
     first, last = (tree.get("insertion", tree)["encoder"]["xlmr"] for tree in trees)
-    jax.tree.map(np.testing.assert_array_equal, first, pretrained)
+    jax.tree.map(np.testing.assert_array_equal, first, weights)
     assert 0 < np.abs(last["subwords"] - first["subwords"]).max() < 1e-3
     assert Normalizer(model=tmp_path)("அது").text == "அது"  # That.

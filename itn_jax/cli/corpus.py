@@ -1,0 +1,31 @@
+"""`itn-jax corpus`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from itn_jax.errors import InputError
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The corpus folder. Files in it are kept.")],
+    lang: Annotated[Literal["ta", "en"] | None, typer.Option(help="Only this language's text.")] = None,
+    mirror: Annotated[
+        str | None, typer.Option(metavar="URL", help="A host laid out as raw.githubusercontent.com is.")
+    ] = None,
+) -> None:
+    """Download and prepare openly licensed text for training: about 155 MB, at pinned versions."""
+    try:
+        from itn_jax.data.public.folder import make_corpus
+        from itn_jax.data.public.sources import GITHUB
+    except ModuleNotFoundError as error:
+        raise InputError(f"downloading needs {error.name}; run pip install 'itn-jax[train]'") from None
+
+    def report(message: str) -> None:
+        if sys.stderr.isatty():
+            print(message, file=sys.stderr)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    make_corpus(folder, [lang] if lang else ["ta", "en"], mirror or GITHUB, report)

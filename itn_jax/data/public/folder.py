@@ -1,0 +1,86 @@
+"""Which files of the corpus folder each public source makes."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from itn_jax.data.public import texts
+from itn_jax.data.public.sources import SOURCES, download
+from itn_jax.data.public.texts import Document, Files
+from itn_jax.files import write_whole
+
+DOWNLOADS, CREDITS = "downloads", "SOURCES.md"
+_HELD_OUT = 2  # Books or podcasts, for each of dev and test.
+_POOL = 60_000  # Sentences.
+Parts = Iterator[tuple[str, Iterable[str]]]  # Each file's path, and its lines.
+Fetch = Callable[[str], Files]
+
+
+def make_corpus(folder: Path, langs: Iterable[str], host: str, report: Callable[[str], None]) -> None:
+    """Fills `folder`. A file that is already there is kept, so the user's own text is never replaced."""
+
+    def fetch(name: str) -> Files:
+        report(f"Fetching {SOURCES[name].credit}")
+        return download(name, folder / DOWNLOADS, host)
+
+    credits = (
+        f"- {s.credit} ({s.licence}): https://github.com/{s.repository}/tree/{s.commit}"
+        for s in SOURCES.values()
+    )
+    parts = ({"ta": _tamil, "en": _english}[lang](fetch) for lang in langs)
+    for name, lines in itertools.chain(*parts, [(CREDITS, ["# Sources", "", *credits])]):
+        path = folder / name
+        if path.exists() or path.with_name(f"{path.name}.xz").exists():
+            report(f"Keeping {path}")
+            continue
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with write_whole(path) as file:
+            file.writelines(f"{line}\n" for line in lines)
+
+
+def _tamil(fetch: Fetch) -> Parts:
+    dev, test, books = _split(texts.books(fetch("wikisource")))
+    yield "ta/marks/books_dev.txt", itertools.chain(*dev)
+    yield "ta/marks/books_test.txt", itertools.chain(*test)
+    yield "ta/running/wikisource.txt", _running(books)
+    sentences = list(dict.fromkeys(texts.sentences(books)))
+    yield "ta/written/wikisource.txt", (sentence for sentence in sentences if re.search(r"\d", sentence))
+    spoken = [sentence for sentence in sentences if not re.search(r"\d", sentence)]
+    yield "ta/pool/wikisource.txt", spoken[:: max(len(spoken) // _POOL, 1)]
+    for name in "joshua", "ntrex":
+        yield f"ta/parallel/{name}.tsv", texts.pairs(fetch(name))
+
+
+def _english(fetch: Fetch) -> Parts:
+    (intrinsic,), (dev, test) = fetch("intrinsic").values(), fetch("simplification").values()
+    held_out = {"intrinsic_test": intrinsic, "simplification_dev": dev, "simplification_test": test}
+    yield from ((f"en/case/{name}.txt", text.splitlines()) for name, text in held_out.items())
+    barred = {_letters(line) for text in held_out.values() for line in text.splitlines()}
+    for name, read in ("wikisplit", texts.wikisplit), ("gap", texts.gap):
+        sentences = texts.sentences([[line] for line in read(fetch(name))])
+        yield (
+            f"en/wiki/{name}.txt",
+            (line for line in dict.fromkeys(sentences) if _letters(line) not in barred),
+        )
+
+    podcasts_dev, podcasts_test, podcasts = _split(texts.podcasts(fetch("changelog")))
+    yield "en/marks/podcasts_dev.txt", itertools.chain(*podcasts_dev)
+    yield "en/marks/podcasts_test.txt", itertools.chain(*podcasts_test)
+    for name, documents in ("changelog", podcasts), ("sgd", list(texts.dialogues(fetch("sgd")))):
+        yield f"en/running/{name}.txt", _running(documents)
+        yield f"en/speech/{name}.txt", dict.fromkeys(itertools.chain(*documents))
+
+
+def _split(documents: Iterable[Document]) -> tuple[list[Document], list[Document], list[Document]]:
+    """Returns whole documents for dev, test and training."""
+    kept = [document for document in documents if document]
+    return kept[:_HELD_OUT], kept[_HELD_OUT : 2 * _HELD_OUT], kept[2 * _HELD_OUT :]
+
+
+def _running(documents: Iterable[Document]) -> Iterator[str]:
+    return (line for document in documents for line in (*document, ""))
+
+
+def _letters(line: str) -> str:
+    return "".join(filter(str.isalnum, line.lower()))

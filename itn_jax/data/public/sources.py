@@ -1,0 +1,100 @@
+"""The public sources, and downloading their files. checksums.tsv lists each file with its SHA-256."""
+
+import urllib.parse
+from pathlib import Path
+from typing import NamedTuple
+
+import pooch
+
+from itn_jax.errors import InputError
+from itn_jax.files import read_rows
+
+GITHUB = "https://raw.githubusercontent.com"
+CHECKSUMS = Path(__file__).with_name("checksums.tsv")
+_RETRIES = 2
+
+
+class Source(NamedTuple):
+    repository: str
+    commit: str
+    credit: str
+    licence: str
+
+
+SOURCES = {
+    "wikisource": Source(
+        "Digital-Tamil-Studies/open_tamil_texts",
+        "ce7ca9a474c2178549a75c9de617c6f964e8a577",
+        "books of Tamil Wikisource, gathered by Digital Tamil Studies",
+        "CC0 1.0",
+    ),
+    "joshua": Source(
+        "joshua-decoder/indian-parallel-corpora",
+        "a2cd1a99a4f2dbf3a15fffce8182162cd27c1b7b",
+        "the Indian parallel corpora of the Joshua project",
+        "CC BY-SA 3.0",
+    ),
+    "ntrex": Source(
+        "MicrosoftTranslator/NTREX",
+        "8561f6a622db9edad1217683e5c83daefd8bb2bf",
+        "NTREX-128, by Microsoft",
+        "CC BY-SA 4.0",
+    ),
+    "wikisplit": Source(
+        "google-research-datasets/wiki-split",
+        "80f5bddf42d1a68201b7b107ee4b8d86d82e9fde",
+        "Wikipedia's sentences in WikiSplit, by Google",
+        "CC BY-SA 4.0",
+    ),
+    "gap": Source(
+        "google-research-datasets/gap-coreference",
+        "83135f26025cdd705c04f77e940d0c9201116b80",
+        "Wikipedia's passages in GAP, by Google",
+        "Apache 2.0; Wikipedia's text is CC BY-SA",
+    ),
+    "sgd": Source(
+        "google-research-datasets/dstc8-schema-guided-dialogue",
+        "e852981ae34990f4358979625854259302feaa78",
+        "Schema-Guided Dialogue, by Google",
+        "CC BY-SA 4.0",
+    ),
+    "changelog": Source(
+        "thechangelog/transcripts",
+        "44a0e16c5919d332e05de481919fbfca90a2c90b",
+        "the transcripts of Changelog's podcasts",
+        "CC BY-SA 4.0",
+    ),
+    "intrinsic": Source(
+        "google-research-datasets/wikipedia-intrinsic-capitalization",
+        "1ba5e2fedadac9a0911e3f4a4cc81fc39cbc3836",
+        "the test set of Zhang et al., labelled by their crowd workers",
+        "CC0 1.0",
+    ),
+    "simplification": Source(
+        "raymondhs/char-rnn-truecase",
+        "6c91b81621a6a2a5e311f00251e6e7946f4ed139",
+        "the Wikipedia set of Coster and Kauchak, as Susanto et al. split it",
+        "CC BY-SA",
+    ),
+}
+
+
+def download(name: str, folder: Path, host: str) -> dict[str, str]:
+    """Returns the text of each of a source's files, by its path. None in `folder` is fetched again."""
+    source = SOURCES[name]
+    registry = {path: checksum for _, (own, path, checksum) in read_rows(CHECKSUMS) if own == name}
+    base = f"{host.rstrip('/')}/{source.repository}/{source.commit}"
+    urls = {path: f"{base}/{urllib.parse.quote(path)}" for path in registry}
+    store = pooch.create(folder / name, base, registry=registry, urls=urls, retry_if_failed=_RETRIES)
+    pooch.get_logger().setLevel("ERROR")
+    texts = {}
+    for path, url in urls.items():
+        try:
+            texts[path] = Path(store.fetch(path)).read_text("utf-8-sig")
+        except ValueError:
+            raise InputError(
+                f"{url}: this is not the file that was pinned, as its checksum differs"
+            ) from None
+        except OSError as error:
+            raise InputError(f"{url}: it could not be fetched ({error}); run again to go on") from None
+    return texts

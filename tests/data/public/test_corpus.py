@@ -1,0 +1,108 @@
+"""`itn-jax corpus`, against a server on this machine that has a few made-up files in each source's layout."""
+
+import functools
+import hashlib
+import http.server
+import json
+import threading
+
+import pytest
+
+from itn_jax.data.public import sources
+from itn_jax.data.public.folder import make_corpus
+from itn_jax.errors import InputError
+from itn_jax.files import read_rows
+
+NOTICE = "இந்த நூலை யாரும் படி எடுக்கலாம்."  # Anyone may copy this book.
+HELD_OUT = "The ferry leaves Dover at noon ."
+
+
+def book(number):
+    """A heading; "he came to the town that day", "he bought N cows there", and a notice."""
+    return f"தலைப்பு\n\nஅவன் அன்று {'ஊர்' * number} வந்தான். அங்கே {number} மாடு வாங்கினான்.\n{NOTICE}\n"
+
+
+FILES = {
+    "wikisource": {f"data/நூல் {number}.txt": book(number) for number in range(1, 7)},
+    "joshua": {"a.en": "come today\n\n", "a.ta": "இன்று வா\nவா\n"},
+    "ntrex": {"a.en": "go\r\n", "a.ta": "போ\r\n"},
+    "wikisplit": {"a.tsv": f"It is Ann 's ( old ) boat , they say .\tsplit\n{HELD_OUT}\tsplit\n"},
+    "gap": {"a.tsv": "ID\tText\n1\tShe left for Oslo in May. He said ``no'' to that.\n"},
+    "sgd": {"a.json": json.dumps([{"turns": [{"utterance": "A table,  please."}, {"utterance": "When?"}]}])},
+    "changelog": {
+        f"{n}.md": f"**Host:** \\[00:05\\] Show {n} is on [air](http://a.b).\n\nStay.\n\n**Guest:** *Yes*.\n"
+        for n in range(5)
+    },
+    "intrinsic": {"a.txt": "the train left Salem\n"},
+    "simplification": {"dev.txt": "It is far .\n", "test.txt": f"{HELD_OUT}\n"},
+}
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    """Yields its address, its folder, and the paths that it was asked for."""
+    root, rows, asked = tmp_path / "host", [], []
+    for name, files in FILES.items():
+        for path, text in files.items():
+            served = root / sources.SOURCES[name].repository / sources.SOURCES[name].commit / path
+            served.parent.mkdir(parents=True, exist_ok=True)
+            served.write_bytes(text.encode())
+            rows.append(f"{name}\t{path}\t{hashlib.sha256(text.encode()).hexdigest()}\n")
+    (tmp_path / "checksums.tsv").write_text("".join(rows), "utf-8")
+    monkeypatch.setattr(sources, "CHECKSUMS", tmp_path / "checksums.tsv")
+    monkeypatch.setattr(sources, "_RETRIES", 0)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.path)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=root)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_port}", root, asked
+        server.shutdown()
+
+
+def test_each_source_becomes_lines_of_the_corpus(host, tmp_path):
+    make_corpus(folder := tmp_path / "corpus", ["ta", "en"], host[0], print)
+
+    def lines(name):
+        return (folder / name).read_text("utf-8").splitlines()
+
+    assert lines("ta/running/wikisource.txt") == [book(5).splitlines()[2], "", book(6).splitlines()[2], ""]
+    assert len(lines("ta/marks/books_dev.txt")) == len(lines("ta/pool/wikisource.txt")) == 2
+    assert lines("ta/written/wikisource.txt") == [f"அங்கே {number} மாடு வாங்கினான்." for number in (5, 6)]
+    assert lines("ta/parallel/joshua.tsv") + lines("ta/parallel/ntrex.tsv") == [
+        "come today\tஇன்று வா",
+        "go\tபோ",
+    ]
+    assert lines("en/wiki/wikisplit.txt") == ["It is Ann's (old) boat, they say."]
+    assert lines("en/wiki/gap.txt") == ["She left for Oslo in May.", 'He said "no" to that.']
+    assert lines("en/running/changelog.txt") == ["Show 4 is on air. Stay.", "Yes.", ""]
+    assert lines("en/speech/sgd.txt") == ["A table, please.", "When?"]
+    assert lines("en/case/simplification_test.txt") == [HELD_OUT]
+    assert "CC0 1.0" in (folder / "SOURCES.md").read_text()
+
+
+def test_a_second_run_fetches_nothing_and_replaces_nothing(host, tmp_path):
+    make_corpus(tmp_path, ["ta"], host[0], print)
+    (tmp_path / "ta/pool/wikisource.txt").write_text("mine\n")
+    host[2].clear()
+    make_corpus(tmp_path, ["ta"], host[0], print)
+    assert (host[2], (tmp_path / "ta/pool/wikisource.txt").read_text()) == ([], "mine\n")
+    assert not (tmp_path / "en").exists()
+
+
+@pytest.mark.parametrize(("is_there", "cause"), [(True, "its checksum differs"), (False, "404")])
+def test_a_changed_or_missing_file_is_refused(host, tmp_path, is_there, cause):
+    (served,) = host[1].glob("Microsoft*/*/*/a.ta")
+    served.write_text("other") if is_there else served.unlink()
+    with pytest.raises(InputError, match=rf"NTREX/\w+/a\.ta: .*{cause}"):
+        make_corpus(tmp_path / "corpus", ["ta"], host[0], print)
+    assert not (tmp_path / "corpus/ta/parallel/ntrex.tsv").exists()
+
+
+def test_every_source_has_pinned_files():
+    rows = [row.cells for row in read_rows(sources.CHECKSUMS)]
+    assert {name for name, _, _ in rows} == set(sources.SOURCES)
+    assert all(len(bytes.fromhex(checksum)) == 32 for _, _, checksum in rows)

@@ -1,0 +1,94 @@
+"""Each recipe's training step, at its full size, lowered for accelerators. Nothing is compiled or run."""
+
+import json
+import shutil
+
+import gin
+import jax
+import optax
+import pytest
+
+from itn_jax.data.augment.recipe import augment
+from itn_jax.data.examples import write_examples
+from itn_jax.itn.seq2seq.model import Seq2seqModel
+from itn_jax.training import configuration, loop
+from tests.tiny_t5 import CONFIG
+
+pytest_plugins = ["tests.tiny_xlmr"]
+pytestmark = pytest.mark.slow
+
+XLMR_BASE = {
+    "vocab_size": 250_002, "hidden_size": 768, "num_hidden_layers": 12, "num_attention_heads": 12,
+    "intermediate_size": 3072, "max_position_embeddings": 514,
+}  # fmt: skip
+BYT5_SMALL = {
+    "d_model": 1472,
+    "d_kv": 64,
+    "d_ff": 3584,
+    "num_heads": 6,
+    "num_layers": 12,
+    "num_decoder_layers": 4,
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, tiny_xlmr):
+    """Some text, and the configs of the pretrained models without their weights."""
+    folder = tmp_path_factory.mktemp("full_size")
+    write_examples(folder / "itn", augment([], None, count=100))
+    (folder / "text").write_text("".join(f"On day {n}, Ann left NASA. Did she?\n" for n in range(300)))
+    shutil.copy(tiny_xlmr / "tokenizer.json", folder)
+    (folder / "config.json").write_text(
+        json.dumps(json.loads((tiny_xlmr / "config.json").read_text()) | XLMR_BASE)
+    )
+    (folder / "byt5").mkdir()
+    (folder / "byt5/config.json").write_text(json.dumps(CONFIG | BYT5_SMALL))
+    return folder
+
+
+def parameter_shapes(model, batch):
+    key = jax.random.key(0)
+    if isinstance(model, Seq2seqModel):
+        return jax.eval_shape(Seq2seqModel(model.config).init, key, batch)
+    if hasattr(model, "encoder"):
+        return jax.eval_shape(model.network.init, key, batch)["params"]
+    return jax.eval_shape(lambda: model.init(key, batch))
+
+
+@pytest.mark.parametrize(
+    ("recipe", "data", "millions"),
+    [
+        ("tagger/xlmr.gin", "itn", 277),
+        ("editor/xlmr.gin", "itn", 555),
+        ("seq2seq/byt5.gin", "itn", 299),
+        ("tagger/compact.gin", "itn", 1),
+        ("editor/units.gin", "itn", 1),
+        ("seq2seq/values.gin", "itn", 1),
+        ("truecaser/teacher.gin", "text", 20),
+        ("truecaser/student.gin", "text", 1),
+        ("punctuator/ta.gin", "text", 1),
+    ],
+)
+def test_a_training_step_lowers_for_tpu_and_cuda(folder, recipe, data, millions):
+    files = [str(folder / data)]
+    macros = {
+        "FILES": files,
+        "TEXTS": files,
+        "SCORER": None,
+        "XLMR": str(folder),
+        "BYT5": str(folder / "byt5"),
+    }
+    configuration.parse([recipe], macros | {"DTYPE": "bfloat16"}, [])
+    job = gin.get_configurable(loop.Job)()
+    batch = job.source.batch(0, 8)
+    params = parameter_shapes(job.model, batch)
+    assert sum(leaf.size for leaf in jax.tree.leaves(params)) > millions * 1e6
+
+    def step(params, state, batch, key):
+        gradients = jax.grad(lambda params: job.model.loss(params, batch, key)[0])(params)
+        changes, state = job.optimizer.update(gradients, state, params)
+        return optax.apply_updates(params, changes), state
+
+    arguments = params, jax.eval_shape(job.optimizer.init, params), batch, jax.random.key(0)
+    exported = jax.export.export(jax.jit(step), platforms=("tpu", "cuda"))(*arguments)
+    assert "dot_general" in exported.mlir_module()
