@@ -104,7 +104,9 @@ class TamilSpelling(Spelling):
     def suffix_pattern(self, suffixes: Sequence[str]) -> re.Pattern[str]:
         # A glide, a doubled consonant or a vowel may join the two: ஐடி-ய்-ஐ, செல்-ல்-உ-க்கு.
         sounds = sorted({self.to_sounds(suffix) for suffix in suffixes}, key=len, reverse=True)
-        joint = f"(?:[யவ](?=[{self.vowels}])|[டலமன]?உ|[டலமன](?=[{self.vowels}]))??"
+        # Only a stem that ends in a consonant doubles it, so எடுங்க (take) is not the letter எ (A).
+        vowel = f"[{self.vowels}]"
+        joint = f"(?:[யவ](?={vowel})|(?<!{vowel})(?:[டலமன]?உ|[டலமன](?={vowel})))??"
         return re.compile(f"{joint}(?P<suffix>(?:{'|'.join(map(re.escape, sounds))}){{1,2}})")
 
     def to_latin(self, word: str) -> str:

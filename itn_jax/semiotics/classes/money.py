@@ -58,6 +58,7 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
             is_article = chart.has(word - 1, "a") and chart.habits(i).articles and word == i + 1
             homograph = cues(currency_is_homograph=chart.morphs[word].doubted)
             doubts = homograph + cues(pounds_before_ounces=before_weight, money_from_article=is_article)
+            doubts += _before_noun(chart, i, word) if "pair" in amount.cues else ()
             yield _offer(chart, i, word + 1, amount, currency, doubts)
             yield from _with_coins(
                 chart, i, word + 1, amount._replace(cues=amount.cues + homograph), currency
@@ -105,6 +106,16 @@ def read_unclear_price(chart: Chart, i: int) -> Iterator[Offer]:
         is_price = _currency(chart, chart.units[word]) and not chart.has(word, "INR")
         if is_price and pair.first.value >= 10 and not pair.is_rough:
             yield Offer(word + 1, None, ("unclear_price",))
+
+
+def _before_noun(chart: Chart, i: int, word: int) -> Cues:
+    """Tells "a two forty dollar ticket" from "two forty dollar tickets", where "dollar" describes a noun."""
+    is_singular = chart.has(word, "USD") and chart.morphs[word].text.lower() == "dollar"
+    if not is_singular or chart.has(word + 1, STOP, COMMA):
+        return ()
+    return cues(
+        pair_after_article=chart.has(i - 1, "a"), pair_before_plural=not chart.has(i - 1, "a", "the", "this")
+    )
 
 
 def _currency(chart: Chart, unit: Unit) -> str:

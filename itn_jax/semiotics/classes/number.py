@@ -60,6 +60,8 @@ def _plain_piece(chart: Chart, i: int, amount: Amount) -> Piece:
         return piece
     if amount.value >= 1000 and chart.has(chart.before(i), "code") and not chart.counts(amount.stop):
         return piece._replace(style="literal")  # Port 3000 is no count, and so is not grouped.
+    if "pair_of_four_digits" in amount.cues and not chart.counts(amount.stop):
+        return piece._replace(style="literal")  # Nor is fourteen twenty two Maple Avenue.
     return piece if _is_written_like_next(chart, amount.stop) else piece._replace(style="count")
 
 

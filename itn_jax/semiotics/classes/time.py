@@ -166,8 +166,13 @@ def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
     if chart.is_a(before, "daypart"):
         is_closed = has_dative or chart.has(after, "+locative", STOP, *_RANGE_WORDS)
         return cues(time_after_daypart=minute or is_closed, time_before_daypart=before_daypart)
+    if _follows_time(chart, i):
+        return cues(time_after_time=True)
     if clock.by_fraction:
-        return cues(fraction_with_dative=has_dative, time_before_daypart=before_daypart)
+        opens_range = not chart.habits(i).pairs and _opens_range(chart, i, clock)
+        return cues(
+            fraction_with_dative=has_dative, time_before_daypart=before_daypart, time_opens_range=opens_range
+        )
 
     after_at = chart.has(before, "at", "till")
     before_day = chart.is_a(after, "day", "weekday")
@@ -193,6 +198,15 @@ def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
         # பத்து இருபது is "ten or twenty".
         minutes_with_dative=is_plain_pair and has_dative and minute > min(20, 2 * clock.hour),
     )
+
+
+def _follows_time(chart: Chart, i: int) -> bool:
+    """Whether காலை ஒன்பது முதல் (from morning nine) stands before `i`."""
+    if not chart.has(i - 1, *_RANGE_WORDS):
+        return False
+    last = chart.before(i - 1)
+    first = last - chart.is_a(last - 1, "number")
+    return chart.is_a(last, "number") and chart.is_a(chart.before(first), "daypart")
 
 
 def _precedes_daypart(chart: Chart, i: int) -> bool:

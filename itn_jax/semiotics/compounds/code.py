@@ -138,6 +138,7 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     is_announced = named.is_linked and named.role in ("secret", "record", "label", "number")
     kinds = [symbol.kind for symbol in symbols]
     is_name = is_announced and kinds.count("digits") == 1  # Coach S seven, seat forty.
+    is_before_noun = line.is_counted(stretch.stop) or line.has_unit(stretch.stop, "night")
     evidence = cues(
         known=known and not any(_letters_beside(line, stretch)),
         shaped=shaped,
@@ -148,10 +149,21 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         in_one_word=any(symbol.kind == "word" and not symbol.text.isalpha() for symbol in symbols),
         with_amount=any(symbol.is_amount for symbol in symbols),
         before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_name,
+        article_with_digits=_has_article(line, stretch) and (not is_announced or is_before_noun),
         after_announcer=has_digits and _starts_with_announcer(line, symbols),
     )
     letters = tuple(_letter_cue(line, stretch, n) for n, s in enumerate(symbols) if _is_weighed(s))
     return Code(text, shaped[1] if shaped else _subtype(text, named)), evidence + letters
+
+
+def _has_article(line: Line, stretch: Stretch) -> bool:
+    """Whether its one letter is the "a" of "a sixty four year old" or of "one seventy nine a night"."""
+    letter, *others = [symbol for symbol in stretch.symbols if symbol.kind != "digits"]
+    if others or line.items[letter.start].text.lower() != "a":
+        return False
+    if letter is stretch.symbols[0]:
+        return not line.has(letter.start - 1, "determiner")
+    return letter is stretch.symbols[-1] and line.items[letter.stop].is_word
 
 
 def _is_weighed(symbol: Symbol) -> bool:

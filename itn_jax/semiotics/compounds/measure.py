@@ -57,7 +57,7 @@ def read_measures(line: Line) -> Iterator[Reading]:
         is_bare = quantity.amount == 1 and not quantity.number and quantity.noun.english
         if not is_bare or (is_after_span and quantity.unit not in ("degree", "GBP", "tonne", "GB")):
             value = Measure(quantity.amount, SYMBOLS[quantity.unit])
-            letters = ("unit_in_letters",) * quantity.noun.text.count(" ")
+            letters = ("unit_in_letters",) * line.text.count(" ", quantity.noun.start, quantity.noun.end)
             pieces = _pieces(quantity, value)
             yield line.reading(quantity.start, quantity.end, value, pieces, ("measure", *letters))
 

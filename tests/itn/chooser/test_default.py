@@ -95,3 +95,18 @@ def test_a_recognisers_doubt_lowers_the_confidence():
 )
 def test_everyday_words_are_no_numbers(line):
     assert itn_jax.normalize(line).entities == ()
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("we put down a hundred fifty pounds of nitrogen", "we put down 150 pounds of nitrogen"),
+        ("the membership is twenty nine ninety nine a month", "the membership is 29.99 a month"),
+        ("the patient is a sixty four year old male", "the patient is a 64-year-old male"),
+        ("i'll take two forty dollar tickets", "i'll take two $40 tickets"),
+        ("we paid a two fifty dollar fine", "we paid a $250 fine"),
+        ("the address is fourteen twenty two maple avenue", "the address is 1422 maple avenue"),
+    ],
+)
+def test_everyday_lines_keep_their_values_with_all_classes(spoken, written):
+    assert itn_jax.normalize(spoken, classes="all").written == written
