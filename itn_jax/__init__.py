@@ -15,7 +15,7 @@ from itn_jax.text.words import Word
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser, truecase
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Entity",
     "InputError",

@@ -17,6 +17,7 @@ import itn_jax
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, labels_of, read_labelled
 from itn_jax.semiotics.compounds import Code
+from itn_jax.text.entities import DOUBTFUL
 from itn_jax.text.words import Passage
 
 _TAMIL = ("recognised_dev", "talk_dev", "dev", "calls_dev")
@@ -63,7 +64,7 @@ def confidence_row(title: str, confidences: np.ndarray, right: np.ndarray) -> st
     ranked = stats.mannwhitneyu(confidences[right], confidences[~right]).statistic
     bins = np.minimum(confidences * _BINS, _BINS - 1).astype(int)
     error = np.abs(np.bincount(bins, confidences - right)).sum() / len(right)
-    sure = confidences >= 0.9
+    sure = confidences >= DOUBTFUL
     figures = 100 * ranked / right.sum() / (~right).sum(), 100 * sure.mean(), 100 * right[sure].mean()
     return " | ".join(
         (title, str(len(right)), str((~right).sum()), *(f"{f:.1f}" for f in figures), f"{error:.3f}")

@@ -18,6 +18,9 @@ LexiconFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Your add
 MinConfidence = Annotated[
     float | None, typer.Option(metavar="P", help="Leave spoken what the network is less sure of than this.")
 ]
+Words = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the truecaser.")
+]
 KeepCase = Annotated[
     bool,
     typer.Option("--keep-case", help="A word with a capital keeps its case, unless its line is in capitals."),

@@ -1,11 +1,10 @@
 """`itn-jax punctuate`"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from itn_jax.cli._options import DropFillers, Jobs, KeepCase, Lang
+from itn_jax.cli._options import DropFillers, Jobs, KeepCase, Lang, Words
 from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, transcribe
 from itn_jax.cli._workers import Workers
 from itn_jax.pipeline import Punctuation
@@ -22,9 +21,7 @@ def command(
         ),
     ] = None,
     keep_case: KeepCase = False,
-    words: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the model.")
-    ] = None,
+    words: Words = None,
     drop_fillers: DropFillers = False,
     file_format: Format = None,
     field: Field = "text",

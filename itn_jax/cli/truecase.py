@@ -1,12 +1,11 @@
 """`itn-jax truecase`"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from itn_jax.casing.truecaser import DEFAULT_MODEL, Mode, Truecaser
-from itn_jax.cli._options import Jobs, KeepCase
+from itn_jax.cli._options import Jobs, KeepCase, Words
 from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, Recasing, transcribe
 from itn_jax.cli._workers import Workers
 
@@ -18,9 +17,7 @@ def command(
         Mode, typer.Option(help="Capitalise sentence starts, or give each word the case it has anywhere.")
     ] = "sentence",
     keep_case: KeepCase = False,
-    words: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the model.")
-    ] = None,
+    words: Words = None,
     model: Annotated[
         str, typer.Option(metavar="NAME|DIR", help="A shipped model, an exported one, or a training run.")
     ] = DEFAULT_MODEL,

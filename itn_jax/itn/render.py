@@ -100,7 +100,7 @@ def _moments(
     if not timed:
         return {}
     reported = {(match.start, match.kind) for match in matches}
-    groups = find_groups(text, timed, Clauses(glossary(own), own.habits.verb_last))
+    groups = find_groups(text, timed, Clauses(glossary(own), own.habits.verb_last)) if timed[1:] else [timed]
     groups = [group for group in groups if any((m.start, m.kind) in reported for m in group)]
     moments: dict[tuple[int, str], tuple[int, str | None]] = {}
     for number, group in enumerate(groups):

@@ -78,7 +78,7 @@ def continued(run: Run, lead: Numeral) -> Iterator[Numeral]:
 def fractions(run: Run, whole: Numeral) -> Iterator[Numeral]:
     """Adds the fraction of ரெண்டரை (2½), பத்தே கால் (10¼) or "two and a half" to `whole`."""
     i = whole.stop
-    if run.has(i, "and"):
+    if run.has(i, "and") and not run.has(i + 1, "1/4"):  # "quarter three and quarter four"
         i = run.skip(i + 1, "a", "1")
     elif run.has(i, "+link"):
         i += 1

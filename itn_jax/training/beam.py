@@ -25,6 +25,7 @@ try:
     import apache_beam as beam
     from apache_beam.io.filesystems import FileSystems
     from apache_beam.options.pipeline_options import PipelineOptions
+    from apache_beam.transforms import combiners
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"the Beam transforms need {error.name}; run pip install 'itn-jax[seqio]'", name=error.name
@@ -47,7 +48,7 @@ class _Apply(beam.DoFn):
             yield result if isinstance(item, str) else (item[0], result)
 
 
-class _ByLine(beam.PTransform):
+class _ByLine(beam.PTransform):  # type: ignore[type-arg]
     """Maps each line to its result, or each (key, line) to (key, result)."""
 
     def __init__(self, load: Callable[[], Convert]) -> None:
@@ -55,7 +56,7 @@ class _ByLine(beam.PTransform):
         load()  # A model or an option that cannot be used is reported before any worker starts.
         self._load = load
 
-    def expand(self, lines: beam.PCollection) -> beam.PCollection:
+    def expand(self, lines: Any) -> Any:
         return lines | beam.BatchElements(_BATCH_LINES, _BATCH_LINES) | beam.ParDo(_Apply(self._load))
 
 
@@ -134,7 +135,7 @@ def run(arguments: Sequence[str]) -> None:
             records | write(file_name_suffix=".jsonl")
         else:
             written = lines | beam.Filter(str.strip) | transform | write(file_name_suffix=".txt")
-            written | beam.combiners.Count.Globally() | beam.Map(_write_manifest, folder, options)
+            written | combiners.Count.Globally() | beam.Map(_write_manifest, folder, options)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def test_stored_examples_of_format_1_still_serve(name):
     )
 
 
-@pytest.mark.parametrize("kind", ["tagger", "editor", "seq2seq"])
+@pytest.mark.parametrize("kind", ["tagger", "editor", "seq2seq", "unit_editor", "transducer"])
 def test_stored_itn_models_of_format_1_still_serve(kind):
     result = Normalizer("ta", model=STORED / kind)("நாளை பத்து ரூபாய் கட்டு")  # Pay ten rupees tomorrow.
     assert result.markup == "{நாளை}# [tomorrow] {பத்து ரூபாய்} [₹10]# கட்டு"

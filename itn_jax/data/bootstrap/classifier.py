@@ -5,6 +5,7 @@ It cannot tell which number, so a candidate must also be close to one meaning an
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import flax.linen as nn
 import jax
@@ -134,13 +135,13 @@ def is_plain_slip(candidate: Candidate) -> bool:
 _score = jax.jit(_Network().apply)
 
 
-def _train(features: np.ndarray, kinds: np.ndarray, labels: np.ndarray) -> dict:
+def _train(features: np.ndarray, kinds: np.ndarray, labels: np.ndarray) -> Any:
     steps = _EPOCHS * len(labels) // _BATCH
     network, optimizer = _Network(), optax.adamw(optax.linear_schedule(5e-3, 0.0, steps), weight_decay=0.1)
 
     @jax.jit
-    def step(variables: dict, state: optax.OptState, batch: tuple, index: int) -> tuple:
-        def loss(variables: dict) -> jax.Array:
+    def step(variables: Any, state: optax.OptState, batch: Any, index: int) -> tuple[Any, optax.OptState]:
+        def loss(variables: Any) -> jax.Array:
             rngs = {"dropout": jax.random.key(index)}
             logits = network.apply(variables, *batch[:2], train=True, rngs=rngs)
             return optax.sigmoid_binary_cross_entropy(logits, batch[2]).mean()

@@ -16,7 +16,7 @@ import numpy as np
 from flax import linen as nn
 
 from itn_jax.itn.tagger.encoders import Vectorize
-from itn_jax.networks.hub_files import NameOrFolder
+from itn_jax.networks.hub_files import NameOrFolder, locate
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, NamedAxes
 from itn_jax.networks.xlmr import hub
@@ -164,7 +164,7 @@ def pretrained(
 ) -> XlmrEncoder:
     """Returns an encoder that starts from the first `layers` layers of a model on the hub or in a folder."""
     config = dataclasses.replace(hub.read_config(source, layers), dropout=dropout, dtype=dtype)
-    tokenizer_json = hub.locate(source, _TOKENIZER).read_bytes()
+    tokenizer_json = locate(source, _TOKENIZER).read_bytes()
     return XlmrEncoder(
         config, tokenizer_json, source, length=length, frozen_layers=frozen_layers, language=language
     )

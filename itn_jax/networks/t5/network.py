@@ -144,7 +144,13 @@ class DecoderLayer(nn.Module):
         self.pre_mlp_layer_norm, self.mlp = _norm(), Mlp(self.config)
 
     def __call__(
-        self, x: jax.Array, source: Memory, past: Memory | None, at: jax.Array, biases: tuple, train: bool
+        self,
+        x: jax.Array,
+        source: Memory,
+        past: Memory | None,
+        at: jax.Array,
+        biases: tuple[jax.Array, jax.Array],
+        train: bool,
     ) -> tuple[jax.Array, Memory]:
         normed = self.pre_self_attention_layer_norm(x)
         own = remembered(past, self.self_attention.remember(normed), at)
@@ -175,7 +181,7 @@ class Decoder(nn.Module):
         x: jax.Array,
         segments: jax.Array,
         source: Encoded,
-        cache: list | None,
+        cache: list[Memory] | None,
         at: jax.Array,
         train: bool,
     ) -> tuple[jax.Array, list[Memory]]:

@@ -37,10 +37,10 @@ class Temporal:
         if name not in _NAMES or modifier not in ("", *MODIFIERS) or text in PERIODS:
             return None
         if edge in ("", *EDGES):
-            return cls(cast(Unit, name), modifier, edge)
+            return cls(name, modifier, edge)
         ordinal, _, part = edge.partition(" ")
         places = [place for place, word in _PLACES.items() if word == ordinal and part in WEEKDAYS]
-        return cls(cast(Unit, name), modifier, "", places[0], part) if places else None
+        return cls(name, modifier, "", places[0], part) if places else None
 
     @classmethod
     def sample_day(cls, rng: random.Random) -> Self:

@@ -11,6 +11,8 @@ from itn_jax.semiotics.compounds.measure import Measure
 from itn_jax.semiotics.compounds.phone import Phone
 from itn_jax.semiotics.matches import Value
 
+__all__ = ["Address", "Code", "Duration", "Measure", "Phone", "parse_compound"]
+
 
 def parse_compound(kind: str, text: str) -> Value | None:
     """Reads a value in its canonical form, such as MEASURE "500 mg". Returns None if it is malformed."""

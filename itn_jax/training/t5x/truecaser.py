@@ -84,7 +84,9 @@ class TruecaserFeaturizer(Featurizer):
             batch["character_words"],
             batch["character_places"] == 0,
         )
-        by_word = jax.vmap(lambda values, words: jax.ops.segment_sum(values, words, count))
+
+        def by_word(values: jax.Array, words: jax.Array) -> jax.Array:
+            return jax.vmap(jax.ops.segment_sum, (0, 0, None))(values, words, count)
 
         def by_character(values: jax.Array) -> jax.Array:
             return jax.vmap(lambda row, words: row[words])(values, owners)
