@@ -1,4 +1,4 @@
-"""Damaged files are converted or refused with a cause. ITN_JAX_FUZZ sets the seconds for each parser."""
+"""Damaged files are converted or refused with a cause. ITN_JAX_FUZZ sets the CPU seconds for each parser."""
 
 import contextlib
 import itertools
@@ -57,12 +57,12 @@ def damaged(text, rng):
 
 @pytest.mark.parametrize("kind", SAMPLES)
 def test_no_damage_gives_a_traceback(kind):
-    rng, until = random.Random(0), time.monotonic() + float(os.environ.get("ITN_JAX_FUZZ", 0))
+    rng, until = random.Random(0), time.process_time() + float(os.environ.get("ITN_JAX_FUZZ", 0))
     normalizers = {
         redact: itn_jax.Normalizer(model="lexicon", classes="all", redact=redact) for redact in (False, True)
     }
     converted = 0
-    for _ in itertools.takewhile(lambda n: n < ROUNDS or time.monotonic() < until, itertools.count()):
+    for _ in itertools.takewhile(lambda n: n < ROUNDS or time.process_time() < until, itertools.count()):
         text, redact = damaged(rng.choice(SAMPLES[kind]), rng), rng.random() < 0.2
         field = rng.choice(("text", "2")) if kind == "csv" else "text"
         with contextlib.suppress(itn_jax.InputError):
