@@ -79,6 +79,29 @@ def read_half_hour(chart: Chart, i: int) -> Iterator[Offer]:
             yield _offer(chart, i, clock, _against(chart, i, clock) + cues(half_announced=is_announced))
 
 
+def read_military_time(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "oh six hundred" and "fourteen thirty hours", which are written in four digits."""
+    has_zero = chart.has(i, "0", "oh")
+    for hour in chart.below_hundred(i + has_zero) if chart.habits(i).pairs else ():
+        on_the_hour = [Numeral(0, hour.stop + 1)] if chart.has(hour.stop, "1C") else []
+        for minute in on_the_hour or chart.second_halves(hour.stop):
+            is_named = chart.has(minute.stop, "hours")
+            is_clock = hour.value in (range(10) if has_zero else range(10, 24)) and minute.value < 60
+            if is_clock and (has_zero or is_named):
+                evidence = cues(
+                    military_time=True,
+                    military_from_zero=has_zero and is_named,
+                    military_announced=chart.has(i - 1, "at", "till")
+                    and not (
+                        chart.is_a(minute.stop, "number") or (chart.counts(minute.stop) and not is_named)
+                    ),
+                )
+                piece = chart.piece(i, minute.stop, f"{int(hour.value):02}{int(minute.value):02}")
+                yield Offer(
+                    minute.stop + is_named, Time(int(hour.value), int(minute.value)), evidence, (piece,)
+                )
+
+
 def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "quarter to five", "half past three" and "ten minutes past four"."""
     start = chart.skip(i, "a")
@@ -257,5 +280,6 @@ RULES = (
     Rule(read_time, ("number",)),
     Rule(read_clock_word_first, ("clock",), needs=("number",)),
     Rule(read_half_hour, ("number",), needs=("number",)),
+    Rule(read_military_time, ("number", "numeric"), needs=("number",)),
     Rule(read_relative_time, ("number",), needs=("joiner",)),
 )
