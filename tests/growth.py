@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from itn_jax.itn.editor import edits
+from itn_jax.itn.tagger import labels
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.semiotics.units import CATEGORIES
@@ -39,6 +40,7 @@ def grow(monkeypatch):
         tamil = language.load("ta")
         entries = tamil.entries()
         monkeypatch.setitem(CATEGORIES, unit, CATEGORIES["measure"])
+        monkeypatch.setattr(labels, "UNITS", (unit, *labels.UNITS))
         monkeypatch.setattr(tamil, "entries", lambda: [Entry(f"five{unit}", ("5", unit)), *entries])
         monkeypatch.setattr(edits, "KINDS", (kind, *edits.KINDS))
         monkeypatch.setattr(tamil.spelling, "consonants", consonant + tamil.spelling.consonants)

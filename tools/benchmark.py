@@ -132,6 +132,28 @@ def truecasing(bench: Bench) -> None:
         _show("truecaser" if system == "sentence" else system, *scores, *bench.speed(system, "en", lines))
 
 
+def whole_files(bench: Bench) -> None:
+    """Times the command on a file, its start included. A peer's start is not counted."""
+    tamil_lines = [line for path in bench.data_dir.glob("ta/pool/common_voice*") for line in read_text(path)]
+    print(
+        table(
+            "Whole files",
+            "lines | `itn-jax normalize` | first line, s | sentences/s | peer's | times as fast",
+        )
+    )
+    for lang, peer, lines in ("ta", "indic-itn", tamil_lines), ("en", "NeMo", _spoken_english(bench)):
+        measured = bench.call(peer, lang, "measure", lines).last_line if bench.peers else None
+        peers_rate = json.loads(measured)["sentences"] if measured else None
+        for options in "--model default", "--model lexicon", "--jobs 2", "--readable", "--readable --jobs 2":
+            command = sys.executable, "-m", "itn_jax", "normalize", *options.split()
+            first = statistics.median(run(*command, bench.write(lines[:1])).seconds for _ in range(5))
+            rate = len(lines) / run(*command, bench.write(lines), "-o", bench.folder / "output").seconds
+            beside = "", ""
+            if peers_rate and "--readable" not in options:
+                beside = f"{peers_rate:.0f} ({peer})", f"{rate / peers_rate:.0f}"
+            _show(f"{len(lines):,} `{lang}`", f"`{options}`", f"{first:.2f}", f"{rate:,.0f}", *beside)
+
+
 def _long_inputs(bench: Bench) -> Iterator[tuple[str, str, Path]]:
     def repeat(items: list[str], count: int) -> Iterable[str]:
         return itertools.islice(itertools.cycle(items), count)
@@ -160,7 +182,7 @@ def long_inputs(bench: Bench) -> None:
         _show(name, f"`{options}`", f"{finished.seconds:.1f}", f"{finished.megabytes:.0f}")
 
 
-PARTS = {"ta": tamil, "en": english, "case": truecasing, "long": long_inputs}
+PARTS = {"ta": tamil, "en": english, "case": truecasing, "files": whole_files, "long": long_inputs}
 
 
 def main(

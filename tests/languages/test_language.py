@@ -26,7 +26,7 @@ HINDI_LINES = {
     "ஐநூறு ரூபாய்": "₹500",  # Tamil, 500 rupees.
     "twenty dollars": "$20",
 }
-NOT_SERVING = ("languages/ta/", "data/", "training/", "cli/bootstrap.py", "cli/augment.py")
+NOT_SERVING = ("languages/ta/", "data/", "training/", "cli/bootstrap.py", "cli/augment.py", "cli/corpus.py")
 TAMIL = re.compile(r"[\u0b80-\u0bff]|\\u0b[89a-f]|tamil(?!-month)|(?<![a-z])ta(?![a-z])", re.IGNORECASE)
 
 

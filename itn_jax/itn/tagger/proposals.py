@@ -3,7 +3,7 @@
 The lexicon is never wrong about the value of a word that it knows, and knows no misheard word. The tagger
 reads those from their letters and their neighbours. It is shown only the *strangers*: the words that are
 neither known nor ordinary. It looks at each by itself, once, and at the *suspects* among them, in which it
-sees a trace of an entity, in a window of a few words.
+sees a trace of an entity, in a window of a few words. A stranger beside a number is always a suspect.
 """
 
 import itertools
@@ -72,7 +72,7 @@ class Proposer:
         strangers = [[form for word in text.split() for form in self._strangers[word]] for text in texts]
         suspects = self._suspects(set(itertools.chain.from_iterable(strangers)))
         return [
-            self._prepare(text, suspects.intersection(own))
+            self._prepare(text, set(own), suspects.intersection(own))
             for text, own in zip(texts, strangers, strict=True)
         ]
 
@@ -88,16 +88,19 @@ class Proposer:
         is_suspect.update(zip(new, (chances > _TRACE).tolist(), strict=True))
         return {form for form in strangers if is_suspect.get(form, True)}
 
-    def _prepare(self, text: str, suspects: set[str]) -> _Line:
-        if not suspects:
-            morphs = self._rules.scan(text) if self._rules.scanner.may_hold_entity(text) else []
-            return _Line(text, group_words(morphs), self._users_words(text) if morphs else [], [])
+    def _prepare(self, text: str, strangers: set[str], suspects: set[str]) -> _Line:
+        if not (suspects or self._rules.scanner.may_hold_entity(text)):
+            return _Line(text, [], [], [])
         known = group_words(self._rules.scan(text))
+        numbers = [word for word in known if word[0].category.name == "number"]
         firm = overlay(self._users_words(text), list(filter(_is_firm, known)))
         forms = list(FORM.finditer(text))
         windows: list[tuple[int, int]] = []
         for index, form in enumerate(forms):
-            if form[0] not in suspects or touches(firm, *form.span()):
+            if form[0] not in strangers or touches(firm, *form.span()):
+                continue
+            beside = forms[max(index - 1, 0) : index + 2]
+            if form[0] not in suspects and not touches(numbers, beside[0].start(), beside[-1].end()):
                 continue
             around = forms[max(index - _CONTEXT_WORDS, 0) : index + _CONTEXT_WORDS + 1]
             start = around[0].start()

@@ -177,6 +177,7 @@ def _against(chart: Chart, i: int, clock: _Clock) -> Cues:
     return cues(
         time_before_count=chart.counts(clock.stop),
         time_before_number=chart.is_a(clock.stop, "number", "month"),
+        time_before_each=chart.has(clock.stop, "every") and chart.is_a(clock.stop + 1, "gap"),
         hour_above_twelve=clock.hour > 12 and not after_daypart,
     )
 
