@@ -1,6 +1,8 @@
-"""The direction of imports that docs/architecture.md states."""
+"""The direction of imports that docs/architecture.md states, and what the base install can import."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,3 +40,21 @@ def test_imports_point_down(package):
             assert is_adapter or first not in ("tensorflow", "seqio", "t5x"), path
             if first == "itn_jax" and rest and not is_adapter:
                 assert HEIGHTS.get(rest[0], 0) <= HEIGHTS[package], f"{path} imports {rest[0]}"
+
+
+def test_augment_distill_and_evaluate_need_no_extra(tmp_path):
+    (tmp_path / "text").write_text("Ann paid ten dollars.\n")
+    (tmp_path / "gold").write_text('{"text": "no", "entities": []}\n')
+    code = """
+import contextlib, sys
+sys.modules.update(dict.fromkeys(["gin", "jellyfish", "pooch", "huggingface_hub", "tokenizers", "seqio"]))
+from itn_jax.cli import main
+for command in "augment --count 5 -o examples", "distill text --teacher truecaser -o shards", "evaluate gold":
+    with contextlib.suppress(SystemExit):
+        main(command.split())"""
+    environment = {"PYTHONPATH": str(PACKAGE.parent)}
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", code], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert b"F1" in done.stdout, done.stderr
+    assert (tmp_path / "examples").exists() and (tmp_path / "shards/manifest.json").exists()

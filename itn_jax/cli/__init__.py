@@ -4,9 +4,11 @@ import gc
 import importlib
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+from itn_jax import __version__
 from itn_jax.errors import InputError
 
 _COMMANDS = (
@@ -30,13 +32,23 @@ def _app(arguments: list[str]) -> typer.Typer:
     )
 
     @app.callback()
-    def _root() -> None:
+    def _root(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+        ] = False,
+    ) -> None:
         """Turn speech transcripts into readable text and structured entities."""
 
     # A command pays for importing only itself.
     for name in [name for name in _COMMANDS if name in arguments[:1]] or _COMMANDS:
         app.command(name)(importlib.import_module(f"{__name__}.{name.replace('-', '_')}").command)
     return app
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"itn-jax {__version__}")
+        raise typer.Exit
 
 
 def collect_seldom() -> None:

@@ -4,12 +4,18 @@ import sys
 
 import pytest
 
+import itn_jax
+
 COMMAND = [sys.executable, "-m", "itn_jax", "normalize", "--model", "lexicon"]
 
 
 def test_a_clean_run_prints_only_the_text(cli):
     done = cli("normalize", stdin="\ufeffஐநூறு ரூபாய்க்கு 😀\r\n\r\n  Forty\tcats")  # For 500 rupees.
     assert (done.returncode, done.stdout, done.stderr) == (0, "\ufeff₹500க்கு 😀\r\n\r\n  40\tcats", "")
+
+
+def test_the_version_is_the_packages(cli):
+    assert cli("--version").stdout == f"itn-jax {itn_jax.__version__}\n"
 
 
 def test_jsonl_has_an_object_for_every_line(cli):

@@ -90,6 +90,11 @@ def test_times_are_in_seconds_before_and_after(shape):
         assert (entity["value"], entity["start_time"], entity["end_time"]) == ("25 USD", 1, 4)
 
 
+def test_a_result_whose_timed_tokens_are_all_blank_comes_back():
+    silence = '{"text": "", "tokens": [" "], "timestamps": [0.0]}'
+    assert convert("a.json", silence) == silence
+
+
 def test_json_of_another_kind_is_refused_with_its_keys():
     with pytest.raises(itn_jax.InputError, match=r"not the JSON of a recogniser .* 'said'"):
         convert("a.json", '{\n"said": "forty"}')

@@ -23,6 +23,7 @@ from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.languages.ta import morphology
+from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
 from itn_jax.semiotics.units import CATEGORIES, WORDS
 
@@ -104,10 +105,6 @@ def find_candidates(counts: Mapping[str, int], entries: Sequence[Entry]) -> list
         occurrences = sum(counts[word] for word in words)
         candidates.append(Candidate(*spellings, match.similarity, rival, tuple(words), occurrences))
     return sorted(candidates, key=lambda c: (-c.similarity, -c.occurrences, c.spelling))
-
-
-def fold(sounds: str) -> str:
-    return sounds.translate(morphology.folding())
 
 
 def _anchor(key: str, ending: _Ending, after: str) -> str:

@@ -13,12 +13,13 @@ import numpy as np
 import optax
 from rapidfuzz.distance import Levenshtein
 
-from itn_jax.data.bootstrap.candidates import Candidate, fold
+from itn_jax.data.bootstrap.candidates import Candidate
 from itn_jax.data.bootstrap.company import Company
 from itn_jax.data.bootstrap.embeddings import Embed
 from itn_jax.data.bootstrap.samples import Sample, make_samples
 from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import VOWELS, to_sounds
 from itn_jax.semiotics.units import CATEGORIES
 

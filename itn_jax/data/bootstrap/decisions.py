@@ -14,11 +14,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from itn_jax.data.bootstrap.candidates import fold
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.languages import language
 from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry, parse_units
+from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import to_sounds
 from itn_jax.semiotics.units import WORDS
 from itn_jax.text.tokeniser import clean

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from itn_jax.data.bootstrap.candidates import fold
 from itn_jax.data.bootstrap.transcripts import Occurrence
+from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import to_sounds
 from itn_jax.networks.xlmr.vectors import Embedder
 

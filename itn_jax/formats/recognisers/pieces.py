@@ -167,7 +167,7 @@ def _with_column_times(pieces: list[Piece]) -> list[Piece]:
     """A token starts at its timestamp, and lasts for its duration or else until the next."""
     starts = [number(piece.record.get("timestamps")) for piece in pieces]
     timed = []
-    for piece, start, following in zip(pieces, starts, [*starts[1:], None], strict=True):
+    for piece, start, following in zip(pieces, starts, [*starts, None][1:], strict=True):
         if start is not None and abs(start) < 1e9:
             until_next = following - start if following and following >= start else _LONGEST_TOKEN
             duration = number(piece.record.get("durations")) or 0

@@ -141,3 +141,8 @@ def _with_vowel_shapes(shapes: list[Shape]) -> Iterator[Shape]:
     for shape in shapes:
         for sounds in _apply(("vowel",), shape.sounds):
             yield Shape(sounds, shape.bound, before_vowel=True)
+
+
+def fold(sounds: str) -> str:
+    """Returns the key that spellings share if they differ only by `folding`."""
+    return sounds.translate(folding())
