@@ -144,7 +144,7 @@ def whole_files(bench: Bench) -> None:
     for lang, peer, lines in ("ta", "indic-itn", tamil_lines), ("en", "NeMo", _spoken_english(bench)):
         peers_rate = None
         if bench.peers:
-            bench.answer(peer, lang, lines[:1])  # NeMo is slower in the process that builds its grammars.
+            bench.answer(peer, lang, lines[:1])  # NeMo builds and stores its grammars first.
             peers_rate = json.loads(bench.call(peer, lang, "measure", lines).last_line)["sentences"]
         for options in "--model default", "--model lexicon", "--jobs 2", "--readable", "--readable --jobs 2":
             command = sys.executable, "-m", "itn_jax", "normalize", *options.split()
