@@ -80,9 +80,8 @@ def _runs(morphs: Iterable[Morph]) -> Iterator[list[Morph]]:
 
 def _readings(chart: Chart, i: int, rules: Sequence[Rule]) -> list[Reading]:
     """Returns what can start at unit `i`: entities, a numeral left spoken, or a step to the next unit."""
-    step = Reading(i, i + 1, None, ())
     if not rules or chart.shares_morph(i):
-        return [step]
+        return [_way_on(chart, i)]
     readings = [
         found for rule in rules for offer in rule.read(chart, i) if (found := _reading(chart, i, offer))
     ]
@@ -90,7 +89,17 @@ def _readings(chart: Chart, i: int, rules: Sequence[Rule]) -> list[Reading]:
     if is_numeral:
         readings += _spoken(chart, i)
     readings.sort(key=lambda reading: -reading.stop)
-    return readings if is_numeral and readings else [*readings, step]
+    if not readings:
+        return [_way_on(chart, i)]
+    return readings if is_numeral else [*readings, Reading(i, i + 1, None, ())]
+
+
+def _way_on(chart: Chart, i: int) -> Reading:
+    """Steps to the next place where a reading may start, so that every run has a path to its end."""
+    stop = i + 1
+    while stop in chart.sealed:
+        stop += 1
+    return Reading(i, stop, None, ())
 
 
 def _reading(chart: Chart, i: int, offer: Offer) -> Reading | None:
