@@ -100,7 +100,7 @@ def test_whatever_the_network_emits_other_text_is_unchanged(seed):
     for entity in result.entities:
         rebuilt, position = rebuilt + text[position : entity.start] + entity.written, entity.end
     assert rebuilt + text[position:] == result.written
-    assert " 12 x@y.in " in result.written
+    assert " x@y.in " in result.written  # The 12 may end a number that starts before it.
 
 
 def test_a_number_tagged_in_half_a_word_leaves_its_neighbours_spoken():
