@@ -87,6 +87,7 @@ def test_tags_are_always_valid(seed):
 
 @given(st.integers(0, 10**6))
 @example(1050)  # A sealed joint that no reading spans.
+@example(8471)  # A space that is tagged as a scale word.
 def test_whatever_the_network_emits_other_text_is_unchanged(seed):
     text, rng = "சரி, ab அது 12 x@y.in வா போ கடை", np.random.default_rng(seed)  # Any words will do.
     count = len(split_letters(text))
