@@ -3,7 +3,7 @@
     python tools/truecasing_tables.py -o tables
 
 It trains thirteen networks on `en/wiki`, and writes tables.md and figure.svg. Run it again to resume.
-Students have the paper's width. Its teachers' 512 (--teacher-width, --large-width) need a budget of days.
+Students have the paper's width. Its teachers' 512 (--large-width) need a budget of days.
 """
 
 import dataclasses
@@ -263,10 +263,12 @@ def main(
         float, typer.Option(min=0, help="Of training, on one core. Figure 2 and scoring add half.")
     ] = 180,
     small_width: Annotated[int, typer.Option(min=1, help="Of students and small character RNNs.")] = 128,
-    large_width: Annotated[int, typer.Option(min=1, help="Of large character RNNs.")] = 192,
-    teacher_width: Annotated[int, typer.Option(min=1)] = 128,
+    large_width: Annotated[
+        int | None, typer.Option(min=1, help="Of teachers and large character RNNs: by default, 128 and 192.")
+    ] = None,
 ) -> None:
     """Rebuild the tables and the figure of the truecasing paper."""
+    large_width, teacher_width = large_width or 192, large_width or 128
     study = Study(folder.resolve(), data_dir, minutes, small_width, large_width, teacher_width)
     folder.mkdir(parents=True, exist_ok=True)
     budget = {

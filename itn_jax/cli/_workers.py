@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Protocol, Self
 
 from itn_jax.cli import collect_seldom
@@ -13,7 +13,7 @@ from itn_jax.errors import InputError
 from itn_jax.text.results import Result
 from itn_jax.text.words import LONGEST_HESITATION, Passage, running_on
 
-_SHARES = 4  # For each worker, so that none waits long for the slowest.
+_SHARES = 16  # For each process, so that none waits long for the slowest.
 
 
 class Model(Protocol):
@@ -23,7 +23,7 @@ class Model(Protocol):
 
 
 class Workers:
-    """Converts as `model` does. With one job, it starts no process."""
+    """Converts as `model` does. This process is one of the `jobs`."""
 
     def __init__(self, model: Model, jobs: int) -> None:
         self._model, self._jobs, self._rejected = model, jobs, 0
@@ -33,7 +33,7 @@ class Workers:
             from concurrent.futures import ProcessPoolExecutor
 
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(jobs, context, _start, (model,))
+            self._pool = ProcessPoolExecutor(jobs - 1, context, _start, (model,))
 
     def __enter__(self) -> Self:
         return self
@@ -52,13 +52,24 @@ class Workers:
         # Passages that one sentence may span stay together.
         starts = [run.start for run in running_on(passages, LONGEST_HESITATION)]
         cuts = starts[:: -(-len(starts) // (_SHARES * self._jobs)) or 1]
-        shares = (passages[start:stop] for start, stop in itertools.pairwise([*cuts, len(passages)]))
+        shares = [passages[start:stop] for start, stop in itertools.pairwise([*cuts, len(passages)])]
         try:
-            answers = list(self._pool.map(_convert, shares))
+            return self._share(self._pool, shares)
         except BrokenExecutor:
             raise InputError("a worker was killed, perhaps for want of memory; give fewer --jobs") from None
-        self._rejected += sum(rejected for _, rejected in answers)
-        return [result for results, _ in answers for result in results]
+
+    def _share(self, pool: Executor, shares: list[Sequence[Passage]]) -> list[Result]:
+        """The workers take shares from the front, and this process from the back, until they meet."""
+        futures = [pool.submit(_convert, share) for share in shares[:-1]]
+        own = [self._model.convert(share) for share in shares[-1:]]
+        while futures and futures[-1].cancel():
+            futures.pop()
+            own.append(self._model.convert(shares[len(futures)]))
+        theirs = []
+        for results, rejected in map(Future.result, futures):
+            theirs.append(results)
+            self._rejected += rejected
+        return list(itertools.chain(*theirs, *reversed(own)))
 
 
 _model: Model  # A worker's own.

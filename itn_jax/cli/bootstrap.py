@@ -11,7 +11,7 @@ import typer
 from itn_jax.cli._streams import Field, Format
 from itn_jax.data import corpora
 from itn_jax.data.overlap import HeldOut
-from itn_jax.errors import InputError
+from itn_jax.errors import InputError, needs_extra
 from itn_jax.formats import find_reader
 from itn_jax.formats.chunks import Input
 from itn_jax.formats.parts import joined
@@ -70,11 +70,9 @@ def command(
     ] = None,
 ) -> None:
     """Learn how your Tamil transcripts spell numbers, amounts and times, and label their sentences."""
-    try:
+    with needs_extra("train", "bootstrapping"):
         from itn_jax.data.bootstrap.embeddings import ngram_vectors, xlmr_vectors
         from itn_jax.data.bootstrap.run import BOOTSTRAPPED, EXACT, LEXICON, Run
-    except ModuleNotFoundError as error:
-        raise InputError(f"bootstrapping needs {error.name}; run pip install 'itn-jax[train]'") from None
 
     data_dir = corpora.find_data_dir(data_dir)
     if not files and data_dir is None:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from itn_jax.errors import InputError
+from itn_jax.errors import needs_extra
 
 
 def command(
@@ -17,11 +17,9 @@ def command(
     ] = None,
 ) -> None:
     """Download and prepare openly licensed text for training: about 155 MB, at pinned versions."""
-    try:
+    with needs_extra("train", "downloading"):
         from itn_jax.data.public.folder import make_corpus
         from itn_jax.data.public.sources import GITHUB
-    except ModuleNotFoundError as error:
-        raise InputError(f"downloading needs {error.name}; run pip install 'itn-jax[train]'") from None
 
     def report(message: str) -> None:
         if sys.stderr.isatty():

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from itn_jax.errors import InputError
+from itn_jax.errors import needs_extra
 
 
 def command(
@@ -29,10 +29,8 @@ def command(
     ] = None,
 ) -> None:
     """Train a model on this machine. Prints the loss and dev scores at each checkpoint."""
-    try:
+    with needs_extra("train", "training"):
         from itn_jax.training.launch import launch
-    except ModuleNotFoundError as error:
-        raise InputError(f"training needs {error.name}; run pip install 'itn-jax[train]'") from None
 
     macros = {
         "DATA_DIR": data_dir and str(data_dir),

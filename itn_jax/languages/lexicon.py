@@ -95,9 +95,7 @@ class Lexicon:
             for shape in spelling.suffix_shapes(spelling.to_sounds(suffix.spelling)):
                 self._add(shape.sounds, affix._replace(before_vowel=shape.before_vowel))
         self._lengths = _Lengths(self._affixes)
-        self._first_lengths = _Lengths(
-            [key for key, affixes in self._affixes.items() if any(map(self._may_open, affixes))]
-        )
+        self._openings = _Lengths(filter(self._may_open_long_word, self._affixes))
         self._joinable = sorted(
             key
             for key, affixes in self._affixes.items()
@@ -109,6 +107,7 @@ class Lexicon:
             if any(a.category not in _AFTER_A_NUMBER for a in self._affixes[key])
         ]
         self._cached = functools.lru_cache(_CACHED_WORDS)(self._analyse)
+        self._goes_on = functools.lru_cache(_CACHED_WORDS)(self._may_go_on)
 
     def analyse(self, word: str) -> Analysis:
         """Splits a form, or a few with the spaces between them. Offsets are into `word`."""
@@ -116,8 +115,7 @@ class Lexicon:
 
     def may_complete(self, tails: tuple[str, ...], word: str) -> bool:
         """Whether a stem that begins with one of `tails` can go on with the first sound of `word`."""
-        first = self._key(word[:2])[1][:1]
-        return any(tail + first in self._affixes or self._begins_a_stem(tail + first) for tail in tails)
+        return self._goes_on(tails, word[:2])
 
     def may_become_entity(self, tail: str) -> bool:
         """Whether a stem that begins with `tail` can be an entity with no number before it."""
@@ -186,7 +184,8 @@ class Lexicon:
     def _analyse(self, word: str) -> Analysis:
         sounds, key = self._key(word)
         stem_starts: set[int] = {0}
-        steps = self._split(key, [], stem_starts, set()) if self._first_lengths[key[:_INDEXED]] else None
+        is_worth_a_search = len(key) <= _INDEXED or self._openings[key[:_INDEXED]]
+        steps = self._split(key, [], stem_starts, set()) if is_worth_a_search else None
         if steps and steps[-1].affix == _OTHER_WORD:
             # முன்னூறுவாய்க்கு is "for ₹300", though it could be 300 and another word.
             steps = self._split(key, [], set(), set(), is_whole=True) or steps
@@ -224,8 +223,9 @@ class Lexicon:
                 meanings.setdefault(stems, Analysis(_placed(morphs, word, repair), repaired=repaired))
         return meanings.popitem()[1] if len(meanings) == 1 else None
 
-    def _begins_a_stem(self, key: str) -> bool:
-        return _begins(self._joinable, key)
+    def _may_go_on(self, tails: tuple[str, ...], letter: str) -> bool:
+        first = self._key(letter)[1][:1]
+        return any(tail + first in self._affixes or _begins(self._joinable, tail + first) for tail in tails)
 
     def _split(
         self,
@@ -244,7 +244,7 @@ class Lexicon:
             stem_starts.add(steps[-1].end)
         starts = self.spelling.next_starts(key, steps) if steps else [0]
         for start in starts:
-            for length in (self._lengths if steps else self._first_lengths)[key[start : start + _INDEXED]]:
+            for length in self._lengths[key[start : start + _INDEXED]]:
                 end = start + length
                 for affix in self._affixes.get(key[start:end], ()) if end <= len(key) else ():
                     if (end, affix) in failed or not self._may_follow(key, steps, affix):
@@ -261,6 +261,13 @@ class Lexicon:
         """A suffix may be written apart: முப்பது ஆம் (thirtieth)."""
         return affix.slot == STEM or affix.slot in self._slots.get("space", ()) or affix.units == ("+link",)
 
+    def _may_open_long_word(self, key: str) -> bool:
+        """Half of all words begin like a filler or a joiner, after which no word goes on: ம் (hm)."""
+        return any(
+            len(key) >= _INDEXED or _inflects(affix) or affix.category in _FUSES
+            for affix in filter(self._may_open, self._affixes[key])
+        )
+
     def _may_follow(self, key: str, steps: list[Step], affix: Affix) -> bool:
         if not steps:
             return self._may_open(affix)
@@ -271,8 +278,7 @@ class Lexicon:
 
     def _may_inflect(self, steps: list[Step], suffix: Affix) -> bool:
         last = steps[-1].affix
-        inflects = CATEGORIES[last.units[-1]].inflects or last.units[0] in ("code", "price")
-        if not inflects or suffix.slot not in self._slots.get(last.slot, ()):
+        if not _inflects(last) or suffix.slot not in self._slots.get(last.slot, ()):
             return False
         return len(steps) < _MAX_SUFFIXES or any(step.affix.slot == STEM for step in steps[-_MAX_SUFFIXES:])
 
@@ -336,6 +342,10 @@ def _extend_suffix(suffix: Morph, end: int, sounds: str) -> Morph:
     """Chained suffixes are one morph, with the unit of the first. A link links nothing once more follows."""
     units: tuple[Unit, ...] = ("+suffix",) if suffix.units == ("+link",) else suffix.units
     return suffix._replace(units=units, end=end, text=suffix.text + sounds)
+
+
+def _inflects(affix: Affix) -> bool:
+    return CATEGORIES[affix.units[-1]].inflects or affix.units[0] in ("code", "price")
 
 
 def _may_fuse(key: str, steps: list[Step], stem: Affix) -> bool:

@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from itn_jax.errors import InputError
+from itn_jax.errors import InputError, needs_extra
 
 PREFIX = "checkpoint"
 ITEM = "state"
 PARAMS = "target"
-INSTALL_TRAINING = "pip install 'itn-jax[train]'"
 
 
 def is_checkpoint(path: Path) -> bool:
@@ -36,6 +35,11 @@ def _is_finished(path: Path) -> bool:
     return "://" not in str(path) and not is_uncommitted
 
 
+def run_of(path: Path) -> Path:
+    """Returns the run that holds `path`, if that is a checkpoint, and else `path` itself."""
+    return path.parent if is_checkpoint(path) else path
+
+
 def newest(run_dir: Path) -> Path:
     found = list(filter(is_checkpoint, run_dir.iterdir()))
     if not found:
@@ -47,11 +51,9 @@ def read_params(checkpoint: Path) -> Any:
     """Returns a checkpoint's parameters as NumPy arrays, whatever devices wrote it."""
     import jax  # Not at the top: an exported model is read with NumPy alone.
 
-    try:
+    with needs_extra("train", f"{checkpoint}: reading a checkpoint"):
         import orbax.checkpoint as ocp
         from etils import epath
-    except ModuleNotFoundError:
-        raise InputError(f"{checkpoint}: reading a checkpoint needs Orbax; run {INSTALL_TRAINING}") from None
     path, handler = epath.Path((checkpoint / ITEM).resolve()), ocp.PyTreeCheckpointHandler()
     try:
         wanted = {PARAMS: handler.metadata(path).tree[PARAMS]}

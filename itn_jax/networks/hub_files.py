@@ -3,9 +3,8 @@
 import os
 from pathlib import Path
 
-from itn_jax.errors import InputError
+from itn_jax.errors import InputError, needs_extra
 
-MISSING_EXTRA = "a pretrained model needs {}; run pip install 'itn-jax[hub]'"
 NameOrFolder = str | os.PathLike[str]  # A name on the hub, or a folder.
 
 
@@ -15,10 +14,8 @@ def locate(source: NameOrFolder, name: str) -> Path:
         if not Path(source, name).is_file():
             raise InputError(f"{source}: the folder has no {name}")
         return Path(source, name)
-    try:
+    with needs_extra("hub", "a pretrained model"):
         import huggingface_hub
-    except ModuleNotFoundError as error:
-        raise InputError(MISSING_EXTRA.format(error.name)) from None
     try:
         return Path(huggingface_hub.hf_hub_download(str(source), name))
     except (OSError, ValueError) as error:

@@ -102,7 +102,7 @@ def _locate(model: str | os.PathLike[str]) -> tuple[Path, Path | None]:
         return path, None
     if (path / WEIGHTS).is_file():
         raise _damaged(path, f"it has no {DESCRIPTION}")
-    if (run := path.parent if checkpoints.is_checkpoint(path) else path).joinpath(T5X_MARK).is_file():
+    if (run := checkpoints.run_of(path)).joinpath(T5X_MARK).is_file():
         raise undescribed(run)
     cause = f"there is no {DESCRIPTION} in it" if path.is_dir() else "no such model"
     raise InputError(

@@ -62,8 +62,7 @@ def continues_amount(chart: Chart, i: int) -> bool:
 
 def keeps_word(chart: Chart, i: int) -> bool:
     """Whether unit `i` is a scale word that is written after digits: 1.5 crore, 2 trillion."""
-    # A network may tag a space, which is no word to keep.
-    return chart.units[i] in chart.habits(i).kept_scales and not chart.morphs[i].text.isspace()
+    return chart.units[i] in chart.habits(i).kept_scales
 
 
 def _unsigned(chart: Chart, i: int) -> Iterator[Numeral]:

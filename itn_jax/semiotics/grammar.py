@@ -88,10 +88,9 @@ def _readings(chart: Chart, i: int, rules: Sequence[Rule]) -> list[Reading]:
     is_numeral = chart.is_a(i, "number") and chart.cardinals(i)
     if is_numeral:
         readings += _spoken(chart, i)
-    readings.sort(key=lambda reading: -reading.stop)
-    if not readings:
-        return [_way_on(chart, i)]
-    return readings if is_numeral else [*readings, Reading(i, i + 1, None, ())]
+    if not (is_numeral and readings):
+        readings.append(_way_on(chart, i))
+    return sorted(readings, key=lambda reading: -reading.stop)
 
 
 def _way_on(chart: Chart, i: int) -> Reading:

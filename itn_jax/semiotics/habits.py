@@ -23,6 +23,7 @@ class Habits:
     comma_before_year: bool = False  # may 30, 2024.
     kept_scales: Sequence[str] = ("lakh", "million", "crore", "billion")  # Written as words: 1.5 million.
     lone_coins: Sequence[str] = ("paisa", "cent", "penny")  # Money even with no larger unit before them.
+    singular_currencies: Sequence[str] = ()  # Spellings that, after a number, describe the noun that follows.
     ordinal_endings: Mapping[str, str] = dataclasses.field(default_factory=dict)  # By last digits.
 
     def ordinal_ending(self, figure: str) -> str:

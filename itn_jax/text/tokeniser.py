@@ -24,7 +24,7 @@ FORM = regex.compile(
     rf"|[\p{{L}}\p{{N}}_][\p{{L}}\p{{N}}\p{{M}}_{INVISIBLE}]*+(?:['’][A-Za-z]++)?"
 )
 FORM_OR_MARK = regex.compile(rf"{FORM.pattern}|[^\s-]")
-_CACHED_WORDS, _LONGEST_CACHED = 1 << 16, 160
+_CACHED_WORDS, _LONGEST_CACHED = 1 << 17, 160
 T = TypeVar("T")
 
 

@@ -30,8 +30,6 @@ def test_the_tables_are_rebuilt_and_a_second_run_trains_nothing(data_dir, tmp_pa
         8,
         "--large-width",
         12,
-        "--teacher-width",
-        12,
     )
     first = run("truecasing_tables.py", *arguments)
     report = run("truecasing_tables.py", *arguments)

@@ -46,7 +46,8 @@ def writable_spans(text: str, morphs: Sequence[Morph], language: str) -> list[Sp
 
 
 def morphs_of(letters: Sequence[str], spans: Sequence[Span], spelling: Spelling) -> Iterator[Morph]:
-    """Undoes `spans_of`."""
+    """Undoes `spans_of`. A space is no morph, though a network may tag one."""
+    spans = [span for span in spans if not "".join(letters[span.first : span.stop]).isspace()]
     offsets, lent = letter_offsets(letters), ""
     for index, (first, stop, units, marks, confidence) in enumerate(spans):
         text = "".join(letters[first:stop])

@@ -160,13 +160,14 @@ class CompactEncoder:
         return random_params
 
     def serve(self, params: Any) -> Vectorize:
+        config = self.config
+
         def vectorize(windows: Sequence[Sequence[str]]) -> np.ndarray:
             sizes = [len(window) for window in windows]
             padding = -sum(sizes) % _BLOCK
-            letters = np.concatenate(
-                [*(self.features(w)["letters"] for w in windows), np.zeros(padding, np.int32)]
-            )
+            joined = self.features(list(itertools.chain.from_iterable(windows)))["letters"]
+            letters = np.concatenate([joined, np.zeros(padding, np.int32)])
             segments = np.repeat(np.arange(len(sizes) + 1), [*sizes, padding])
-            return compact.encode(np, self.config, params, letters[None], segments[None])[0, : sum(sizes)]
+            return compact.encode(np, config, params, letters[None], segments[None])[0, : sum(sizes)]
 
         return vectorize

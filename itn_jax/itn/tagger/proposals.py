@@ -56,7 +56,7 @@ class Proposer:
     def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
         self._scorer, self._rules = Scorer(stored), rules
         self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
-        self._is_ordinary, self._strangers = WordCache(self._look_up), WordCache(self._find_strangers)
+        self._strangers = WordCache(self._find_strangers)
         self._is_suspect: dict[str, bool] = {}
 
     def scan(self, texts: Sequence[str]) -> list[list[Morph]]:
@@ -77,7 +77,7 @@ class Proposer:
         ]
 
     def _find_strangers(self, word: str) -> tuple[str, ...]:
-        return tuple([form for form in FORM.findall(word) if not self._look_up(form)])
+        return tuple([form for form in FORM.findall(word) if not self._is_ordinary(form)])
 
     def _suspects(self, strangers: set[str]) -> set[str]:
         if len(self._is_suspect) > _REMEMBERED:
@@ -93,8 +93,8 @@ class Proposer:
             return _Line(text, [], [], [])
         known = group_words(self._rules.scan(text))
         numbers = [word for word in known if word[0].category.name == "number"]
-        firm = overlay(self._users_words(text), list(filter(_is_firm, known)))
-        forms = list(FORM.finditer(text))
+        firm = overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
+        forms = list(FORM.finditer(text)) if suspects or (strangers and numbers) else []
         windows: list[tuple[int, int]] = []
         for index, form in enumerate(forms):
             if form[0] not in strangers or touches(firm, *form.span()):
@@ -109,10 +109,7 @@ class Proposer:
             windows.append((start, around[-1].end()))
         return _Line(text, known, firm, windows)
 
-    def _users_words(self, text: str) -> list[Morphs]:
-        return users_words(text, self._rules.users_scanner)
-
-    def _look_up(self, form: str) -> bool:
+    def _is_ordinary(self, form: str) -> bool:
         word = clean(form)
         is_short_english = word.isascii() and len(word) < _SHORTEST_LATIN
         return is_short_english or word in self._ordinary or any(map(str.isdigit, word))
@@ -136,7 +133,7 @@ class Proposer:
         for word in words:
             start, end = word[0].start, word[-1].end
             stems = [morph for morph in word if morph.confidence and morph.category.name != "suffix"]
-            if not stems or any(map(self._is_ordinary.__getitem__, FORM.findall(text[start:end]))):
+            if not stems or any(map(self._is_ordinary, FORM.findall(text[start:end]))):
                 continue
             if scanner.homographs.rejects(text, start, end, alone=False):
                 continue

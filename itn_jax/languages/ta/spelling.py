@@ -34,7 +34,7 @@ class TamilSpelling(Spelling):
         return LatinSpelling()
 
     def fold(self, sounds: str) -> str:
-        return sounds.translate(morphology.folding())
+        return morphology.fold(sounds)
 
     def stem_shapes(self, sounds: str, entry: Entry) -> Iterator[Shape]:
         if sounds.isascii():

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import safetensors
 
-from itn_jax.errors import InputError
-from itn_jax.networks.hub_files import MISSING_EXTRA, NameOrFolder, locate
+from itn_jax.errors import InputError, needs_extra
+from itn_jax.networks.hub_files import NameOrFolder, locate
 from itn_jax.networks.xlmr.network import XlmrConfig
 
 if TYPE_CHECKING:
@@ -91,10 +91,8 @@ def read_tokenizer(source: NameOrFolder) -> "tokenizers.Tokenizer":
 
 def parse_tokenizer(data: bytes, origin: str) -> "tokenizers.Tokenizer":
     """Returns a tokenizer that neither pads nor truncates, and that reads "<pad>" in a text as text."""
-    try:
+    with needs_extra("hub", "a pretrained model"):
         import tokenizers
-    except ModuleNotFoundError as error:
-        raise InputError(MISSING_EXTRA.format(error.name)) from None
     try:
         tokenizer = tokenizers.Tokenizer.from_buffer(data)
     except ValueError as error:

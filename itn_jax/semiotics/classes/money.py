@@ -110,7 +110,7 @@ def read_unclear_price(chart: Chart, i: int) -> Iterator[Offer]:
 
 def _before_noun(chart: Chart, i: int, word: int) -> Cues:
     """Tells "a two forty dollar ticket" from "two forty dollar tickets", where "dollar" describes a noun."""
-    is_singular = chart.has(word, "USD") and chart.morphs[word].text.lower() == "dollar"
+    is_singular = chart.morphs[word].text.lower() in chart.habits(word).singular_currencies
     if not is_singular or chart.has(word + 1, STOP, COMMA):
         return ()
     return cues(

@@ -14,6 +14,7 @@ from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, SCALES, STOP, Unit
 from itn_jax.text.entities import Kind
 
 _QUARTERS = (15, 30, 45)
+_LONGEST_CLOCK = 4  # Units: twenty three fifty nine.
 _RANGE_WORDS: tuple[Unit, ...] = ("to", "first", "from")  # முதல் is both "first" and "from".
 
 
@@ -82,7 +83,9 @@ def read_half_hour(chart: Chart, i: int) -> Iterator[Offer]:
 def read_military_time(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "oh six hundred" and "fourteen thirty hours", which are written in four digits."""
     has_zero = chart.has(i, "0", "oh")
-    for hour in chart.below_hundred(i + has_zero) if chart.habits(i).pairs else ():
+    if not chart.habits(i).pairs or not (has_zero or "hours" in chart.units[i : i + _LONGEST_CLOCK + 1]):
+        return
+    for hour in chart.below_hundred(i + has_zero):
         on_the_hour = [Numeral(0, hour.stop + 1)] if chart.has(hour.stop, "1C") else []
         for minute in on_the_hour or chart.second_halves(hour.stop):
             is_named = chart.has(minute.stop, "hours")

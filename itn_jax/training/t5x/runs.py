@@ -116,8 +116,7 @@ def lengths(path: str, task: str | None = None, split: str = "test") -> dict[str
 
 
 def _run(path: str) -> Any:
-    named = epath.Path(path)
-    run = named.parent if checkpoints.is_checkpoint(named) else named
+    run = checkpoints.run_of(_folder(path))
     if not (run / model_folder.T5X_MARK).exists():
         raise InputError(f"{path}: not a run of t5x.train, or a finished checkpoint in one")
     if not (run / model_folder.DESCRIPTION).exists():
