@@ -1,6 +1,7 @@
 """Writes the generated part of the shipped truecaser's training text, one sentence a line.
 
     python tools/truecasing_text.py > generated.txt
+    python tools/truecasing_text.py pronouns 15000 > pronouns.txt
 
 The other corpora are older than many of today's names, and have few business calls, everyday brands or
 short commands, and little of India.
@@ -11,10 +12,12 @@ import collections
 import random
 import re
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from itn_jax import files
 
-SENTENCES = 60_000
 _SLOT = re.compile(r"<(\w+)>")
 
 
@@ -29,12 +32,15 @@ def fill(text: str, slots: dict[str, list[str]], rng: random.Random) -> str:
     return _SLOT.sub(lambda slot: fill(rng.choice(slots[slot[1]]), slots, rng), text)
 
 
-def main() -> None:
+def main(
+    slot: Annotated[str, typer.Argument(help="The slot that gives the sentences.")] = "sentence",
+    count: Annotated[int, typer.Argument(min=1)] = 60_000,
+) -> None:
     slots, rng = read_slots(), random.Random(0)
-    for _ in range(SENTENCES):
-        sentence = fill("<opening><sentence>", slots, rng)
+    for _ in range(count):
+        sentence = fill(f"<opening><{slot}>", slots, rng)
         print(sentence[0].upper() + sentence[1:])
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
