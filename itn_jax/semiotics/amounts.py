@@ -114,7 +114,7 @@ def _thousands_and_pair(chart: Chart, i: int) -> Iterator[Numeral]:
 
 
 def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
-    """Reads "three forty two" as 342, and as 3.42."""
+    """Reads "three forty two" as 342, and as 3.42; and "three forty two fifty" as 342.50."""
     first, second, whole = pair.first.value, pair.second.value, pair.joined
     after = whole.stop
     is_counted = chart.counts(after) or chart.units[after] in SCALES
@@ -132,6 +132,10 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
     if not chart.counts_other(after) and not chart.has(after, "point"):
         as_cents = cues(pair_as_cents=True, pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS)
         yield Numeral(Fraction(whole.value, 100), after, whole.cues + as_cents, f"{second:02}")
+    for cents in chart.second_halves(after) if first < 10 else ():
+        if not (chart.counts_other(cents.stop) or chart.is_a(cents.stop, "number", "numeric")):
+            value = whole.value + Fraction(cents.value, 100)
+            yield Numeral(value, cents.stop, (*whole.cues, "pair_with_cents"), f"{cents.value:02}")
 
 
 def _amount(chart: Chart, i: int, numeral: Numeral) -> Amount:

@@ -14,6 +14,7 @@ from itn_jax.semiotics.run import Run
 from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, DIGITS, FRACTIONS, REPEATS, SCALES, STOP, TENS
 
 _MAX_DECIMALS = 100
+_LONGEST_END = 12  # Units, of one end of a range.
 _PLAIN_FIGURE = re.compile(r"(0|[1-9][0-9,]*)(?:\.([0-9]+))?")
 
 
@@ -139,10 +140,18 @@ def _hundreds(run: Run, i: int) -> Iterator[Numeral]:
                 hundreds_before_count=is_count and _is_free_form(run, head.stop),
                 hundreds_before_digits=starts_digits(run, head.stop),
                 rest_in_other_language=run.morphs[head.stop - 1].english and not run.morphs[start].english,
+                rest_closes_range=start > head.stop and _needs_its_and(run, i, rest.stop),
             )
             yield Numeral(head.value + rest.value, rest.stop, head.cues + rest.cues + doubts)
     yield from hundreds
     yield from (lead for lead in leads if not run.has(i, "a") or not run.has(lead.stop, "1C"))
+
+
+def _needs_its_and(run: Run, start: int, stop: int) -> bool:
+    """Whether a "between" has no other word to part its ends: between five hundred and two thousand."""
+    if not run.has(start - 1, "between") or run.units[stop] not in SCALES:
+        return False
+    return {"and", "to", "or"}.isdisjoint(run.units[stop : stop + _LONGEST_END])
 
 
 def _last_one(run: Run, i: int) -> Iterator[Numeral]:
@@ -231,6 +240,9 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
         scale = SCALES.get(run.units[group.stop])
         # A comma is taken in only before a multiple of a scale word. "A thousand, a hundred, ten" is a list.
         if run.has(stop, COMMA) and not (scale or group.value >= 200):
+            continue
+        # No percentage runs to millions: "ninety million, eight percent higher".
+        if run.has(group.stop, "percent") and last > SCALES["1K"]:
             continue
         joined = so_far.cues + group.cues + cues(across_comma=run.has(stop, COMMA))
         if scale and (grown := _add_scale(run, stop, terms, group, scale)):

@@ -29,7 +29,7 @@ from itn_jax.semiotics.units import MONTHS
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _LIST = re.compile(r"@([a-z0-9_]+)")
 _SLOT = r"<(en )?(?:(month)|(\+?)(\d+)(?:-(\d+)(?::(\d+))?)?)(?: ([^<>]+))?>"
-_SLOT_OR_VALUE = re.compile(rf"{_SLOT}|[#%][DMY]?|\{{")
+_SLOT_OR_VALUE = re.compile(rf"{_SLOT}|[#%][DMY]?|[{{|;]")
 _RUN_ON_RATE = 0.3
 
 
@@ -84,23 +84,26 @@ def fill(frame: str, lists: Mapping[str, Sequence[str]], voice: Voice, rng: rand
     """Makes a frame's choices and says its numbers. What is left is a marked line."""
     while (chosen := _choose(frame, lists, rng)) != frame:
         frame = chosen
-    waiting: list[int] = []
+    said: list[int] = []  # The numbers of a mark,
+    waiting: list[int] = []  # and those that a reading of it has yet to take.
     last = 0
 
     def say(found: re.Match[str]) -> str:
         nonlocal last
         in_english, month, above, low, high, step, suffix = found.groups()
         if found[0] == "{":
-            waiting.clear()
-            return "{"
+            said.clear()
+        if found[0] in "{|;":
+            waiting[:] = said
+            return found[0]
         if found[0][0] in "#%":
             value = waiting["DMY".index(found[0][1])] if found[0][1:] else waiting.pop(0)
             return str(value).zfill(2 if found[0][0] == "%" else 1)
         if month:
-            waiting.append(rng.randint(1, len(MONTHS)))
-            return voice.month(waiting[-1])
+            said.append(rng.randint(1, len(MONTHS)))
+            return voice.month(said[-1])
         last = last * bool(above) + rng.randrange(int(low), int(high or low) + 1, int(step or 1))
-        waiting.append(last)
+        said.append(last)
         return voice.number(last, suffix or "", in_english=bool(in_english))
 
     return " ".join(_SLOT_OR_VALUE.sub(say, frame).split())

@@ -149,15 +149,35 @@ def read_lone_fraction(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_common_fraction(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "one third" and "two thirds": the morph "thirds" is parts 3. "one second" is no half."""
+    for above, below in _common_fractions(chart, i):
+        piece = chart.piece(i, below.stop, f"{above.value}/{below.value}")._replace(style="count", ordinal="")
+        value = Number(round(Fraction(above.value, below.value), _FRACTION_PLACES))
+        yield Offer(below.stop, value, ("number", "common_fraction"), (piece,))
+
+
+def read_mixed_number(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads "six and seven eighths", but not "we had six and two thirds of them left"."""
+    for whole in chart.below_hundred(i):
+        for above, below in _common_fractions(chart, whole.stop + 1) if chart.has(whole.stop, "and") else ():
+            stop = chart.with_suffix(below.stop)
+            if not (chart.has(i - 1, "between") or chart.has(stop, "of", "1/4")):
+                piece = chart.piece(i, below.stop, f"{whole.value} {above.value}/{below.value}")
+                value = Number(whole.value + round(Fraction(above.value, below.value), _FRACTION_PLACES))
+                evidence = cues(
+                    number=True,
+                    mixed_number=True,
+                    mixed_like_ordinal=above.value == 1 and not chart.counts(stop),
+                )
+                yield Offer(below.stop, value, evidence, (piece._replace(ordinal=""),))
+
+
+def _common_fractions(chart: Chart, i: int) -> Iterator[tuple[Numeral, Numeral]]:
     for above in chart.below_hundred(i):
         start = chart.skip(above.stop, "parts")
         is_ordinal = above.value == 1 and chart.has(start + 1, "th") and chart.shares_morph(start + 1)
         for below in chart.below_hundred(start) if start > above.stop or is_ordinal else ():
             if above.value < below.value > 2:
-                piece = chart.piece(i, below.stop, f"{above.value}/{below.value}")
-                value = Number(round(Fraction(above.value, below.value), _FRACTION_PLACES))
-                pieces = (piece._replace(style="count", ordinal=""),)
-                yield Offer(below.stop, value, ("number", "common_fraction"), pieces)
+                yield above, below
 
 
 def read_label(chart: Chart, i: int) -> Iterator[Offer]:
@@ -202,5 +222,6 @@ RULES = (
     Rule(read_to, ("number",), needs=("number",)),
     Rule(read_lone_fraction, ("number",)),
     Rule(read_common_fraction, ("number",), needs=("number",)),
+    Rule(read_mixed_number, ("number",), needs=("joiner",)),
     Rule(read_tens, ("number",), needs=("numeric",)),
 )

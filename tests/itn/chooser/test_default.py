@@ -65,10 +65,10 @@ def test_a_plain_amount_is_sure():
 
 
 def test_a_doubtful_entity_names_its_alternatives():
-    (entity,) = itn_jax.normalize("well it was five forty").entities
+    (entity,) = itn_jax.normalize("make it six twenty").entities
     chances = [entity.confidence, *(alternative.confidence for alternative in entity.alternatives)]
     assert len(chances) > 1 and chances == sorted(chances, reverse=True)
-    assert {"5:40", "540"} <= {entity.value, *(alternative.value for alternative in entity.alternatives)}
+    assert {"6:20", "620"} <= {entity.value, *(alternative.value for alternative in entity.alternatives)}
 
 
 def test_a_pause_speaks_for_two_numbers():
