@@ -7,12 +7,15 @@ Each measurement has a process of its own. No line is timed twice, so remembered
 would in use.
 """
 
+import contextlib
 import dataclasses
 import itertools
 import json
+import os
 import random
 import re
 import statistics
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -156,6 +159,35 @@ def whole_files(bench: Bench) -> None:
             _show(f"{len(lines):,} `{lang}`", f"`{options}`", f"{first:.2f}", f"{rate:,.0f}", *beside)
 
 
+@contextlib.contextmanager
+def _every_core_busy() -> Iterator[None]:
+    command = sys.executable, "-c", "while True: pass"
+    loops = [subprocess.Popen(command) for _ in range(os.cpu_count() or 1)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+def busy(bench: Bench) -> None:
+    def latency(system: str, lang: str, lines: list[str]) -> str:
+        measured = json.loads(bench.call(system, lang, "measure", lines[: 3 * SINGLES]).last_line)
+        return f"{1000 * measured['latency']:.2f}"
+
+    print(table("One line on a busy machine", "model | median ms, idle | with a loop on every core"))
+    english_lines = _spoken_english(bench)
+    for name, *model in (
+        ("Tamil", "default", "ta", bench.sample("ta/pool/*")),
+        ("English", "default", "en", english_lines),
+        ("truecaser", "sentence", "en", english_lines),
+    ):
+        idle = latency(*model)
+        with _every_core_busy():
+            _show(name, idle, latency(*model))
+
+
 def _long_inputs(bench: Bench) -> Iterator[tuple[str, str, Path]]:
     def repeat(items: list[str], count: int) -> Iterable[str]:
         return itertools.islice(itertools.cycle(items), count)
@@ -184,7 +216,14 @@ def long_inputs(bench: Bench) -> None:
         _show(name, f"`{options}`", f"{finished.seconds:.1f}", f"{finished.megabytes:.0f}")
 
 
-PARTS = {"ta": tamil, "en": english, "case": truecasing, "files": whole_files, "long": long_inputs}
+PARTS = {
+    "ta": tamil,
+    "en": english,
+    "case": truecasing,
+    "files": whole_files,
+    "busy": busy,
+    "long": long_inputs,
+}
 
 
 def main(
