@@ -13,7 +13,7 @@ from itn_jax.errors import InputError
 from itn_jax.text.results import Result
 from itn_jax.text.words import LONGEST_HESITATION, Passage, running_on
 
-_SHARES = 16  # For each process, so that none waits long for the slowest.
+_SHARES = 4  # For each process, so that none waits long for the slowest.
 
 
 class Model(Protocol):
