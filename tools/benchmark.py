@@ -178,14 +178,14 @@ def busy(bench: Bench) -> None:
 
     print(table("One line on a busy machine", "model | median ms, idle | with a loop on every core"))
     english_lines = _spoken_english(bench)
-    for name, *model in (
+    for name, system, lang, lines in (
         ("Tamil", "default", "ta", bench.sample("ta/pool/*")),
         ("English", "default", "en", english_lines),
         ("truecaser", "sentence", "en", english_lines),
     ):
-        idle = latency(*model)
+        idle = latency(system, lang, lines)
         with _every_core_busy():
-            _show(name, idle, latency(*model))
+            _show(name, idle, latency(system, lang, lines))
 
 
 def _long_inputs(bench: Bench) -> Iterator[tuple[str, str, Path]]:
