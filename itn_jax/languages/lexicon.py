@@ -262,7 +262,7 @@ class Lexicon:
         return affix.slot == STEM or affix.slot in self._slots.get("space", ()) or affix.units == ("+link",)
 
     def _may_open_long_word(self, key: str) -> bool:
-        """Half of all words begin like a filler or a joiner, after which no word goes on: ம் (hm)."""
+        """Many words begin like a filler or a joiner, after which no word goes on: ம் (hm)."""
         return any(
             len(key) >= _INDEXED or _inflects(affix) or affix.category in _FUSES
             for affix in filter(self._may_open, self._affixes[key])

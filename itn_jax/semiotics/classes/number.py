@@ -158,9 +158,11 @@ def read_common_fraction(chart: Chart, i: int) -> Iterator[Offer]:
 def read_mixed_number(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "six and seven eighths", but not "we had six and two thirds of them left"."""
     for whole in chart.below_hundred(i):
-        for above, below in _common_fractions(chart, whole.stop + 1) if chart.has(whole.stop, "and") else ():
+        if chart.has(i - 1, "between") or not chart.has(whole.stop, "and"):
+            continue
+        for above, below in _common_fractions(chart, whole.stop + 1):
             stop = chart.with_suffix(below.stop)
-            if not (chart.has(i - 1, "between") or chart.has(stop, "of", "1/4")):
+            if not chart.has(stop, "of", "1/4"):
                 piece = chart.piece(i, below.stop, f"{whole.value} {above.value}/{below.value}")
                 value = Number(whole.value + round(Fraction(above.value, below.value), _FRACTION_PLACES))
                 evidence = cues(
