@@ -40,7 +40,8 @@ class LexiconRecognizer:
         return [self.read(passage.text) for passage in passages]
 
     def read(self, text: str) -> list[Match]:
-        return self.compose(text, self.scan(text)) if self.scanner.may_hold_entity(text) else []
+        morphs = self.scanner.scan_for_entities(text)
+        return self.compose(text, morphs) if morphs else []
 
     def scan(self, text: str) -> list[Morph]:
         return self.scanner.scan(text)

@@ -1,5 +1,6 @@
 """Finds the morphs of a line: looks up its words, and marks what stands between them."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -27,37 +28,53 @@ class _Found(NamedTuple):
     is_doubtful: bool = False
 
 
+class _Promise(NamedTuple):
+    """A word promises an entity by itself, or else if the next word completes one of its `tails`."""
+
+    is_sure: bool
+    tails: tuple[str, ...] = ()
+
+
 class Scanner:
     def __init__(self, language: Language, entries: Iterable[Entry], *, inflect: bool = True) -> None:
         self.language, self._is_english = language, language.members == (language,)
         self.lexicon = Lexicon(language, entries, inflect=inflect)
         self.homographs = Homographs(language, self.lexicon)
-        self._found, self._is_promising = WordCache(self._look_up), WordCache(self._promises)
+        self._found, self._promise = WordCache(self._look_up), WordCache(self._find_promise)
+        self._is_unknown = WordCache(lambda word: not self._found[word] and bool(FORM.search(word)))
 
     def scan(self, text: str, *, homographs: bool = True) -> list[Morph]:
         """Returns the morphs that the lexicon knows, less those that are homographs wherever they stand."""
         morphs: list[Morph] = []
-        position = 0
         for offset, word in words(text):
-            for first, stop, (known, tails, _, _), is_doubtful in self._found[word]:
-                start, end = offset + first, offset + stop
-                if start < position:
-                    continue
-                if tails and (joined := self._join_words(text, start, end, known, tails)):
-                    known, end = joined
-                    is_doubtful = self.homographs.is_doubtful(text[start:end])
-                if known and is_doubtful and homographs:
-                    known = self._in_context(text, start, end, known)
-                if known and morphs and morphs[-1].text == self.lexicon.spelling.slack_vowel:
-                    _take_in_slack_vowel(morphs, text[position:start], known)
-                for morph in known:
-                    morphs.append(Morph(morph[0], start + morph[1], start + morph[2], *morph[3:]))
-                    position = end
+            if found := self._found[word]:
+                self._read_word(text, offset, found, morphs, homographs)
+        return morphs
+
+    def scan_for_entities(self, text: str) -> list[Morph]:
+        """Returns those morphs of `scan` that the grammar can use, and does not look at most other words.
+
+        They are the ones that no unknown word parts from a promising one. Of "send it to me at five thirty
+        if you can", those are "at five thirty".
+        """
+        morphs: list[Morph] = []
+        promising = self._promising(text)
+        placed, at = list(words(text)) if promising else [], 0
+        for first in promising:
+            while first > at and not self._is_unknown[placed[first - 1][1]]:
+                first -= 1
+            at = max(at, first)
+            while at < len(placed):
+                offset, word = placed[at]
+                if self._is_unknown[word] and not (morphs and offset < morphs[-1].end):
+                    break
+                self._read_word(text, offset, self._found[word], morphs, homographs=True)
+                at += 1
         return morphs
 
     def may_hold_entity(self, text: str) -> bool:
         """A quick look, which most lines fail."""
-        return any(map(self._is_promising.__getitem__, text.split()))
+        return bool(self._promising(text))
 
     def with_doubt(self, text: str, start: int, end: int, morphs: tuple[Morph, ...]) -> tuple[Morph, ...]:
         """Marks a word that is no entity by itself. Nobody takes the compound ஆறாயிரம் (6,000) for a river."""
@@ -73,14 +90,44 @@ class Scanner:
         units = self.homographs.otherwise(text[start:end])
         return (morphs[0]._replace(units=units),) if units else ()
 
-    def _promises(self, word: str) -> bool:
-        """Whether `word` is enough for an entity, or may be with the next."""
-        for _, _, (morphs, tails, _, _), _ in self._found[word]:
-            if any(map(self.lexicon.may_become_entity, tails)) or any(
-                ENOUGH.intersection(m.units) for m in morphs
-            ):
-                return True
-        return False
+    def _read_word(
+        self, text: str, offset: int, found: tuple[_Found, ...], morphs: list[Morph], homographs: bool
+    ) -> None:
+        """Adds to `morphs` those of the word at `offset`, and of any phrase that it begins."""
+        for first, stop, (known, tails, _, _), is_doubtful in found:
+            start, end, position = offset + first, offset + stop, morphs[-1].end if morphs else 0
+            if start < position:
+                continue
+            if tails and (joined := self._join_words(text, start, end, known, tails)):
+                known, end = joined
+                is_doubtful = self.homographs.is_doubtful(text[start:end])
+            if known and is_doubtful and homographs:
+                known = self._in_context(text, start, end, known)
+            if known and morphs and morphs[-1].text == self.lexicon.spelling.slack_vowel:
+                _take_in_slack_vowel(morphs, text[position:start], known)
+            for morph in known:
+                morphs.append(Morph(morph[0], start + morph[1], start + morph[2], *morph[3:]))
+
+    def _promising(self, text: str) -> list[int]:
+        """Returns the places of the words that are enough for an entity, or may begin a phrase there."""
+        spoken = text.split()
+        promises = list(map(self._promise.__getitem__, spoken))
+        return [
+            index
+            for index, (is_sure, tails) in itertools.compress(enumerate(promises), promises)
+            if is_sure or (index + 1 < len(spoken) and self.lexicon.may_complete(tails, spoken[index + 1]))
+        ]
+
+    def _find_promise(self, word: str) -> _Promise | None:
+        if not any(map(self.lexicon.may_matter, FORM.findall(word))):
+            return None
+        promise = None
+        for _, end, (morphs, tails, _, _), _ in self._found[word]:
+            # The next form of "p.m." is in the same word.
+            if (tails and end < len(word)) or any(ENOUGH.intersection(morph.units) for morph in morphs):
+                return _Promise(is_sure=True)
+            promise = _Promise(is_sure=False, tails=tails) if tails else None
+        return promise
 
     def _look_up(self, word: str) -> tuple[_Found, ...]:
         if figure := read_figure(word, self.lexicon, english=self._is_english):

@@ -19,12 +19,13 @@ from itn_jax.languages.entries import Entry
 from itn_jax.languages.language import Language
 from itn_jax.languages.spelling import STEM, Affix, Repair, Spelling, Step
 from itn_jax.semiotics.units import CATEGORIES, DIGITS, ENOUGH, TENS, WORDS, CategoryName, Morph, Unit
-from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.tokeniser import WordCache, split_letters
 
 MAX_WORD_LENGTH = 160  # The longest number, fused into one word, has about 130 characters.
 _CACHED_WORDS = 1 << 16
 _MAX_SUFFIXES = 5
 _INDEXED = 4  # The first sounds of an affix, by which the lengths worth trying are looked up.
+_GLANCE = 5  # Characters. Their sounds rule out seven Tamil words in eight.
 _SYLLABLE = 2  # Sounds. So short a loan would be found in many a word: டு (two) in ஓடு (run).
 # Which stems may follow which inside a word, by category.
 _FUSES: dict[CategoryName, tuple[CategoryName, ...]] = {
@@ -40,7 +41,6 @@ _FUSES: dict[CategoryName, tuple[CategoryName, ...]] = {
     "period": ("edge", "calendar"),
     "modifier": ("period", "weekday", "daypart"),
 }
-_AFTER_A_NUMBER: tuple[CategoryName, ...] = ("currency", "clock", "measure", "cue", "modifier")
 _WITHOUT_SPACES = str.maketrans("’", "'", " \u00a0.-")
 _SPACED = re.compile("[’ \u00a0.-]")
 _OTHER_WORD = Affix((WORDS,), "gap")
@@ -101,11 +101,8 @@ class Lexicon:
             for key, affixes in self._affixes.items()
             if any(affix.phrase or (affix.category == "number" and not affix.english) for affix in affixes)
         )
-        self._standing_alone = [
-            key
-            for key in self._joinable
-            if any(a.category not in _AFTER_A_NUMBER for a in self._affixes[key])
-        ]
+        self._mattering = sorted(key for key, affixes in self._affixes.items() if any(map(_matters, affixes)))
+        self._starts_well = WordCache(self._may_start_so)
         self._cached = functools.lru_cache(_CACHED_WORDS)(self._analyse)
         self._goes_on = functools.lru_cache(_CACHED_WORDS)(self._may_go_on)
 
@@ -117,9 +114,9 @@ class Lexicon:
         """Whether a stem that begins with one of `tails` can go on with the first sound of `word`."""
         return self._goes_on(tails, word[:2])
 
-    def may_become_entity(self, tail: str) -> bool:
-        """Whether a stem that begins with `tail` can be an entity with no number before it."""
-        return _begins(self._standing_alone, tail)
+    def may_matter(self, word: str) -> bool:
+        """A quick look, which most words fail: whether `word` may be enough for an entity, or begin a phrase."""
+        return self._starts_well[word[:_GLANCE]] or any(self.spelling.repairs(word))
 
     def distance(self, word: str, units: tuple[Unit, ...]) -> int:
         """Returns how many sounds of `word` must change to make a known shape of the stem of `units`."""
@@ -222,6 +219,12 @@ class Lexicon:
             if "a" in stems or not ENOUGH.isdisjoint(stems):
                 meanings.setdefault(stems, Analysis(_placed(morphs, word, repair), repaired=repaired))
         return meanings.popitem()[1] if len(meanings) == 1 else None
+
+    def _may_start_so(self, start: str) -> bool:
+        key = self._key(start)[1][:-1]  # The next character may be a sign that changes the last sound.
+        stems = (self._affixes.get(key[:length], ()) for length in self._lengths[key[:_INDEXED]])
+        # Digits and Latin letters are read in ways of their own.
+        return key[:1].isascii() or _begins(self._mattering, key) or any(map(_matters, itertools.chain(*stems)))
 
     def _may_go_on(self, tails: tuple[str, ...], letter: str) -> bool:
         first = self._key(letter)[1][:1]
@@ -342,6 +345,12 @@ def _extend_suffix(suffix: Morph, end: int, sounds: str) -> Morph:
     """Chained suffixes are one morph, with the unit of the first. A link links nothing once more follows."""
     units: tuple[Unit, ...] = ("+suffix",) if suffix.units == ("+link",) else suffix.units
     return suffix._replace(units=units, end=end, text=suffix.text + sounds)
+
+
+def _matters(affix: Affix) -> bool:
+    """Whether a word that begins with `affix` may be enough for an entity, or be a phrase."""
+    is_telling = affix.phrase or affix.category in _FUSES or not ENOUGH.isdisjoint(affix.units)
+    return affix.slot == STEM and is_telling
 
 
 def _inflects(affix: Affix) -> bool:

@@ -30,5 +30,4 @@ class ChooserRecognizer:
         ]
 
     def _known_morphs(self, texts: Sequence[str]) -> list[list[Morph]]:
-        scanner = self._rules.scanner
-        return [scanner.scan(text) if scanner.may_hold_entity(text) else [] for text in texts]
+        return list(map(self._rules.scanner.scan_for_entities, texts))
