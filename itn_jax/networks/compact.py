@@ -12,7 +12,11 @@ from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 Array = Any
+# Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
+BLOCK = 64
 
 
 @dataclasses.dataclass(frozen=True)
@@ -66,12 +70,29 @@ def encode(
         x = x + drop(params["ngram_embedding"][ngrams % config.buckets])
 
     for layer, step in enumerate(config.dilations):
-        # [rows, length, 3 * width]
-        taps = xp.concatenate(
-            [_neighbours(xp, x, segments, -step), x, _neighbours(xp, x, segments, step)], axis=-1
-        )
-        x = x + xp.maximum(taps @ params[f"kernel_{layer}"] + params[f"bias_{layer}"], 0)
+        kernel = params[f"kernel_{layer}"]
+        mixed = _mix_sparsely(x, segments, step, kernel) if xp is np else _mix(xp, x, segments, step, kernel)
+        x = x + xp.maximum(mixed + params[f"bias_{layer}"], 0)
     return x
+
+
+def _mix(xp: ModuleType, x: Array, segments: Array, step: int, kernel: Array) -> Array:
+    """Multiplies each place's vector, between those of its neighbours at `step`, by `kernel`."""
+    before, after = _neighbours(xp, x, segments, -step), _neighbours(xp, x, segments, step)
+    return xp.concatenate([before, x, after], axis=-1) @ kernel
+
+
+def _mix_sparsely(x: np.ndarray, segments: np.ndarray, step: int, kernel: np.ndarray) -> np.ndarray:
+    """As `_mix`, but skips the neighbours that are not there. In a word by itself that is over half of them."""
+    before, own, after = np.split(kernel, 3)
+    rows, places = np.nonzero(segments[:, step:] == segments[:, :-step])
+    # The first of each pair of neighbours. A pair that is repeated, to fill a block, is still added once.
+    firsts = np.resize(rows * segments.shape[1] + places, len(rows) + -len(rows) % BLOCK)
+    vectors = x.reshape(-1, len(own))
+    mixed = vectors @ own
+    mixed[firsts + step] += vectors[firsts] @ before
+    mixed[firsts] += vectors[firsts + step] @ after
+    return mixed.reshape(x.shape)
 
 
 def _neighbours(xp: ModuleType, x: Array, segments: Array, step: int) -> Array:

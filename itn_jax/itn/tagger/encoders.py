@@ -79,10 +79,6 @@ def line_batch(features: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     return {name: np.pad(array, (0, size - len(array)))[None] for name, array in features.items()}
 
 
-# Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
-_BLOCK = 64
-
-
 @dataclasses.dataclass(frozen=True)
 class CompactEncoder:
     """The encoder of networks/compact.py. `length` is the letters in a training row."""
@@ -164,7 +160,7 @@ class CompactEncoder:
 
         def vectorize(windows: Sequence[Sequence[str]]) -> np.ndarray:
             sizes = [len(window) for window in windows]
-            padding = -sum(sizes) % _BLOCK
+            padding = -sum(sizes) % compact.BLOCK
             joined = self.features(list(itertools.chain.from_iterable(windows)))["letters"]
             letters = np.concatenate([joined, np.zeros(padding, np.int32)])
             segments = np.repeat(np.arange(len(sizes) + 1), [*sizes, padding])
