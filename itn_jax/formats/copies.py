@@ -15,7 +15,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
-from rapidfuzz.distance import Levenshtein
 
 from itn_jax.text.results import Edit, Result
 
@@ -41,6 +40,8 @@ class Spelled:
 
 def match_runs(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
     """Returns, for the index of each of `first` that `second` has too, its index there."""
+    from rapidfuzz.distance import Levenshtein  # Plain lines start without it.
+
     hint = abs(len(first) - len(second)) + 32  # With it, the time is linear for copies that differ little.
     blocks = Levenshtein.editops(first, second, score_hint=hint).as_matching_blocks()
     return {block.a + n: block.b + n for block in blocks for n in range(block.size)}

@@ -115,8 +115,8 @@ class Lexicon:
         return self._goes_on(tails, word[:2])
 
     def may_matter(self, word: str) -> bool:
-        """A quick look, which most words fail: whether `word` may be enough for an entity, or begin a phrase."""
-        return self._starts_well[word[:_GLANCE]] or any(self.spelling.repairs(word))
+        """A quick look, which most words fail: whether `word` may make an entity, or begin a phrase."""
+        return self._starts_well[word[:_GLANCE]] or self.spelling.has_slip(word, _GLANCE)
 
     def distance(self, word: str, units: tuple[Unit, ...]) -> int:
         """Returns how many sounds of `word` must change to make a known shape of the stem of `units`."""
@@ -223,8 +223,9 @@ class Lexicon:
     def _may_start_so(self, start: str) -> bool:
         key = self._key(start)[1][:-1]  # The next character may be a sign that changes the last sound.
         stems = (self._affixes.get(key[:length], ()) for length in self._lengths[key[:_INDEXED]])
-        # Digits and Latin letters are read in ways of their own.
-        return key[:1].isascii() or _begins(self._mattering, key) or any(map(_matters, itertools.chain(*stems)))
+        if _begins(self._mattering, key) or any(map(_matters, itertools.chain(*stems))):
+            return True
+        return start[0].isdigit() or (start.isascii() and self._in_latin is not None)
 
     def _may_go_on(self, tails: tuple[str, ...], letter: str) -> bool:
         first = self._key(letter)[1][:1]

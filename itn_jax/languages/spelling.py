@@ -92,6 +92,10 @@ class Spelling:
         """Cuts a word into the pieces that no morph may split, each with its sounds."""
         return ((letter, self.letter_sounds(letter)) for letter in split_letters(word))
 
+    def has_slip(self, word: str, before: int) -> bool:
+        """Whether one of the word's `repairs` starts before that character."""
+        return False
+
     def repairs(self, word: str) -> Iterable[Repair]:
         """Returns the changes that would each undo a recogniser's slip, if an unknown word has one."""
         return ()

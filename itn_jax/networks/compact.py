@@ -83,7 +83,7 @@ def _mix(xp: ModuleType, x: Array, segments: Array, step: int, kernel: Array) ->
 
 
 def _mix_sparsely(x: np.ndarray, segments: np.ndarray, step: int, kernel: np.ndarray) -> np.ndarray:
-    """As `_mix`, but skips the neighbours that are not there. In a word by itself that is over half of them."""
+    """As `_mix`, but skips the neighbours that are not there: in a word by itself, over half."""
     before, own, after = np.split(kernel, 3)
     rows, places = np.nonzero(segments[:, step:] == segments[:, :-step])
     # The first of each pair of neighbours. A pair that is repeated, to fill a block, is still added once.

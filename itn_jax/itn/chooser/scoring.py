@@ -33,6 +33,18 @@ class _Prepared(NamedTuple):
     own: np.ndarray  # [weighed, width]
 
 
+class _Contexts:
+    """The features of the words on one side of a reading, once for all the readings that share that side."""
+
+    def __init__(self) -> None:
+        self.sides: list[list[int]] = []
+        self.pairs: list[tuple[int, int]] = []  # For each reading, the sides before and after it.
+
+    def add_side(self, rows: list[int]) -> int:
+        self.sides.append(rows)
+        return len(self.sides) - 1
+
+
 def competing(lattice: Lattice, by_hand: Sequence[float]) -> list[int]:
     """Returns the readings to weigh: those on a whole path, but for steps. None, if one path is plain."""
     chances = lattice.probabilities(by_hand)
@@ -64,7 +76,7 @@ class Scorer:
         """Returns the scores of each run's readings, for the runs of all the passages in order."""
         scores: list[list[float]] = []
         waiting: list[tuple[list[float], _Prepared]] = []
-        contexts: list[list[int]] = []
+        contexts = _Contexts()
         for passage, runs in zip(passages, offers, strict=True):
             surroundings = None
             for run in runs:
@@ -74,12 +86,12 @@ class Scorer:
                     surroundings = surroundings or Surroundings(passage)
                     waiting.append((scores[-1], prepared))
                     spans = [prepared.layout.span(run, run.lattice.readings[i]) for i in prepared.weighed]
-                    contexts += self._contexts(spans, surroundings)
+                    self._add_contexts(contexts, spans, surroundings)
                     for index, span in zip(prepared.weighed, spans, strict=True) if passage.words else ():
                         scores[-1][index] -= _PAUSE_COST * max(surroundings.longest_pause(*span) - _BREATH, 0)
-                if len(contexts) >= _READINGS_AT_ONCE:
+                if len(contexts.pairs) >= _READINGS_AT_ONCE:
                     self._add_scores(waiting, contexts)
-                    waiting, contexts = [], []
+                    waiting, contexts = [], _Contexts()
         if waiting:
             self._add_scores(waiting, contexts)
         return scores
@@ -94,10 +106,11 @@ class Scorer:
             prepared = self._prepared[run.lattice] = _Prepared(layout, shared, weighed, own)
         return prepared
 
-    def _contexts(self, spans: list[tuple[int, int]], surroundings: Surroundings) -> list[list[int]]:
-        before = {start: self._side("before", surroundings.before(start)) for start in {a for a, _ in spans}}
-        after = {end: self._side("after", surroundings.after(end)) for end in {b for _, b in spans}}
-        return [before[start] + after[end] for start, end in spans]
+    def _add_contexts(self, contexts: _Contexts, spans: list[tuple[int, int]], around: Surroundings) -> None:
+        starts, ends = map(set, zip(*spans, strict=True))
+        before = {start: contexts.add_side(self._side("before", around.before(start))) for start in starts}
+        after = {end: contexts.add_side(self._side("after", around.after(end))) for end in ends}
+        contexts.pairs += [(before[start], after[end]) for start, end in spans]
 
     def _side(self, side: str, words: Sequence[str]) -> list[int]:
         rows = self._find([features.pair_feature(side, words)])
@@ -105,11 +118,13 @@ class Scorer:
             rows += self._word_rows(side, place, word)
         return rows
 
-    def _add_scores(self, waiting: list[tuple[list[float], _Prepared]], contexts: list[list[int]]) -> None:
-        padding = np.zeros((-len(contexts) % _BLOCK, self._table.shape[1]), np.float32)
+    def _add_scores(self, waiting: list[tuple[list[float], _Prepared]], contexts: _Contexts) -> None:
+        padding = np.zeros((-len(contexts.pairs) % _BLOCK, self._table.shape[1]), np.float32)
         own = np.concatenate([*(prepared.own for _, prepared in waiting), padding])
         with blas.one_thread():
-            context = np.concatenate([self._sums(contexts), padding])
+            context = np.concatenate(
+                [self._sums(contexts.sides)[np.array(contexts.pairs)].sum(axis=1), padding]
+            )
             added = iter(network.added_scores(np, self._params, own, context).tolist())
         for scores, prepared in waiting:
             for index in prepared.weighed:

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from itn_jax.files import read_rows, split_cell
+from itn_jax.languages.lexicon import MAX_WORD_LENGTH
 from itn_jax.languages.spelling import Repair, Shape, Suffix, read_suffixes
 from itn_jax.languages.ta.script import UNCHANGED, VOWELS, to_letters, to_sounds
 
@@ -45,7 +46,7 @@ def _slips() -> list[tuple[re.Pattern[str], list[str]]]:
 
 
 @functools.cache
-def _any_slip() -> re.Pattern[str]:
+def _any_slip(before: int) -> re.Pattern[str]:
     """Most words have none, and one search shows that. Joining the patterns renumbers their groups."""
     joined, groups = [], 0
     for pattern, _ in _slips():
@@ -53,12 +54,16 @@ def _any_slip() -> re.Pattern[str]:
         parts[1::2] = (str(int(number) + groups) for number in parts[1::2])
         joined.append("".join(parts))
         groups += pattern.groups
-    return re.compile("|".join(joined))
+    return re.compile(f".{{0,{before - 1}}}?(?:{'|'.join(joined)})")
+
+
+def has_slip(word: str, before: int = MAX_WORD_LENGTH) -> bool:
+    return _any_slip(before).match(word) is not None
 
 
 def repairs(word: str) -> Iterator[Repair]:
     """Yields each way to undo one of the slips of repairs.tsv."""
-    for pattern, replacements in _slips() if _any_slip().search(word) else ():
+    for pattern, replacements in _slips() if has_slip(word) else ():
         for slip in itertools.islice(pattern.finditer(word), _MOST_SLIPS):
             yield from (Repair(*slip.span(), slip.expand(replacement)) for replacement in replacements)
 

@@ -25,6 +25,9 @@ class TamilSpelling(Spelling):
     def to_letters(self, sounds: str) -> str:
         return script.to_letters(sounds)
 
+    def has_slip(self, word: str, before: int) -> bool:
+        return morphology.has_slip(word, before)
+
     def repairs(self, word: str) -> Iterator[Repair]:
         return morphology.repairs(word)
 
