@@ -1,6 +1,5 @@
 """Finds the morphs of a line: looks up its words, and marks what stands between them."""
 
-import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -110,12 +109,13 @@ class Scanner:
 
     def _promising(self, text: str) -> list[int]:
         """Returns the places of the words that are enough for an entity, or may begin a phrase there."""
-        spoken = text.split()
-        promises = list(map(self._promise.__getitem__, spoken))
+        spoken, may_complete = text.split(), self.lexicon.may_complete
+        last = len(spoken) - 1
         return [
             index
-            for index, (is_sure, tails) in itertools.compress(enumerate(promises), promises)
-            if is_sure or (index + 1 < len(spoken) and self.lexicon.may_complete(tails, spoken[index + 1]))
+            for index, promise in enumerate(map(self._promise.__getitem__, spoken))
+            if promise
+            and (promise.is_sure or (index < last and may_complete(promise.tails, spoken[index + 1])))
         ]
 
     def _find_promise(self, word: str) -> _Promise | None:
