@@ -17,7 +17,7 @@ from itn_jax.errors import InputError
 
 # Ten hours of speech are about 600,000 characters.
 MAX_LINE_LENGTH = 10_000_000
-_CHUNK_BYTES = 1 << 18
+BATCH_BYTES = 1 << 18
 _ROW = re.compile(r"(?=.)([^\r\n]*)(\r\n?|\n|)", re.DOTALL)
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # NUL gives away UTF-16 without a BOM.
 
@@ -49,13 +49,13 @@ def check_length(text: str) -> None:
         raise InputError(f"the line is longer than {MAX_LINE_LENGTH:,} characters; split it")
 
 
-def decode_batches(stream: BinaryIO, name: str) -> Iterator[list[Line]]:
-    """Yields the lines of UTF-8 `stream` in batches of whatever has arrived, so that none waits.
+def decode_batches(stream: BinaryIO, name: str, size: int = BATCH_BYTES) -> Iterator[list[Line]]:
+    """Yields the lines of UTF-8 `stream` in batches of whatever has arrived, up to `size` bytes.
 
     LF, CRLF and CR each end a line. The lines before a bad one are yielded before it is refused.
     """
     number = 0
-    for text in _whole_lines(stream):
+    for text in _whole_lines(stream, size):
         batch: list[Line] = []
         for row in _ROW.finditer(text):
             number += 1
@@ -101,13 +101,13 @@ def split_cell(cell: str) -> list[str]:
     return [item.strip() for item in cell.split(",") if item.strip()]
 
 
-def _whole_lines(stream: BinaryIO) -> Iterator[str]:
+def _whole_lines(stream: BinaryIO, size: int) -> Iterator[str]:
     """Yields text up to the last line end that has arrived, or a line that has grown too long."""
     # Bad bytes become lone surrogates here and are refused later, where their line is known.
     decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
     parts: list[str] = []
     length = 0
-    while chunk := stream.read1(_CHUNK_BYTES):  # type: ignore[attr-defined]
+    while chunk := stream.read1(size):  # type: ignore[attr-defined]
         text = decoder.decode(chunk)
         cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # A last CR may be half of a CRLF.
         if cut or length > MAX_LINE_LENGTH + 2:

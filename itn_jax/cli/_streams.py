@@ -11,10 +11,10 @@ from typing import Annotated, BinaryIO, Literal, NamedTuple, TextIO
 
 import typer
 
+from itn_jax.cli._workers import Workers
 from itn_jax.errors import InputError
 from itn_jax.files import write_whole
 from itn_jax.formats import FORMATS
-from itn_jax.formats.chunks import Converter
 from itn_jax.formats.outputs import EXTENSIONS, choose_output, convert_file
 from itn_jax.formats.subtitles.making import LINE_LENGTH
 from itn_jax.text.results import Result
@@ -64,7 +64,7 @@ class Recasing(NamedTuple):
 def transcribe(
     files: Sequence[Path] | None,
     destination: str | None,
-    convert: Converter,
+    workers: Workers,
     file_format: str | None,
     field: str,
     output: str | None = None,
@@ -79,14 +79,17 @@ def transcribe(
     outputs = [
         choose_output(*pair, file_format, output, line_length) for pair in zip(files, targets, strict=True)
     ]
-    run = functools.partial(convert_file, line_length=line_length, now_field=now_field, redact=redact)
+    pool = workers if workers.jobs > 1 else None
+    run = functools.partial(
+        convert_file, line_length=line_length, now_field=now_field, redact=redact, pool=pool
+    )
     line_end = ""  # What the last file on standard output lacks, should another follow.
     for path, target, own_output in zip(files, targets, outputs, strict=True):
         name = "standard input" if path == _STANDARD else str(path)
         with _reading(path) as stream, open_output(target) as sink:
             sink.write(line_end)
             line_end = ""
-            for text in filter(None, run(stream, name, convert, file_format, field, own_output)):
+            for text in filter(None, run(stream, name, workers.convert, file_format, field, own_output)):
                 sink.write(text)
                 sink.flush()
                 line_end = "" if target or text.endswith(("\n", "\r")) else "\n"

@@ -1,11 +1,15 @@
 """`--jobs`: converting a file's passages in several processes, with the same result as in one."""
 
+import collections
+import contextlib
+import dataclasses
 import itertools
+import math
 import os
 import signal
 import threading
-from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
 from typing import Protocol, Self
 
 from itn_jax.cli import collect_seldom
@@ -13,7 +17,8 @@ from itn_jax.errors import InputError
 from itn_jax.text.results import Result
 from itn_jax.text.words import LONGEST_HESITATION, Passage, running_on
 
-_SHARES = 4  # For each process, so that none waits long for the slowest.
+# So that no process waits long for the slowest, each gets this many shares or more, none much over this size.
+_SHARES, _SHARE_CHARACTERS = 4, 40_000
 
 
 class Model(Protocol):
@@ -22,18 +27,25 @@ class Model(Protocol):
     def convert(self, passages: Sequence[Passage]) -> Sequence[Result]: ...
 
 
+@dataclasses.dataclass
+class _Share:
+    passages: Sequence[Passage]
+    future: Future[tuple[Sequence[Result], int]] = dataclasses.field(default_factory=Future)
+
+
 class Workers:
     """Converts as `model` does. This process is one of the `jobs`."""
 
     def __init__(self, model: Model, jobs: int) -> None:
-        self._model, self._jobs, self._rejected = model, jobs, 0
+        self._model, self.jobs, self._rejected = model, jobs, 0
+        self._waiting: collections.deque[_Share] = collections.deque()
         self._pool = None
         if jobs > 1:  # Not forked: that is unsafe once JAX has loaded a model.
             import multiprocessing  # A quick start does without these.
             from concurrent.futures import ProcessPoolExecutor
 
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(jobs - 1, context, _start, (model,))
+            self._pool = ProcessPoolExecutor(jobs - 1, context, _set_up, (model,))
 
     def __enter__(self) -> Self:
         return self
@@ -47,35 +59,55 @@ class Workers:
         return self._rejected + _rejected(self._model)
 
     def convert(self, passages: Sequence[Passage]) -> Sequence[Result]:
+        return list(self.start(passages))
+
+    def start(self, passages: Sequence[Passage]) -> Iterable[Result]:
         if self._pool is None:
             return self._model.convert(passages)
-        # Passages that one sentence may span stay together.
-        starts = [run.start for run in running_on(passages, LONGEST_HESITATION)]
-        cuts = starts[:: -(-len(starts) // (_SHARES * self._jobs)) or 1]
-        shares = [passages[start:stop] for start, stop in itertools.pairwise([*cuts, len(passages)])]
-        try:
-            return self._share(self._pool, shares)
-        except BrokenExecutor:
-            raise InputError("a worker was killed, perhaps for want of memory; give fewer --jobs") from None
+        shares = list(map(_Share, _cut(passages, _SHARES * self.jobs)))
+        with _watching():
+            # The first is left for this process, so that one line waits for no worker.
+            for share in shares[1:]:
+                share.future = self._pool.submit(_convert, share.passages)
+        self._waiting += shares
+        return self._finish(shares)
 
-    def _share(self, pool: Executor, shares: list[Sequence[Passage]]) -> list[Result]:
-        """The workers take shares from the front, and this process from the back, until they meet."""
-        futures = [pool.submit(_convert, share) for share in shares[:-1]]
-        own = [self._model.convert(share) for share in shares[-1:]]
-        while futures and futures[-1].cancel():
-            futures.pop()
-            own.append(self._model.convert(shares[len(futures)]))
-        theirs = []
-        for results, rejected in map(Future.result, futures):
-            theirs.append(results)
+    def _finish(self, shares: list[_Share]) -> Iterator[Result]:
+        """Until a share is done, this process takes the next that no worker has begun."""
+        for share in shares:
+            while self._waiting and not share.future.done():
+                self._take(self._waiting.popleft())
+            with _watching():
+                results, rejected = share.future.result()
             self._rejected += rejected
-        return list(itertools.chain(*theirs, *reversed(own)))
+            yield from results
+
+    def _take(self, share: _Share) -> None:
+        if share.future.cancel():
+            share.future = Future()
+            share.future.set_result((self._model.convert(share.passages), 0))
+
+
+def _cut(passages: Sequence[Passage], fewest: int) -> list[Sequence[Passage]]:
+    """Passages that one sentence may span stay together."""
+    starts = [run.start for run in running_on(passages, LONGEST_HESITATION)]
+    count = max(fewest, sum(len(passage.text) for passage in passages) // _SHARE_CHARACTERS)
+    cuts = starts[:: math.ceil(len(starts) / count) or 1]
+    return [passages[start:stop] for start, stop in itertools.pairwise([*cuts, len(passages)])]
+
+
+@contextlib.contextmanager
+def _watching() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor:
+        raise InputError("a worker was killed, perhaps for want of memory; give fewer --jobs") from None
 
 
 _model: Model  # A worker's own.
 
 
-def _start(model: Model) -> None:
+def _set_up(model: Model) -> None:
     global _model
     _model = model
     collect_seldom()

@@ -94,7 +94,7 @@ def command(
         transcribe(
             files,
             destination,
-            workers.convert,
+            workers,
             file_format,
             field,
             output,

@@ -32,4 +32,4 @@ def command(
     """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
     punctuation = Punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
     with Workers(punctuation, jobs) as workers:
-        transcribe(files, destination, workers.convert, file_format, field, output, line_length=line_length)
+        transcribe(files, destination, workers, file_format, field, output, line_length=line_length)

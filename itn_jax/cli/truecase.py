@@ -30,4 +30,4 @@ def command(
     """Restore the letter case of English text, and change nothing else."""
     truecaser = Truecaser(mode=mode, model=model, words=words, keep_case=keep_case)
     with Workers(Recasing(truecaser.batch), jobs) as workers:
-        transcribe(files, destination, workers.convert, file_format, field, output, line_length=line_length)
+        transcribe(files, destination, workers, file_format, field, output, line_length=line_length)

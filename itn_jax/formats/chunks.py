@@ -1,13 +1,14 @@
 """What a reader is given, and what it yields: stretches of a file that can be converted by themselves."""
 
 import dataclasses
+import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
-from typing import BinaryIO, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import BinaryIO, NamedTuple, Protocol
 
 from itn_jax.errors import InputError
-from itn_jax.files import Line, decode_batches
-from itn_jax.formats.parts import Part, joined
+from itn_jax.files import BATCH_BYTES, Line, decode_batches
+from itn_jax.formats.parts import Joined, Part, joined
 from itn_jax.text.entities import Entity
 from itn_jax.text.results import Edit, Result
 from itn_jax.text.words import Passage
@@ -15,18 +16,32 @@ from itn_jax.text.words import Passage
 Converter = Callable[[Sequence[Passage]], Sequence[Result]]
 
 
+class Pool(Protocol):
+    """Processes that convert side by side."""
+
+    jobs: int
+
+    def start(self, passages: Sequence[Passage]) -> Iterable[Result]:
+        """Returns at once. Each result comes when it is ready."""
+
+
 def unchanged(passages: Sequence[Passage]) -> list[Result]:
     return [Result(passage.text, passage.text) for passage in passages]
 
 
 class Converted:
-    """Parts that went through a converter: each passage with its result, in the order of the file."""
+    """Parts that went through a converter, or are going through one."""
 
-    def __init__(self, parts: Sequence[Part], convert: Converter) -> None:
-        stretches = joined(parts)
-        results = convert([stretch.passage for stretch in stretches])
-        self.pairs = sorted(zip(stretches, results, strict=True), key=lambda pair: pair[0].indices[0])
-        self._count = len(parts)
+    def __init__(
+        self, parts: Sequence[Part], convert: Callable[[Sequence[Passage]], Iterable[Result]]
+    ) -> None:
+        self._stretches, self._count = joined(parts), len(parts)
+        self._results = convert([stretch.passage for stretch in self._stretches])
+
+    @functools.cached_property
+    def pairs(self) -> list[tuple[Joined, Result]]:
+        """Each passage with its result, in the order of the file."""
+        return sorted(zip(self._stretches, self._results, strict=True), key=lambda pair: pair[0].indices[0])
 
     def texts(self) -> list[str]:
         """Returns each part's new text."""
@@ -89,10 +104,11 @@ class Input:
         now_field: str | None = None,
         convert: Converter = unchanged,
         redact: bool = False,
+        batch_bytes: int = BATCH_BYTES,
     ) -> None:
         self.name, self.field, self.now_field = name, field, now_field
         self.convert, self.redact, self.arrivals = convert, redact, 0
-        self._batches = decode_batches(stream, name)
+        self._batches = decode_batches(stream, name, batch_bytes)
 
     def batches(self) -> Iterator[list[Line]]:
         for batch in self._batches:

@@ -1,12 +1,14 @@
 """Takes the chunks of a file through a converter, and out in the file's own format or in another."""
 
-from collections.abc import Iterator, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, Literal, get_args
+from typing import BinaryIO, Literal, TypeVar, get_args
 
 from itn_jax.errors import InputError
+from itn_jax.files import BATCH_BYTES
 from itn_jax.formats import find_format, find_reader, reports
-from itn_jax.formats.chunks import Chunk, Converted, Converter, Input
+from itn_jax.formats.chunks import Chunk, Converted, Converter, Input, Pool
 from itn_jax.formats.phrases import Turn
 from itn_jax.formats.redaction import Secrets, without_secrets
 from itn_jax.formats.subtitles.making import LINE_LENGTH, make_subtitles
@@ -17,6 +19,7 @@ Output = Literal["markup", "jsonl", "html", "text", "srt", "vtt"]
 EXTENSIONS: dict[str | None, str] = {
     output: ".txt" if output in ("markup", "text") else f".{output}" for output in get_args(Output)
 }
+T = TypeVar("T")
 _SUBTITLES = ("srt", "vtt")
 _HAVE_RECORDS = ("jsonl", "json", "csv", "tsv")
 
@@ -53,22 +56,35 @@ def convert_file(
     line_length: int | None = None,
     now_field: str | None = None,
     redact: bool = False,
+    pool: Pool | None = None,
 ) -> Iterator[str]:
     """Yields the output of the file `name`, a piece at a time.
 
     With `redact`, what `convert` writes as "[PHONE]" or the like appears nowhere else either: other copies
     of the speech are masked too, and its encodings, other hypotheses and comments are dropped.
+    With a `pool`, which gives what `convert` does, the next chunk is under way while one is written. That is
+    not so for a pipe, whose next chunk may be long in coming.
     """
     _check_options(find_format(name, file_format), output, line_length, now_field)
 
     def located(passages: Sequence[Passage]) -> Sequence[Result]:
-        try:
+        with _located(name):
             return convert(passages)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
 
-    source = Input(name, stream, field, now_field=now_field, convert=located, redact=redact)
-    chunks = ((chunk, Converted(chunk.parts, located)) for chunk in find_reader(name, file_format)(source))
+    def finished(results: Iterable[Result]) -> Iterator[Result]:
+        with _located(name):
+            yield from results
+
+    size = BATCH_BYTES * (2 * pool.jobs if pool else 1)  # Small shares take longer for each line.
+    source = Input(name, stream, field, now_field=now_field, convert=located, redact=redact, batch_bytes=size)
+    read = find_reader(name, file_format)(source)
+    if pool and stream.seekable():
+        started = (
+            (chunk, Converted(chunk.parts, lambda passages: finished(pool.start(passages)))) for chunk in read
+        )
+        chunks = _one_ahead(started)
+    else:
+        chunks = ((chunk, Converted(chunk.parts, located)) for chunk in read)
     if output is None:
         yield from (chunk.write(converted) for chunk, converted in chunks)
         return
@@ -76,6 +92,27 @@ def convert_file(
         chunks = ((chunk, _redacted(converted)) for chunk, converted in chunks)
     for text in _report(name, chunks, output, line_length or LINE_LENGTH):
         yield text.encode("utf-8", "backslashreplace").decode()  # JSON can hold half a surrogate pair.
+
+
+@contextlib.contextmanager
+def _located(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Yields each item once the next is made. Those before bad input are yielded before it is refused."""
+    last: list[T] = []
+    try:
+        for item in items:
+            yield from last
+            last = [item]
+    except InputError:
+        yield from last
+        raise
+    yield from last
 
 
 def _check_options(

@@ -40,7 +40,7 @@ class Scanner:
         self.lexicon = Lexicon(language, entries, inflect=inflect)
         self.homographs = Homographs(language, self.lexicon)
         self._found, self._promise = WordCache(self._look_up), WordCache(self._find_promise)
-        self._is_unknown = WordCache(lambda word: not self._found[word] and bool(FORM.search(word)))
+        self._is_unknown = WordCache(self._means_nothing)
 
     def scan(self, text: str, *, homographs: bool = True) -> list[Morph]:
         """Returns the morphs that the lexicon knows, less those that are homographs wherever they stand."""
@@ -59,13 +59,15 @@ class Scanner:
         morphs: list[Morph] = []
         promising = self._promising(text)
         placed, at = list(words(text)) if promising else [], 0
-        for first in promising:
+        for place in promising:
+            first = place
             while first > at and not self._is_unknown[placed[first - 1][1]]:
                 first -= 1
             at = max(at, first)
             while at < len(placed):
                 offset, word = placed[at]
-                if self._is_unknown[word] and not (morphs and offset < morphs[-1].end):
+                is_in_phrase = morphs and offset < morphs[-1].end
+                if at > place and self._is_unknown[word] and not is_in_phrase:
                     break
                 self._read_word(text, offset, self._found[word], morphs, homographs=True)
                 at += 1
@@ -128,6 +130,10 @@ class Scanner:
                 return _Promise(is_sure=True)
             promise = _Promise(is_sure=False, tails=tails) if tails else None
         return promise
+
+    def _means_nothing(self, word: str) -> bool:
+        """A mark that stands apart is not such a word: a run goes on past a comma."""
+        return not any(found.analysis.morphs for found in self._found[word]) and bool(FORM.search(word))
 
     def _look_up(self, word: str) -> tuple[_Found, ...]:
         if figure := read_figure(word, self.lexicon, english=self._is_english):

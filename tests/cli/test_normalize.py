@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import itn_jax
+from itn_jax.files import BATCH_BYTES
 
 COMMAND = [sys.executable, "-m", "itn_jax", "normalize", "--model", "lexicon"]
 
@@ -41,8 +42,11 @@ def test_options_reach_the_normalizer(cli, tmp_path):
     assert done.stdout == "{dozen} [12]#, {two} [2]#, {two hundred thousand} [2,00,000]# \\#\n"
 
 
-def test_each_line_of_a_slow_pipe_is_answered():
-    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+@pytest.mark.parametrize("jobs", "12")
+def test_each_line_of_a_slow_pipe_is_answered(jobs):
+    with subprocess.Popen(
+        [*COMMAND, "--jobs", jobs], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
         for spoken, written in ((b"forty\nfif", b"40\n"), (b"ty\n", b"50\n")):
             process.stdin.write(spoken)
             process.stdin.flush()
@@ -120,3 +124,13 @@ def test_jobs_give_the_same_output(cli, tmp_path, command):
     alone, shared = (cli(*command, path, "--jobs", jobs) for jobs in (1, 2))
     assert "London" in alone.stdout
     assert (shared.returncode, shared.stdout, shared.stderr) == (0, alone.stdout, "")
+
+
+def test_jobs_keep_the_order_of_a_long_file_and_all_that_comes_before_a_bad_line(cli, tmp_path):
+    filler, count = "and so on " * 20, 12_000
+    lines = (f"line{n} costs forty dollars {filler}\n" for n in range(count))
+    (path := tmp_path / "long.txt").write_bytes("".join(lines).encode() + b"\xff\n")
+    assert path.stat().st_size > 2 * 4 * BATCH_BYTES  # Three chunks, for two jobs.
+    done = cli("normalize", path, "--model", "lexicon", "--jobs", 2)
+    assert done.stdout.splitlines() == [f"line{n} costs $40 {filler}" for n in range(count)]
+    assert done.returncode == 2 and f"long.txt, line {count + 1}: byte 0xff" in done.stderr

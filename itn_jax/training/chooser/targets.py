@@ -37,7 +37,7 @@ def lattice_targets(
 ) -> Iterator[list[Target]]:
     """Yields the readings of each run in which the labels allow some paths and forbid others."""
     weights, surroundings = hand_weights(), Surroundings(Passage(sentence.text))
-    for run in rules.offer(sentence.text, rules.scan(sentence.text)):
+    for run in rules.offer(sentence.text, rules.scanner.scan_for_entities(sentence.text)):
         readings, layout = run.lattice.readings, Layout(run.morphs)
         by_hand = [sum(map(weights.__getitem__, reading.cues)) for reading in readings]
         spans = [layout.span(run, reading) for reading in readings]
