@@ -148,8 +148,8 @@ def _hundreds(run: Run, i: int) -> Iterator[Numeral]:
 
 
 def _needs_its_and(run: Run, start: int, stop: int) -> bool:
-    """Whether a "between" has no other word to part its ends: between five hundred and two thousand."""
-    if not run.has(start - 1, "between") or run.units[stop] not in SCALES:
+    """Whether a "between" has no other word to part its ends: between two hundred and two fifty."""
+    if not (run.has(start - 1, "between") and run.is_a(stop, "number", "numeric")):
         return False
     return {"and", "to", "or"}.isdisjoint(run.units[stop : stop + _LONGEST_END])
 

@@ -21,7 +21,7 @@ class Token:
     start: int = 0  # Of the spoken words that it stands for, in the text of their passage.
     end: int = 0
     kind: str = ""  # The class of its entity, if it is in one.
-    continued: bool = False  # The next token is in the same entity, so no mark may come between them.
+    continued: bool = False  # The next token is in the same expression, so no mark may come between them.
     pause: float | None = None  # The seconds of silence after it, where times are known.
     mark: str = ""  # What the punctuator adds after it.
     space: str = " "  # What follows it and its mark.
@@ -48,7 +48,8 @@ def tokens_of(result: Result, passage: Passage) -> list[Token]:
             shift, edit = edit.end - edit.written_end, next(edits, None)
         is_inside_edit = edit is not None and edit.written_start < stop
         end = edit.end if edit and is_inside_edit else stop + shift
-        token = Token(word, start, end, continued=is_inside_edit, space=result.written[stop:following])
+        is_joined = edit is not None and edit.written_start <= stop  # The renderer wrote the space after it.
+        token = Token(word, start, end, continued=is_joined, space=result.written[stop:following])
         while entity and entity.written_start < stop:
             token.kind = entity.kind
             if entity.written_end > stop:

@@ -14,6 +14,7 @@ from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, SCALES, STOP, Unit
 from itn_jax.text.entities import Kind
 
 _QUARTERS = (15, 30, 45)
+_LONGEST_COUNT = 5  # Units: one hundred and twenty five.
 _LONGEST_CLOCK = 4  # Units: twenty three fifty nine.
 _RANGE_WORDS: tuple[Unit, ...] = ("to", "first", "from")  # முதல் is both "first" and "from".
 
@@ -182,6 +183,7 @@ def _against(chart: Chart, i: int, clock: _Clock) -> Cues:
         time_before_number=chart.is_a(clock.stop, "number", "month"),
         time_before_each=chart.has(clock.stop, "every") and chart.is_a(clock.stop + 1, "gap"),
         hour_above_twelve=clock.hour > 12 and not after_daypart,
+        time_closes_count=_follows_count(chart, i),
     )
 
 
@@ -193,7 +195,7 @@ def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
     if chart.is_a(before, "daypart"):
         is_closed = has_dative or chart.has(after, "+locative", STOP, *_RANGE_WORDS)
         return cues(time_after_daypart=minute or is_closed, time_before_daypart=before_daypart)
-    if _follows_time(chart, i):
+    if _follows_time(chart, i, clock):
         return cues(time_after_time=True)
     if clock.by_fraction:
         opens_range = not chart.habits(i).pairs and _opens_range(chart, i, clock)
@@ -227,13 +229,27 @@ def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
     )
 
 
-def _follows_time(chart: Chart, i: int) -> bool:
-    """Whether காலை ஒன்பது முதல் (from morning nine) stands before `i`."""
-    if not chart.has(i - 1, *_RANGE_WORDS):
-        return False
-    last = chart.before(i - 1)
+def _follows_time(chart: Chart, i: int, clock: _Clock) -> bool:
+    """Whether காலை ஒன்பது முதல் (from morning nine) or ஒன்பது மணியிலிருந்து (from nine o'clock) stands before."""
+    has_word = chart.has(i - 1, *_RANGE_WORDS)
+    last = chart.before(i - has_word)
+    if chart.is_a(last, "clock"):
+        is_range = has_word or chart.has(i - 1, "+locative")
+        return is_range and (clock.minute > 0 or chart.has(clock.stop, STOP))
     first = last - chart.is_a(last - 1, "number")
-    return chart.is_a(last, "number") and chart.is_a(chart.before(first), "daypart")
+    return has_word and chart.is_a(last, "number") and chart.is_a(chart.before(first), "daypart")
+
+
+def _follows_count(chart: Chart, i: int) -> bool:
+    """Whether `i` closes a range whose start can be no hour or minute: "from ninety to one fifteen"."""
+    starts = range(i - 1 - _LONGEST_COUNT, i - 1) if chart.has(i - 1, "to", "and") else ()
+    return any(
+        count.stop == i - 1
+        and count.value >= 60
+        and (chart.has(i - 1, "to") or chart.has(start - 1, "between"))
+        for start in starts
+        for count in chart.cardinals(start)
+    )
 
 
 def _precedes_daypart(chart: Chart, i: int) -> bool:

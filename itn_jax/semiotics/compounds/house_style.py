@@ -1,7 +1,7 @@
 """English as an editor writes it: no expression half in words and half in digits.
 
 twenty four seven → 24/7    seven out of ten → 7 out of 10    ten fifteen minutes → 10-15 minutes
-type two → type 2           sixty seven year old → 67-year-old
+type two → type 2           sixty seven year old → 67-year-old    five or six dollars → $5 or $6
 """
 
 import itertools
@@ -10,11 +10,14 @@ from collections.abc import Iterator, Sequence
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.time import Time
+from itn_jax.semiotics.compounds import ranges, sizes
 from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.roles import Role
 from itn_jax.semiotics.compounds.symbols import Symbol
 from itn_jax.semiotics.matches import Match, Piece
 
-_SCORE_WITHIN = 4  # Items before it.
+_ANNOUNCED_WITHIN = 4  # Items before it.
+_FULL_SIGHT = 20  # 20/20.
 _WIDEST_RANGE = 2  # How many times its first end the second may be.
 
 
@@ -25,15 +28,25 @@ def in_house_style(
     pairs = {line.items[symbol.start].start: symbol for symbol in symbols if len(symbol.groups) > 1}
     styled = [_labelled(line, part) for match in matches for part in _parted(line, match, pairs)]
     for n, (first, second) in enumerate(itertools.pairwise(styled)):
-        low, high = _count(first), _count(second)
-        if low is None or high is None or not (first.pieces and second.pieces):
+        if not (first.pieces and second.pieces):
             continue
-        sign = _sign_between(line, first, second, low, high)
-        is_in_digits = any(_is_in_digits(match, small) for match in (styled[n], second))
-        if sign == "/" or (sign == "-" and _is_score(line, first)) or (sign is not None and is_in_digits):
-            joint = (Piece(first.end, second.start, sign),) if sign else ()
-            styled[n], styled[n + 1] = _in_digits(styled[n])._replace(joints=joint), _in_digits(second)
-    return [_as_age(line, match) for match in styled]
+        if sizes.counts_size(line, first, second):
+            styled[n] = sizes.as_count(first, second)
+        elif with_sign := ranges.as_money(line, styled[n], second):
+            styled[n] = with_sign
+        else:
+            styled[n : n + 2] = _as_one_expression(line, styled[n], second, small)
+    return [_as_name(line, _as_age(line, sizes.with_article(line, match))) for match in styled]
+
+
+def _as_one_expression(line: Line, first: Match, second: Match, small: int) -> tuple[Match, Match]:
+    low, high = _count(first), _count(second)
+    sign = None if low is None or high is None else _sign_between(line, first, second, low, high)
+    is_in_digits = _is_in_digits(first, small) or _is_in_digits(second, small)
+    if sign == "/" or (sign == "-" and _is_score(line, first)) or (sign is not None and is_in_digits):
+        joint = (Piece(first.end, second.start, sign),) if sign else ()
+        return _in_digits(first)._replace(joints=joint), _in_digits(second)
+    return first, second
 
 
 def _count(match: Match) -> float | None:
@@ -55,12 +68,16 @@ def _in_digits(match: Match) -> Match:
 def _sign_between(line: Line, first: Match, second: Match, low: float, high: float) -> str | None:
     """Returns what joins two numbers into one expression: a sign, "" if their words do, or None."""
     start, stop = line.stop(first.end), line.at(second.start)
-    if first.kind != "NUMBER" or first.pieces[-1].ordinal or second.pieces[0].ordinal:
+    if first.pieces[-1].ordinal or second.pieces[0].ordinal:
         return None
+    if first.kind != "NUMBER":  # Five foot ten.
+        return "" if first.kind == "MEASURE" and stop == start and line.has(start - 1, "larger") else None
     if stop == start + 1:
         return "/" if line.sign(start) == "/" else "" if line.has(start, "ratio") else None
     if stop != start:
         return None
+    if low == _FULL_SIGHT and (line.has(stop + 1, "sight") or _is_announced(line, first, "sight")):
+        return "/"
     if saying := line.glossary.term(f"{low:g}:{high:g}").roles.get("saying"):
         return saying
     is_range = low < high <= _WIDEST_RANGE * low and (second.kind != "NUMBER" or line.items[stop].is_word)
@@ -68,8 +85,12 @@ def _sign_between(line: Line, first: Match, second: Match, low: float, high: flo
 
 
 def _is_score(line: Line, match: Match) -> bool:
+    return _is_announced(line, match, "score")
+
+
+def _is_announced(line: Line, match: Match, role: Role) -> bool:
     start = line.at(match.start)
-    return any(line.has(i, "score") for i in range(start - _SCORE_WITHIN, start))
+    return any(line.has(i, role) for i in range(start - _ANNOUNCED_WITHIN, start))
 
 
 def _parted(line: Line, match: Match, pairs: dict[int, Symbol]) -> Iterator[Match]:
@@ -109,3 +130,13 @@ def _as_age(line: Line, match: Match) -> Match:
         return match
     gaps = (match.end, line.items[noun].start), (line.items[noun].end, line.items[noun + 1].start)
     return match._replace(joints=tuple(Piece(*gap, "-") for gap in gaps if line.text[slice(*gap)] == " "))
+
+
+def _as_name(line: Line, match: Match) -> Match:
+    """Joins the number of COVID-19 to its word."""
+    start = line.at(match.start)
+    gap = line.items[start - 1].end, match.start
+    number = line.meaning(start - 1, "numbered")
+    if not (match.pieces and str(match.value) == number and line.text[slice(*gap)] == " "):
+        return match
+    return match._replace(pieces=(Piece(*gap, "-"), *match.pieces))

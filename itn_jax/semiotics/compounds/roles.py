@@ -10,7 +10,7 @@ Role = Literal[
     "link", "number", "secret", "record", "phone", "label",
     "domain", "provider", "handle", "mail", "mailbox", "lead-in",
     "more", "age", "span", "ahead", "later", "earlier", "beyond", "short-of", "now",
-    "clause", "verb", "will", "past", "ratio", "score", "saying",
+    "clause", "verb", "will", "past", "ratio", "score", "saying", "sight", "singular", "larger", "numbered",
 ]
 # fmt: on
 Roles = Mapping[Role, str]  # Each with its meaning, which most leave empty.

@@ -104,9 +104,16 @@ def test_everyday_words_are_no_numbers(line):
         ("the membership is twenty nine ninety nine a month", "the membership is 29.99 a month"),
         ("the patient is a sixty four year old male", "the patient is a 64-year-old male"),
         ("i'll take two forty dollar tickets", "i'll take two $40 tickets"),
+        ("my vision is twenty twenty now", "my vision is 20/20 now"),
+        ("we had between two hundred and two fifty guests", "we had between 200 and 250 guests"),
+        ("somewhere between one hundred and twenty and one thirty", "somewhere between 120 and 130"),
         ("we paid a two fifty dollar fine", "we paid a $250 fine"),
         ("the address is fourteen twenty two maple avenue", "the address is 1422 maple avenue"),
     ],
 )
 def test_everyday_lines_keep_their_values_with_all_classes(spoken, written):
     assert itn_jax.normalize(spoken, classes="all").written == written
+
+
+def test_no_comma_parts_a_count_from_its_size():
+    assert itn_jax.normalize("i got two twenty dollar bills", readable=True).written == "I got two $20 bills."
