@@ -91,9 +91,8 @@ def _write(source: Input, records: list[_Record], converted: Converted) -> str:
     rows = []
     for (line, part), new in zip(records, converted.texts(), strict=True):
         values = [] if new == part.text else [v for v in _values(line.text) if v.key == source.field]
-        rows.append(
-            _row(line, [(value, new) for value in values[-1:]])
-        )  # As in `json.loads`, the last counts.
+        # As in `json.loads`, the last counts.
+        rows.append(_row(line, [(value, new) for value in values[-1:]]))
     return "".join(rows)
 
 

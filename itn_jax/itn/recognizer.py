@@ -4,7 +4,8 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from itn_jax.itn.scanner import Scanner, with_gaps
+from itn_jax.itn.gaps import with_gaps
+from itn_jax.itn.scanner import Scanner
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.semiotics.grammar import Grammar, Offered

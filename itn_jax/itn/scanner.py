@@ -1,7 +1,7 @@
-"""Finds the morphs of a line: looks up its words, and marks what stands between them."""
+"""Finds the morphs of a line: looks up its words, and the phrases that they make."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from itn_jax.itn.figures import read_figure
@@ -9,11 +9,9 @@ from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import UNKNOWN, Analysis, Lexicon
-from itn_jax.semiotics.units import CATEGORIES, COMMA, DIGITS, ENOUGH, SCALES, STOP, TENS, WORDS, Morph, Unit
-from itn_jax.text.tokeniser import FORM, INVISIBLE, WordCache, words
+from itn_jax.semiotics.units import CATEGORIES, DIGITS, ENOUGH, SCALES, TENS, WORDS, Morph
+from itn_jax.text.tokeniser import FORM, WordCache, words
 
-_SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
-_COMMA = re.compile(r" ?,[ \u00a0]*")
 _WITHIN_A_PHRASE = re.compile(r"[ \u00a0]{1,3}|\. ?|-")
 _DOT_IN_A_SENTENCE = re.compile(r"\.(?:,| [a-z])")
 
@@ -189,28 +187,3 @@ def _take_in_slack_vowel(morphs: list[Morph], space: str, following: tuple[Morph
         last = numeral.units[-1]
         is_bound = last in TENS or last == "1C" or (last in SCALES and not is_digit)
         morphs.append(numeral._replace(end=vowel.end, bound=is_bound))
-
-
-def with_gaps(text: str, morphs: Iterable[Morph]) -> Iterator[Morph]:
-    """Puts a gap wherever more than a space or a hyphen parts two morphs, or follows the last."""
-    position, after_filler = 0, False
-    for morph in morphs:
-        is_filler = morph.units == ("filler",)
-        if position < morph.start and not _SPACE.fullmatch(text, position, morph.start):
-            gap = _gap(text, position, morph.start)
-            if gap != COMMA or not (
-                is_filler or after_filler
-            ):  # The commas of "forty, um, six" are the um's.
-                yield Morph((gap,), position, morph.start)
-        yield morph
-        position, after_filler = morph.end, is_filler
-    if _gap(text, position, len(text)) == WORDS:
-        yield Morph((WORDS,), position, len(text))
-
-
-def _gap(text: str, start: int, end: int) -> Unit:
-    if _COMMA.fullmatch(text, start, end):
-        return COMMA
-    space = _SPACE.match(text, start + text.startswith("-", start), end)
-    assert space
-    return WORDS if space.end() < end and text[space.end()].isalnum() else STOP

@@ -18,9 +18,8 @@ LONGEST_LABEL = 16  # Tokens, so that a bracket that is never closed does not si
 _NEVER = -1e4
 _UNKNOWN = re.compile(r"[<\[(]unk(?:nown)?[>\])]\W*|⁇", re.IGNORECASE)  # These stand for a word.
 _TAG = re.compile(r"[<\[({].*|[%\\!][^\W\d].*|\+\+.+\+\+|\*[^*]+\*")  # [music], %HESITATION, \N, *laughs*
-_NEW_SPEAKER = re.compile(
-    r">>+|\[?speaker[_-]?\d+\]?:?", re.IGNORECASE
-)  # As captions and diarisers write it.
+# As captions and diarisers write it.
+_NEW_SPEAKER = re.compile(r">>+|\[?speaker[_-]?\d+\]?:?", re.IGNORECASE)
 _ENDS_IN_MARK = re.compile(r"[,.?!;:…।。，？！—–-][\"'”’»)\]]*$")
 _WORDS_PER_MARK = 50  # Punctuated text hardly ever runs on for longer.
 

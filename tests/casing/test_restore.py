@@ -25,6 +25,7 @@ class Fake:
         ]
 
 
+# அது is Tamil for "that".
 @pytest.mark.parametrize(
     "expected",
     [
@@ -37,7 +38,7 @@ class Fake:
         " \t",
         "",
     ],
-)  # அது is Tamil for "that".
+)
 def test_sentence_starts(expected):
     assert restore(Fake(), [expected.lower()], capitalise=True) == [expected]
 

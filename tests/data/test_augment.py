@@ -107,9 +107,8 @@ def test_written_sentences_lose_their_digits_and_glosses():
 
 
 def test_the_matrix_carries_a_change_over_to_other_words():
-    matrix = SubstitutionMatrix(
-        [("இருபது", "இருவது"), ("காலை", "வைகறை")]
-    )  # Twenty twice; two words for morning.
+    # Twenty twice; two words for morning.
+    matrix = SubstitutionMatrix([("இருபது", "இருவது"), ("காலை", "வைகறை")])
     assert {matrix.vary("அறுபது", random.Random(seed)) for seed in range(9)} == {"அறுவது"}  # Sixty.
     assert matrix.vary("காலை", random.Random(0)) == "காலை"
 

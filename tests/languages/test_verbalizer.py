@@ -37,9 +37,8 @@ SUFFIXES = ["", "க்கு", "இல்", "உம்", "ஆக", "ங்க�
 @given(VALUES, st.sampled_from(REGISTERS), st.sampled_from(SUFFIXES), st.integers(0, 99))
 def test_what_is_said_is_recognized(entity, register, suffix, seed):
     spoken = Verbalizer(register, random.Random(seed)).say(*entity, suffix)
-    assume(
-        not re.search(r"(lakh|crore)s? one ", spoken)
-    )  # Before another word, that "one" may be the pronoun.
+    # Before another word, that "one" may be the pronoun.
+    assume(not re.search(r"(lakh|crore)s? one ", spoken))
     found = itn_jax.normalize(spoken, "ta", model="lexicon").entities
     assert [e.value for e in found] == [entity[1]], spoken
 

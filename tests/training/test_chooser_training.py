@@ -58,3 +58,9 @@ def test_a_label_allows_only_its_own_reading():
     sentence = parse_marked("at {five forty|D 5:40}")
     (targets,) = lattice_targets(sentence, lexicon_recognizer("en"), {})
     assert [target.own[0] for target in targets if target.allowed and target.own] == ["is:Time"]
+
+
+def test_an_optional_label_allows_its_class_and_no_other():
+    (targets,) = lattice_targets(parse_marked("the {third|N 3?} is"), lexicon_recognizer("en"), {})
+    allowed = {target.own[0]: target.allowed for target in targets if target.own}
+    assert allowed == {"is:Number": True, "is:Spoken": True, "is:Date": False}

@@ -15,9 +15,8 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 _KIND = re.compile(r"\{([a-z]+)\}")
 _SLOT = re.compile(r"\{([A-Z]+)(?:\+([^}]*))?\}|\[([^\]]*)\]")
 _GLOSSED = re.compile(r"(\S+) \[([^\]]*)\]")
-_FIGURE = re.compile(
-    r"(?<![\w.,:/-])(ரூ\.? ?|₹ ?)?([0-9][0-9,]*)(?![\w:/-]|\.[0-9])( ரூபாய்)?"
-)  # ரூ, ரூபாய்: rupees.
+# ரூ, ரூபாய்: rupees.
+_FIGURE = re.compile(r"(?<![\w.,:/-])(ரூ\.? ?|₹ ?)?([0-9][0-9,]*)(?![\w:/-]|\.[0-9])( ரூபாய்)?")
 _MARK = re.compile(r"<[A-Z_]+>")
 _PAIRS = (
     "_ {SCALE}",

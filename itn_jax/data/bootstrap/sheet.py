@@ -83,9 +83,8 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     try:
         for cells in reader:
             row = dict(zip(names, (cell.strip().removeprefix("'") for cell in cells), strict=False))
-            if (
-                clean(row.get("answer", "")) != "answer"
-            ):  # Sorting can move the header, and pasting repeat it.
+            # Sorting can move the header, and pasting repeat it.
+            if clean(row.get("answer", "")) != "answer":
                 yield header + reader.line_num, dict.fromkeys(_READ, "") | row
     except csv.Error as error:
         raise InputError(

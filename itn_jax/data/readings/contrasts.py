@@ -6,7 +6,8 @@ They are kept in `languages/LANG/contrasts/KIND.txt`, one a line, with every ent
     it was {nineteen ninety|D 1990;N 1990} or {twelve fifty rupees|M 1250 INR} {last month|T last month}
 
 N, M, D and T are the classes, each followed by its value. `;` parts readings that are equally right,
-and `?` marks a span that the loss ignores. Lines that start with `#` are comments.
+and `?` marks a span that the loss ignores. `N 1?` may as well be missed, but is of no other class: "the one
+in the middle" has no time. Lines that start with `#` are comments.
 """
 
 import os
@@ -54,9 +55,9 @@ def parse_marked(line: str) -> Sentence:
 def _label(start: int, end: int, reading: str) -> Label:
     if reading == "?":
         return Label(start, end, "NUMBER", "", optional=True)
-    letter, _, value = reading.partition(" ")
+    letter, _, value = reading.removesuffix("?").partition(" ")
     if letter not in _KINDS:
         raise InputError(f"{letter!r} is not a class; choose from {', '.join(_KINDS)} and ?")
     if parse_value(_KINDS[letter], value) is None:
         raise InputError(f"{value!r} is not a value of {_KINDS[letter]}")
-    return Label(start, end, _KINDS[letter], value)
+    return Label(start, end, _KINDS[letter], value, optional=reading.endswith("?"))

@@ -21,9 +21,8 @@ def decode(passage: Passage, run: Offered, scores: Sequence[float]) -> Iterator[
     alike as a year and as a number.
     """
     readings, chances = run.lattice.readings, run.lattice.probabilities(scores)
-    rivals: dict[int, list[tuple[Match, float]]] = collections.defaultdict(
-        list
-    )  # By the morphs that they cover.
+    # By the morphs that they cover.
+    rivals: dict[int, list[tuple[Match, float]]] = collections.defaultdict(list)
     for reading, chance in zip(readings, chances, strict=True):
         if reading.match and chance > _WORTH_NAMING / 10:
             for morph in range(reading.match.start, reading.match.end + 1):

@@ -14,6 +14,7 @@ from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, SCALES, STOP, Unit
 from itn_jax.text.entities import Kind
 
 _QUARTERS = (15, 30, 45)
+_FEWEST_BARE_MINUTES = 5
 _LONGEST_COUNT = 5  # Units: one hundred and twenty five.
 _LONGEST_CLOCK = 4  # Units: twenty three fifty nine.
 _RANGE_WORDS: tuple[Unit, ...] = ("to", "first", "from")  # முதல் is both "first" and "from".
@@ -114,6 +115,8 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
         word = chart.skip(minutes.stop, "minute")
         is_past = chart.has(word, "past", "after")
         if minutes.value > 30 or not (is_past or (chart.has(word, "to", "till") and fraction != 30)):
+            continue
+        if minutes.value < _FEWEST_BARE_MINUTES and word == minutes.stop and not is_past:  # One to one.
             continue
         for hour in chart.below_hundred(word + 1):
             if hour.value > 12 or _continues_number(chart, hour.stop):

@@ -66,9 +66,8 @@ class _Atoms:
         starting, i = {symbol.start: symbol for symbol in symbols}, 0
         while i < line.end:
             item = line.items[i]
-            is_spelled = any(
-                all(line.has(at + n, "letter") for n in range(3)) for at in (i - 2, i - 1)
-            )  # l-e-d
+            # As "l-e-d" is.
+            is_spelled = any(all(line.has(at + n, "letter") for n in range(3)) for at in (i - 2, i - 1))
             if line.text[line.items[i - 1].end : item.start] == "-" and not (line.match_on(i) or is_spelled):
                 self._atoms.append(Symbol("sign", ["-"], i, i))
             plain = Symbol("word", [item.text], i, i + 1, item.suffix) if item.is_word else _EDGE

@@ -186,9 +186,8 @@ def _digits(line: Line, i: int) -> Symbol | None:
     if item.text.isdecimal() and item.text.isascii():
         is_spelled = Digits.parse(item.text) is not None or len(item.text) > _LONGEST_AMOUNT
         is_part = match and any(line.touches(at) for at in (i, i + 1) if line.at(match.start) < at < stop)
-        return (
-            None if is_part else Symbol("digits", [item.text], i, i + 1, is_spelled=is_spelled)
-        )  # Of 5,000.
+        # The 000 of 5,000 is no symbol by itself.
+        return None if is_part else Symbol("digits", [item.text], i, i + 1, is_spelled=is_spelled)
     morphs: list[Morph] = []
     for at in range(i, stop):
         if not _says_digits(line.morphs_on(at), in_entity=match is not None):

@@ -74,9 +74,8 @@ def _grouped(hashes: np.ndarray, order: int) -> tuple[np.ndarray, np.ndarray, np
 
 def _collect(words: _Words, folds: int) -> list[_Ngrams]:
     orders = []
-    shorter = np.zeros(
-        len(words.hashes) + 1, np.int32
-    )  # Which n-gram of the order below starts at each word.
+    # Which n-gram of the order below starts at each word.
+    shorter = np.zeros(len(words.hashes) + 1, np.int32)
     for order in range(ORDERS):
         keys, places, is_new = _grouped(words.hashes, order)
         groups = np.cumsum(is_new, dtype=np.int32) - 1

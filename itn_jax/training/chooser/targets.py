@@ -16,6 +16,7 @@ from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.semiotics.classes import parse_value
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.semiotics.lattice import hand_weights
+from itn_jax.semiotics.matches import Match
 from itn_jax.text.words import Passage
 
 Span = tuple[int, int]
@@ -61,7 +62,8 @@ def lattice_targets(
 def allowed_readings(run: Offered, spans: Sequence[Span], labels: Sequence[Label]) -> list[bool]:
     """Labels on one span are equally right. One that no reading has is ignored."""
     readings = run.lattice.readings
-    ignored = [label[:2] for label in labels if label.optional]
+    ignored = [label[:2] for label in labels if label.optional and not label.value]
+    optional = [label for label in labels if label.optional and label.value]
     right: set[int] = set()
     taken: set[int] = set()  # The units that a path can cross only by a right reading.
     required = sorted(label for label in labels if not label.optional)
@@ -79,12 +81,13 @@ def allowed_readings(run: Offered, spans: Sequence[Span], labels: Sequence[Label
         found = [index for index, fit in fits.items() if fit > max(fits.values()) / 2]
         right.update(found)
         taken |= set.intersection(*(set(range(*readings[index][:2])) for index in found))
+
+    def may_be_found(match: Match, span: Span) -> bool:
+        same_class = (label[:2] for label in optional if label.kind == match.kind)
+        return any(_overlap(span, other) > 0 for other in (*ignored, *same_class))
+
     return [
-        index in right
-        or (
-            taken.isdisjoint(range(start, stop))
-            and (not match or any(_overlap(span, s) > 0 for s in ignored))
-        )
+        index in right or (taken.isdisjoint(range(start, stop)) and (not match or may_be_found(match, span)))
         for index, ((start, stop, match, _), span) in enumerate(zip(readings, spans, strict=True))
     ]
 

@@ -59,10 +59,11 @@ def test_the_network_sees_only_the_words_around_an_unknown_one(monkeypatch):
     monkeypatch.setattr(
         proposer._scorer, "score", lambda lines: seen.extend(map("".join, lines)) or score(lines)
     )
+    # I gave ₹500 here.
     clean, misheard = (
         "நான் இந்த கடையில் ஐநூறு ரூபாய் கொடுத்தேன்",
         "நான் இந்த கடையில் மொத்தம் ஐநூஜு ரூபாய்",
-    )  # I gave ₹500 here.
+    )
     found = proposer.scan([clean, misheard])
     assert seen == ["கடையில் மொத்தம் ஐநூஜு ரூபாய்"]
     assert found[0] == lexicon_recognizer("ta").scan(clean)

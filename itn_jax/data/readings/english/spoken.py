@@ -28,7 +28,9 @@ _RUN_ON_RATE = 0.2
 _MARKS_RATE = 0.12
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.) +(?=[A-Z\d])")
 _DIGIT = re.compile(r"\d")
-_LOOK_ALIKE = re.compile(r"\b(?:[Mm]ay|[Mm]arch|one|second|first|quarter|half|point|double)\b")
+_LOOK_ALIKE = re.compile(
+    r"\b(?:[Mm]ay|[Mm]arch|one|two|three|first|second|third|quarter|half|point|double)\b"
+)
 _PUNCTUATION = re.compile(r"(\|[^}]*\})|(?<=\w)('(?=\w))|[^\w\s{]")
 _WHOLE_PRICE = re.compile(r"(?<=[$£€])\d\d?(?![\w-]|[.,]\d| [a-z]+ion| to | thousand)")
 _ROUND_MINUTES = re.compile(r"(?<=\d:)[03]0\b")

@@ -1,7 +1,8 @@
 """Marks the number words and temporal words of written English, as contrasts.py marks sentences.
 
-A writer's "two" may be a count, a time or part of a name, so most are ignored spans. A few are settled by the
-writing: "two weeks" is a count, "may" in lower case is no month, and "no one" is no number.
+A writer's "two" may be a count, a time or part of a name, so many are ignored spans. Others are settled by
+the writing: "two weeks" is a count, "the first is" has no date, "may" in lower case is no month, and
+"no one" is no number.
 """
 
 import functools
@@ -31,6 +32,9 @@ _SPOKEN = dict(read_table("en/spoken.tsv", 2))
 NUMBERS = {word: int(key) for key, word in _SPOKEN.items() if key.isdigit()}
 MONTHS = {word: int(key.split()[1]) for key, word in _SPOKEN.items() if key.startswith("month ")}
 CURRENCIES = {word: code for code in ("USD", "GBP", "EUR", "INR") for word in listed(code)}
+_ORDINALS = {
+    word: NUMBERS[key[:-3]] for key, word in _SPOKEN.items() if key[:-3] in NUMBERS and key[-3:] == " th"
+}
 _INFLECTED = {word for key, word in _SPOKEN.items() if key.endswith((" th", " s"))}
 _NUMERAL = _either({*NUMBERS, *_INFLECTED, *listed("number")})
 _NUMBER = (
@@ -55,6 +59,7 @@ _PLAIN_TEMPORAL = re.compile(
     rf"{any_of('near')}|(?:(?:this|next|last|every) )?{any_of('weekday')}"
     r"|(?:this|next|last|every) (?:week|weekend|month|year|morning|afternoon|evening|night)"
 )
+_CALENDAR = re.compile(rf"\b(?:{_NAMED}|month)\b", re.IGNORECASE)
 _WORD_BEFORE = re.compile(r"([\w']+)\.? \Z")
 _WORD_AFTER = re.compile(r"[ -]([\w']+)")
 _LONGEST_WORD = 20
@@ -97,7 +102,9 @@ def _reading(match: re.Match[str]) -> str:
             return ""  # A 30-second clip.
         value = _small_number(phrase)
         is_count = is_counted(after) and phrase != "one" and not (before and match[0].istitle())
-        return f"N {value}" if value and (is_count or (after.isdigit() and len(after) < 4)) else "?"
+        if value and (is_count or (after.isdigit() and len(after) < 4)):
+            return f"N {value}"
+        return _neither_time_nor_day(match, before.lower(), after.lower())
     if after.istitle() and after != "I":  # Monday Night Football.
         return "?"
     if phrase in MONTHS:
@@ -105,6 +112,17 @@ def _reading(match: re.Match[str]) -> str:
     is_title = bool(before) and match[0].istitle() and phrase in listed("near")  # USA Today.
     is_plain = _PLAIN_TEMPORAL.fullmatch(phrase) and before.lower() not in ("the", "of") and not is_title
     return f"T {phrase}" if is_plain else "?"
+
+
+def _neither_time_nor_day(match: re.Match[str], before: str, after: str) -> str:
+    """Returns an optional NUMBER for a word that no neighbour could make an hour or a day, and else "?"."""
+    phrase, text = match[0].lower().removeprefix("a "), match.string
+    if phrase in NUMBERS and before not in listed("time") and after not in listed("clock"):
+        return f"N {NUMBERS[phrase]}?"
+    lead = word_before(text, match.start() - len("the ")).lower() if before == "the" else before
+    if phrase in _ORDINALS and lead not in listed("day") and not _CALENDAR.search(text):
+        return f"N {_ORDINALS[phrase]}?"
+    return "?"
 
 
 def _small_number(phrase: str) -> int | None:
