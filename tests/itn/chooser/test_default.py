@@ -117,3 +117,15 @@ def test_everyday_lines_keep_their_values_with_all_classes(spoken, written):
 
 def test_no_comma_parts_a_count_from_its_size():
     assert itn_jax.normalize("i got two twenty dollar bills", readable=True).written == "I got two $20 bills."
+
+
+@pytest.mark.parametrize(
+    "spoken", ["the first is a sedan", "i need to call them first", "i want the one in town"]
+)
+def test_an_ordinal_or_a_pronoun_is_no_day_or_hour(spoken):
+    assert itn_jax.normalize(spoken).written == spoken
+
+
+def test_a_count_of_notes_is_no_part_of_their_value():
+    entities = itn_jax.normalize("ரெண்டு நூறு ரூபா நோட்டு குடுங்க").entities  # Give two ₹100 notes.
+    assert [entity.value for entity in entities] == ["2", "100 INR"]
