@@ -118,6 +118,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
     first, second, whole = pair.first.value, pair.second.value, pair.joined
     after = whole.stop
     is_counted = chart.counts(after) or chart.units[after] in SCALES
+    are_neighbours = first > 20 and second == first + 1 and second not in _PRICE_ENDINGS
     years = (other.joined.value for other in chart.pairs(pair.first.stop))
     doubts = cues(
         pair=True,
@@ -126,11 +127,16 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
         pair_before_period=chart.is_a(after, "period") or chart.has(after, "minute"),
         pair_before_point=chart.has(after, "point") and first > 1,
         pair_ends_in_common_size=second in _COMMON_SIZES and is_counted,
+        pair_of_neighbours=are_neighbours,
         pair_takes_century=any(1000 <= year < 2050 for year in years),
     )
     yield from numerals.continued(chart, whole._replace(cues=whole.cues + doubts))
     if not chart.counts_other(after) and not chart.has(after, "point"):
-        as_cents = cues(pair_as_cents=True, pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS)
+        as_cents = cues(
+            pair_as_cents=True,
+            pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS,
+            pair_of_neighbours=are_neighbours,
+        )
         yield Numeral(Fraction(whole.value, 100), after, whole.cues + as_cents, f"{second:02}")
     for cents in chart.second_halves(after) if first < 10 else ():
         if not (chart.counts_other(cents.stop) or chart.is_a(cents.stop, "number", "numeric")):

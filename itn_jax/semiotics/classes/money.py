@@ -146,7 +146,8 @@ def _with_coins(chart: Chart, start: int, i: int, amount: Amount, currency: str)
         total = Amount(value, coins.stop, amount.cues + coins.cues, in_digits(value), indian=amount.indian)
         may_be_bare = chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and not amount.scale
         if currency in _COINS.get(chart.units[coins.stop], ()):
-            yield _offer(chart, start, coins.stop + 1, total, currency, ("with_coins",))
+            evidence = cues(with_coins=True, coins_after_and=chart.has(first - 1, "and"))
+            yield _offer(chart, start, coins.stop + 1, total, currency, evidence)
         elif may_be_bare and coins.value >= 10 and first == i and not chart.counts(coins.stop):
             evidence = cues(bare_coins=True, bare_coins_end_clause=chart.has(coins.stop, STOP))
             yield _offer(chart, start, coins.stop, total, currency, evidence)

@@ -24,6 +24,7 @@ _LONGEST_PRICE = 5  # Digits. Prices are read out too: two nine nine nine.
 _SHORT_ANSWER = 3  # Other words in a turn.
 _INNER_SIGNS = "-/&"
 _SAID_WITH_A_VOWEL = "AEFHILMNORSX"  # The article before these is "an", so an "a" there is a letter.
+_YEAR = re.compile("(19|20)?[0-9]{2}")
 _PAN = re.compile("[A-Z]{5}[0-9]{4}[A-Z]")
 _IFSC = re.compile("[A-Z]{4}0[A-Z0-9]{2}[0-9]{4}")
 _PLATE = re.compile("([A-Z]{2})[0-9]{1,2}[A-Z]{1,3}[0-9]{4}")
@@ -150,6 +151,9 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         with_amount=any(symbol.is_amount for symbol in symbols),
         before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_name,
         article_with_digits=_has_article(line, stretch) and (not is_announced or is_before_noun),
+        pronoun_after_digits=kinds[-2:] == ["digits", "letter"]
+        and _letter_cue(line, stretch, len(symbols) - 1) == "letter_is_word",
+        quarter_and_year=not is_announced and _is_quarter_and_year(line, stretch),
         after_announcer=has_digits and _starts_with_announcer(line, symbols),
     )
     letters = tuple(_letter_cue(line, stretch, n) for n, s in enumerate(symbols) if _is_weighed(s))
@@ -164,6 +168,15 @@ def _has_article(line: Line, stretch: Stretch) -> bool:
     if letter is stretch.symbols[0]:
         return not line.has(letter.start - 1, "determiner")
     return letter is stretch.symbols[-1] and line.items[letter.stop].is_word
+
+
+def _is_quarter_and_year(line: Line, stretch: Stretch) -> bool:
+    """Whether the first pass found just a quarter or a half, and what can be its year: Q1 2021; H2 19."""
+    match line.matches_in(*line.span(stretch.start, stretch.stop)):
+        case [quarter, year] if isinstance(year.value, Number | Date):
+            has_letter = any(m.units == ("letter",) for m in line.morphs_in(quarter.start, quarter.end))
+            return has_letter and bool(_YEAR.fullmatch(str(year.value)))
+    return False
 
 
 def _is_weighed(symbol: Symbol) -> bool:
