@@ -19,6 +19,7 @@ from itn_jax.text.entities import Kind
 # To offer no others keeps the time linear in a run of thousands of digits.
 _LOOSE_UNITS, _LOOSE_GROUPS = 12, 2
 _PHONE_DIGITS = 10
+_ONLY_IN_AMOUNTS = frozenset(unit for unit, size in SCALES.items() if size > SCALES["lakh"])
 _HARMLESS_CUES = frozenset(("ones_after_free_form", "ones_in_other_language", "hundreds_apart"))
 
 
@@ -113,6 +114,8 @@ def _group(chart: Chart, i: int) -> _Group | None:
         return _Group(str(digit) * repeats, at + 1, is_spelled=True)
     if longest is None:
         return _Group(chart.morphs[i].text, i + 1) if _has_leading_zero(chart, i) else None
+    if not _ONLY_IN_AMOUNTS.isdisjoint(chart.units[i : longest.stop]):
+        return None
     digits = str(longest.value)
     # A postal code, or a toll-free number's 800.
     opens_code = chart.has(longest.stop, "0") or numerals.starts_digits(chart, longest.stop)

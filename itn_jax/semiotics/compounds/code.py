@@ -25,6 +25,7 @@ _SHORT_ANSWER = 3  # Other words in a turn.
 _INNER_SIGNS = "-/&"
 _SAID_WITH_A_VOWEL = "AEFHILMNORSX"  # The article before these is "an", so an "a" there is a letter.
 _YEAR = re.compile("(19|20)?[0-9]{2}")
+_YEARS = re.compile("((19|20)[0-9]{2}){2,}")
 _PAN = re.compile("[A-Z]{5}[0-9]{4}[A-Z]")
 _IFSC = re.compile("[A-Z]{4}0[A-Z0-9]{2}[0-9]{4}")
 _PLATE = re.compile("([A-Z]{2})[0-9]{1,2}[A-Z]{1,3}[0-9]{4}")
@@ -113,6 +114,7 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         digits_near_announcer=names_code and not named.is_linked and stretch.is_spelled,
         digits_read_out=not names_code and named.role != "label" and is_read_out and is_no_amount,
         digits_count_up=not names_code and text in "12345678910",
+        digits_are_years=named.role != "secret" and not named.is_linked and _YEARS.fullmatch(text),
         digits_checked=subtype and not names_code,
         before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
     )
@@ -140,6 +142,7 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     kinds = [symbol.kind for symbol in symbols]
     is_name = is_announced and kinds.count("digits") == 1  # Coach S seven, seat forty.
     is_before_noun = line.is_counted(stretch.stop) or line.has_unit(stretch.stop, "night")
+    takes_letter = is_announced and named.subtype != "unlettered"
     evidence = cues(
         known=known and not any(_letters_beside(line, stretch)),
         shaped=shaped,
@@ -150,9 +153,8 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         in_one_word=any(symbol.kind == "word" and not symbol.text.isalpha() for symbol in symbols),
         with_amount=any(symbol.is_amount for symbol in symbols),
         before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_name,
-        article_with_digits=_has_article(line, stretch) and (not is_announced or is_before_noun),
-        pronoun_after_digits=kinds[-2:] == ["digits", "letter"]
-        and _letter_cue(line, stretch, len(symbols) - 1) == "letter_is_word",
+        article_with_digits=_has_article(line, stretch) and (not takes_letter or is_before_noun),
+        pronoun_after_digits=_ends_in_pronoun(line, stretch),
         quarter_and_year=not is_announced and _is_quarter_and_year(line, stretch),
         after_announcer=has_digits and _starts_with_announcer(line, symbols),
     )
@@ -168,6 +170,15 @@ def _has_article(line: Line, stretch: Stretch) -> bool:
     if letter is stretch.symbols[0]:
         return not line.has(letter.start - 1, "determiner")
     return letter is stretch.symbols[-1] and line.items[letter.stop].is_word
+
+
+def _ends_in_pronoun(line: Line, stretch: Stretch) -> bool:
+    """Whether its last letter follows digits, and is the "i" of "slide four i want"."""
+    *others, last = stretch.symbols
+    if not others or others[-1].kind != "digits" or line.items[last.start].text.lower() != "i":
+        return False
+    is_only_letter = all(symbol.kind == "digits" for symbol in others)
+    return line.items[last.stop].is_word if is_only_letter else line.has(last.stop, "verb", "will", "past")
 
 
 def _is_quarter_and_year(line: Line, stretch: Stretch) -> bool:

@@ -5,12 +5,14 @@ import itertools
 from collections.abc import Iterator
 
 from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.address import Address
+from itn_jax.semiotics.compounds.announcers import announcer
 from itn_jax.semiotics.compounds.code import Code
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
 from itn_jax.semiotics.matches import Value
-from itn_jax.semiotics.readings import Reading
+from itn_jax.semiotics.readings import Reading, cues
 
 _IP_PARTS, _LARGEST_IP_PART = 4, 255
 _YEARS = range(1900, 2100)
@@ -34,7 +36,17 @@ def read_joined(line: Line, stretch: Stretch) -> Iterator[Reading]:
         value = Address(text) if is_ip else Code(text)
     if value and sign in "./-":
         start, end = line.span(stretch.start, stretch.stop)
-        yield line.reading(start, end, value, written_as(line, stretch, text), ("joined",))
+        is_named = announcer(line, stretch.start, stretch.stop).is_linked
+        evidence = cues(joined=True, joined_decimals=not is_named and _are_two_decimals(line, stretch))
+        yield line.reading(start, end, value, written_as(line, stretch, text), evidence)
+
+
+def _are_two_decimals(line: Line, stretch: Stretch) -> bool:
+    """Whether the first pass found just a decimal and a second guess at it: two point six two point seven."""
+    match [found.value for found in line.matches_in(*line.span(stretch.start, stretch.stop))]:
+        case [Number(low), Number(high)] if low % 1 and high % 1:
+            return -1 < high - low < 1
+    return False
 
 
 def _as_digits(symbol: Symbol) -> str:

@@ -48,7 +48,7 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
     is_amount = any(symbol.is_amount for symbol in stretch.symbols) and not stretch.is_spelled
     regions = dict.fromkeys((line.conventions.locale.region, *_OTHER_REGIONS))
     if size in _SHORT:
-        is_next = named.is_linked or line.has(stretch.stop, "phone") or line.has(stretch.stop + 1, "phone")
+        is_next = named.is_linked or line.has(line.skip(stretch.stop, "link", "number"), "phone")
         if has_plus or named.role != "phone" or not is_next or not any(_is_short(number, r) for r in regions):
             return
         region = None
