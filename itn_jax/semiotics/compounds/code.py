@@ -24,7 +24,7 @@ _LONGEST_PRICE = 5  # Digits. Prices are read out too: two nine nine nine.
 _SHORT_ANSWER = 3  # Other words in a turn.
 _INNER_SIGNS = "-/&"
 _SAID_WITH_A_VOWEL = "AEFHILMNORSX"  # The article before these is "an", so an "a" there is a letter.
-_YEAR = re.compile("(19|20)?[0-9]{2}")
+_PERIODS = re.compile("(?=.{3})(A|FY)*[0-9QH]+[AI]?")  # FY21 Q3; Q2, Q3; Q4, a.
 _YEARS = re.compile("((19|20)[0-9]{2}){2,}")
 _PAN = re.compile("[A-Z]{5}[0-9]{4}[A-Z]")
 _IFSC = re.compile("[A-Z]{4}0[A-Z0-9]{2}[0-9]{4}")
@@ -115,6 +115,7 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         digits_read_out=not names_code and named.role != "label" and is_read_out and is_no_amount,
         digits_count_up=not names_code and text in "12345678910",
         digits_are_years=named.role != "secret" and not named.is_linked and _YEARS.fullmatch(text),
+        starts_with_list=not named.is_linked and stretch.starts_with_list,
         digits_checked=subtype and not names_code,
         before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
     )
@@ -155,7 +156,8 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_name,
         article_with_digits=_has_article(line, stretch) and (not takes_letter or is_before_noun),
         pronoun_after_digits=_ends_in_pronoun(line, stretch),
-        quarter_and_year=not is_announced and _is_quarter_and_year(line, stretch),
+        extends_quarter=not is_announced and _extends_quarter(line, stretch, text),
+        starts_with_list=not is_announced and stretch.starts_with_list,
         after_announcer=has_digits and _starts_with_announcer(line, symbols),
     )
     letters = tuple(_letter_cue(line, stretch, n) for n, s in enumerate(symbols) if _is_weighed(s))
@@ -181,13 +183,12 @@ def _ends_in_pronoun(line: Line, stretch: Stretch) -> bool:
     return line.items[last.stop].is_word if is_only_letter else line.has(last.stop, "verb", "will", "past")
 
 
-def _is_quarter_and_year(line: Line, stretch: Stretch) -> bool:
-    """Whether the first pass found just a quarter or a half, and what can be its year: Q1 2021; H2 19."""
-    match line.matches_in(*line.span(stretch.start, stretch.stop)):
-        case [quarter, year] if isinstance(year.value, Number | Date):
-            has_letter = any(m.units == ("letter",) for m in line.morphs_in(quarter.start, quarter.end))
-            return has_letter and bool(_YEAR.fullmatch(str(year.value)))
-    return False
+def _extends_quarter(line: Line, stretch: Stretch, text: str) -> bool:
+    """Whether it joins the first pass's quarter or half to a year, another quarter or a small word."""
+    matches = line.matches_in(*line.span(stretch.start, stretch.stop))
+    morphs = (morph for match in matches for morph in line.morphs_in(match.start, match.end))
+    has_quarter = any(morph.units == ("letter",) for morph in morphs)
+    return has_quarter and bool(_PERIODS.fullmatch(text)) and not any(s.is_spelled for s in stretch.symbols)
 
 
 def _is_weighed(symbol: Symbol) -> bool:

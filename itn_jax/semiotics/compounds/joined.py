@@ -37,16 +37,15 @@ def read_joined(line: Line, stretch: Stretch) -> Iterator[Reading]:
     if value and sign in "./-":
         start, end = line.span(stretch.start, stretch.stop)
         is_named = announcer(line, stretch.start, stretch.stop).is_linked
-        evidence = cues(joined=True, joined_decimals=not is_named and _are_two_decimals(line, stretch))
+        evidence = cues(joined=True, joined_decimals=not is_named and _are_decimals(line, stretch))
         yield line.reading(start, end, value, written_as(line, stretch, text), evidence)
 
 
-def _are_two_decimals(line: Line, stretch: Stretch) -> bool:
-    """Whether the first pass found just a decimal and a second guess at it: two point six two point seven."""
-    match [found.value for found in line.matches_in(*line.span(stretch.start, stretch.stop))]:
-        case [Number(low), Number(high)] if low % 1 and high % 1:
-            return -1 < high - low < 1
-    return False
+def _are_decimals(line: Line, stretch: Stretch) -> bool:
+    """Whether the first pass found just decimals of a like size: two point six two point seven."""
+    values = [found.value for found in line.matches_in(*line.span(stretch.start, stretch.stop))]
+    decimals = [value.amount for value in values if isinstance(value, Number) and value.amount % 1]
+    return len(decimals) == len(values) > 1 and max(decimals) - min(decimals) < 1
 
 
 def _as_digits(symbol: Symbol) -> str:

@@ -48,7 +48,8 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
     is_amount = any(symbol.is_amount for symbol in stretch.symbols) and not stretch.is_spelled
     regions = dict.fromkeys((line.conventions.locale.region, *_OTHER_REGIONS))
     if size in _SHORT:
-        is_next = named.is_linked or line.has(line.skip(stretch.stop, "link", "number"), "phone")
+        is_dialled = stretch.symbols[-1].suffix or line.has(stretch.stop, "number")  # 108க்கு; 108 நம்பருக்கு.
+        is_next = named.is_linked or (is_dialled and line.has(line.skip(stretch.stop, "number"), "phone"))
         if has_plus or named.role != "phone" or not is_next or not any(_is_short(number, r) for r in regions):
             return
         region = None
@@ -65,6 +66,7 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
         phone_with_plus=has_plus and size in _WHOLE,
         phone_announced=named.role == "phone" and (named.is_linked or stretch.is_spelled or size in _SHORT),
         phone_after_number=named.role == "number" and (region or size == _LOCAL.start) and stretch.is_spelled,
+        starts_with_list=not named.is_linked and stretch.starts_with_list,
         before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
     )
     evidence += ("cuts_digits",) * stretch.cuts_digits(line)

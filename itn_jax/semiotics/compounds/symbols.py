@@ -104,6 +104,15 @@ class Stretch(NamedTuple):
         groups = [len(symbol.groups) for symbol in self.symbols if symbol.groups]
         return any(symbol.is_spelled for symbol in self.symbols) or (len(groups) > 1 and sum(groups) > 2)
 
+    @property
+    def starts_with_list(self) -> bool:
+        """Whether it starts with several plain numbers, which never go down or include thousands."""
+        numbers = list(itertools.takewhile(lambda symbol: symbol.kind == "digits", self.symbols))
+        if len(numbers) < 2 or any(number.is_spelled for number in numbers):
+            return False
+        values = [(len(number.text), number.text) for number in numbers]
+        return values == sorted(values) or any(number.is_amount for number in numbers)
+
     def spellings(self) -> list[str]:
         """Returns each way to write it, the likeliest first."""
         doubtful = [symbol for symbol in self.symbols if len(symbol.spellings) > 1][:_MOST_DOUBTFUL]
