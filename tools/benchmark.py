@@ -4,11 +4,13 @@
     python tools/benchmark.py --peers peers/bin/python
 
 Each measurement has a process of its own. No line is timed twice, so remembered words help only as they
-would in use.
+would in use. A shared machine's speed drifts, so the systems run in turn for some rounds, and each figure
+is a median.
 """
 
 import contextlib
 import dataclasses
+import functools
 import itertools
 import json
 import os
@@ -18,7 +20,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,6 +36,7 @@ from itn_jax.training.casing.texts import read_text
 
 WORDS_AN_HOUR = 9000
 _SPEED = "sentences/s | at 10× | words/s at 10× | ms for one | start, s | peak MB | at 10× | package MB"
+_SPEED_FORMATS = ",.0f", ",.0f", ",.0f", ".2f", ".2f", ".0f", ".0f", ".1f"
 
 
 def _show(*cells: object) -> None:
@@ -46,6 +49,7 @@ class Bench:
     folder: Path
     peers: Path | None
     lines: int
+    rounds: int
 
     def systems(self, *names: str) -> list[str]:
         return [name for name in names if self.peers or name not in PEERS]
@@ -71,36 +75,47 @@ class Bench:
     def answer(self, system: str, lang: str, lines: Iterable[str]) -> Any:
         return json.loads(self.call(system, lang, "answer", lines).last_line)
 
-    def start(self, system: str, lang: str, line: str) -> float:
-        """Times a second start: of the command for our models, and of a bare script for the others."""
-        if system in (*PEERS, "character RNN"):
-            return min(self.call(system, lang, "answer", [line]).seconds for _ in range(2))
-        arguments = ("truecase",) if system == "sentence" else ("normalize", "--model", system)
-        command = sys.executable, "-m", "itn_jax", *arguments, self.write([line])
-        return statistics.median(run(*command).seconds for _ in range(5))
+    def medians(
+        self, names: Sequence[str], measure: Callable[[str], Sequence[float]]
+    ) -> dict[str, list[float]]:
+        """Measures each name in every round, and returns the median of each of its figures."""
+        rounds = [{name: measure(name) for name in names} for _ in range(self.rounds)]
+        taken = {name: zip(*(figures[name] for figures in rounds), strict=True) for name in names}
+        return {name: list(map(statistics.median, taken[name])) for name in names}
 
-    def speed(self, system: str, lang: str, lines: list[str]) -> list[str]:
+    def start(self, system: str, lang: str, line: str) -> float:
+        """Times a start: of the command for our models, and of a bare script for the others."""
+        if system in (*PEERS, "character RNN"):
+            return self.call(system, lang, "answer", [line]).seconds
+        arguments = ("truecase",) if system == "sentence" else ("normalize", "--model", system)
+        return run(sys.executable, "-m", "itn_jax", *arguments, self.write([line])).seconds
+
+    def speed(self, lang: str, lines: list[str], system: str) -> list[float]:
         runs = [
             self.call(system, lang, "measure", some) for some in (lines[: self.lines + 2 * SINGLES], lines)
         ]
         usual, large = (json.loads(finished.last_line) for finished in runs)
         return [
-            *(f"{rate:,.0f}" for rate in (usual["sentences"], large["sentences"], large["words"])),
-            f"{1000 * large['latency']:.2f}",
-            f"{self.start(system, lang, lines[0]):.2f}",
-            *(f"{finished.megabytes:.0f}" for finished in runs),
-            f"{large['bytes'] / 1e6:.1f}",
+            *(usual["sentences"], large["sentences"], large["words"]),
+            1000 * large["latency"],
+            self.start(system, lang, lines[0]),
+            *(finished.megabytes for finished in runs),
+            large["bytes"] / 1e6,
         ]
+
+    def speeds(self, systems: Sequence[str], lang: str, lines: list[str]) -> dict[str, list[str]]:
+        medians = self.medians(self.systems(*systems), functools.partial(self.speed, lang, lines))
+        return {system: list(map(format, figures, _SPEED_FORMATS)) for system, figures in medians.items()}
 
 
 def tamil(bench: Bench) -> None:
     test = read_labelled(bench.data_dir / "ta/labelled/test.jsonl")
-    lines = bench.sample("ta/pool/*")
+    systems = "default", "lexicon", "tagger", "indic-itn"
     print(table("Tamil ITN", f"system | numbers F1 | {_SPEED}"))
-    for system in bench.systems("default", "lexicon", "tagger", "indic-itn"):
+    for system, speed in bench.speeds(systems, "ta", bench.sample("ta/pool/*")).items():
         written = bench.answer(system, "ta", (sentence.text for sentence in test))
         f1 = benchmark_numbers.f1(map(benchmark_numbers.from_labels, test), written)
-        _show(system, f"{f1:.1f}", *bench.speed(system, "ta", lines))
+        _show(system, f"{f1:.1f}", *speed)
 
 
 def _spoken_english(bench: Bench) -> list[str]:
@@ -109,12 +124,12 @@ def _spoken_english(bench: Bench) -> list[str]:
 
 def english(bench: Bench) -> None:
     test = [line.split("\t") for line in read_text(bench.data_dir / "en/itn/earnings_test.tsv")]
-    lines = _spoken_english(bench)
+    systems = "default", "lexicon", "NeMo", "text2num"
     print(table("English ITN", f"system | numbers F1 | {_SPEED}"))
-    for system in bench.systems("default", "lexicon", "NeMo", "text2num"):
+    for system, speed in bench.speeds(systems, "en", _spoken_english(bench)).items():
         written = bench.answer(system, "en", (pair[0] for pair in test))
         f1 = benchmark_numbers.f1((benchmark_numbers.from_written(pair[1]) for pair in test), written)
-        _show(system, f"{f1:.1f}", *bench.speed(system, "en", lines))
+        _show(system, f"{f1:.1f}", *speed)
 
 
 def truecasing(bench: Bench) -> None:
@@ -130,33 +145,33 @@ def truecasing(bench: Bench) -> None:
     singles = list(itertools.islice((line for line in lines if len(line.split()) == 20), SINGLES))
     lines = list(dict.fromkeys([*singles, *lines]))
     print(table("Truecasing", f"system | {' | '.join(names)} | {_SPEED}"))
-    for system in bench.systems("sentence", "character RNN", "truecase"):
+    for system, speed in bench.speeds(("sentence", "character RNN", "truecase"), "en", lines).items():
         scores = [f1(system, name) for name in names]
-        _show("truecaser" if system == "sentence" else system, *scores, *bench.speed(system, "en", lines))
+        _show("truecaser" if system == "sentence" else system, *scores, *speed)
+
+
+def _file_speed(bench: Bench, lang: str, lines: list[str], how: str) -> tuple[float, float]:
+    """Returns the seconds to a first line and the lines a second, of a peer or of the command's options."""
+    if how in PEERS:
+        rate = json.loads(bench.call(how, lang, "measure", lines).last_line)["sentences"]
+        return bench.start(how, lang, lines[0]), rate
+    command = sys.executable, "-m", "itn_jax", "normalize", *how.split()
+    first = run(*command, bench.write(lines[:1])).seconds
+    return first, len(lines) / run(*command, bench.write(lines), "-o", bench.folder / "output").seconds
 
 
 def whole_files(bench: Bench) -> None:
-    """Times the command on a file, its start included. A peer's start is not counted."""
+    """Times the command on a file, its start included. A peer's rate leaves out its start."""
     tamil_lines = [line for path in bench.data_dir.glob("ta/pool/common_voice*") for line in read_text(path)]
-    print(
-        table(
-            "Whole files",
-            "lines | `itn-jax normalize` | first line, s | sentences/s | peer's | times as fast",
-        )
-    )
+    options = "--model default", "--model lexicon", "--jobs 2", "--readable", "--readable --jobs 2"
+    print(table("Whole files", "lines | run as | first line, s | sentences/s | times the peer's"))
     for lang, peer, lines in ("ta", "indic-itn", tamil_lines), ("en", "NeMo", _spoken_english(bench)):
-        peers_rate = None
-        if bench.peers:
-            bench.answer(peer, lang, lines[:1])  # NeMo builds and stores its grammars first.
-            peers_rate = json.loads(bench.call(peer, lang, "measure", lines).last_line)["sentences"]
-        for options in "--model default", "--model lexicon", "--jobs 2", "--readable", "--readable --jobs 2":
-            command = sys.executable, "-m", "itn_jax", "normalize", *options.split()
-            first = statistics.median(run(*command, bench.write(lines[:1])).seconds for _ in range(5))
-            rate = len(lines) / run(*command, bench.write(lines), "-o", bench.folder / "output").seconds
-            beside = "", ""
-            if peers_rate and "--readable" not in options:
-                beside = f"{peers_rate:.0f} ({peer})", f"{rate / peers_rate:.0f}"
-            _show(f"{len(lines):,} `{lang}`", f"`{options}`", f"{first:.2f}", f"{rate:,.0f}", *beside)
+        speeds = bench.medians(
+            bench.systems(peer, *options), functools.partial(_file_speed, bench, lang, lines)
+        )
+        for how, (first, rate) in speeds.items():
+            times = f"{rate / speeds[peer][1]:.0f}" if bench.peers and "--readable" not in how else ""
+            _show(f"{len(lines):,} `{lang}`", f"`{how}`", f"{first:.2f}", f"{rate:,.0f}", times)
 
 
 @contextlib.contextmanager
@@ -172,20 +187,23 @@ def _every_core_busy() -> Iterator[None]:
 
 
 def busy(bench: Bench) -> None:
-    def latency(system: str, lang: str, lines: list[str]) -> str:
-        measured = json.loads(bench.call(system, lang, "measure", lines[: 3 * SINGLES]).last_line)
-        return f"{1000 * measured['latency']:.2f}"
+    def latency(system: str, lang: str, lines: list[str]) -> float:
+        return 1000 * float(json.loads(bench.call(system, lang, "measure", lines).last_line)["latency"])
 
-    print(table("One line on a busy machine", "model | median ms, idle | with a loop on every core"))
-    english_lines = _spoken_english(bench)
-    for name, system, lang, lines in (
-        ("Tamil", "default", "ta", bench.sample("ta/pool/*")),
-        ("English", "default", "en", english_lines),
-        ("truecaser", "sentence", "en", english_lines),
-    ):
-        idle = latency(system, lang, lines)
+    def idle_and_busy(name: str) -> tuple[float, float]:
+        idle = latency(*models[name])
         with _every_core_busy():
-            _show(name, idle, latency(system, lang, lines))
+            return idle, latency(*models[name])
+
+    english_lines = _spoken_english(bench)[: 3 * SINGLES]
+    models = {
+        "Tamil": ("default", "ta", bench.sample("ta/pool/*")[: 3 * SINGLES]),
+        "English": ("default", "en", english_lines),
+        "truecaser": ("sentence", "en", english_lines),
+    }
+    print(table("One line on a busy machine", "model | median ms, idle | with a loop on every core"))
+    for name, latencies in bench.medians(list(models), idle_and_busy).items():
+        _show(name, *(f"{milliseconds:.2f}" for milliseconds in latencies))
 
 
 def _long_inputs(bench: Bench) -> Iterator[tuple[str, str, Path]]:
@@ -231,13 +249,14 @@ def main(
     parts: Annotated[list[str] | None, typer.Argument(help=f"Some of {', '.join(PARTS)}.")] = None,
     peers: Annotated[Path | None, typer.Option(help="A Python that has the peers installed.")] = None,
     lines: Annotated[int, typer.Option(min=1, help="The usual size of an input.")] = 4000,
+    rounds: Annotated[int, typer.Option(min=1, help="How often each speed is measured.")] = 5,
 ) -> None:
     """Print tables of accuracy, speed, memory and size."""
     if unknown := set(parts or ()) - PARTS.keys():
         raise typer.BadParameter(f"{unknown.pop()} is not one of {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory() as folder:
         for part in parts or PARTS:
-            PARTS[part](Bench(data_dir, Path(folder), peers, lines))
+            PARTS[part](Bench(data_dir, Path(folder), peers, lines, rounds))
 
 
 if __name__ == "__main__":
