@@ -118,7 +118,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
     first, second, whole = pair.first.value, pair.second.value, pair.joined
     after = whole.stop
     is_counted = chart.counts(after) or chart.units[after] in SCALES
-    are_neighbours = first > 20 and second == first + 1 and second not in _PRICE_ENDINGS
+    are_neighbours = numerals.are_neighbours(first, second) and second not in _PRICE_ENDINGS
     years = (other.joined.value for other in chart.pairs(pair.first.stop))
     doubts = cues(
         pair=True,

@@ -14,7 +14,7 @@ from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds.duration import Duration
 from itn_jax.semiotics.compounds.line import items_of
-from itn_jax.semiotics.compounds.roles import Glossary, Role
+from itn_jax.semiotics.compounds.roles import VERBS, Glossary, Role
 from itn_jax.semiotics.matches import Match, Value
 from itn_jax.semiotics.units import CATEGORIES, DAYS
 
@@ -23,7 +23,6 @@ _CLAUSE_LENGTH = 40  # Characters before an entity, in which the verb of its cla
 _SENTENCE_END = re.compile(r"[.?!;]\s|\n")
 _DAY_SLOTS = frozenset(("year", "month", "week", "day"))
 _TIME_SLOTS = frozenset(("clock", "daypart"))
-_VERBS: frozenset[Role] = frozenset(("verb", "will", "past"))
 
 
 class _Group(NamedTuple):
@@ -100,11 +99,11 @@ def _are_two_events(text: str, first: _Group, second: _Group, clauses: Clauses) 
     tense = min(map(_tense, first.members), key=lambda tense: (tense == 0, tense))
     if "clause" in between or (tense < 0 and "will" in between):
         return True
-    if _VERBS.isdisjoint(between) or (tense >= 0 and second.slots <= _TIME_SLOTS and "past" not in between):
+    if VERBS.isdisjoint(between) or (tense >= 0 and second.slots <= _TIME_SLOTS and "past" not in between):
         return False
     start = first.members[0].start
     before = _SENTENCE_END.split(text[max(start - _CLAUSE_LENGTH, 0) : start])[-1]
-    return clauses.verb_last or (tense <= 0 and not _VERBS.isdisjoint(clauses.roles(before)))
+    return clauses.verb_last or (tense <= 0 and not VERBS.isdisjoint(clauses.roles(before)))
 
 
 def _tense(match: Match) -> int:

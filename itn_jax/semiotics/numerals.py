@@ -96,6 +96,11 @@ def starts_digits(run: Run, i: int) -> bool:
     )
 
 
+def are_neighbours(first: float | Fraction, second: float | Fraction) -> bool:
+    """Whether two numbers over twenty follow one another in counting: sixty six, sixty seven."""
+    return first > 20 and second == first + 1
+
+
 def _is_free_form(run: Run, i: int) -> bool:
     """Whether the word before `i` could have promised more of the number, and does not."""
     return run.habits(i - 1).joining_forms and not (_promises_more(run, i) or run.morphs[i].fused)

@@ -147,7 +147,7 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
     doubts = cues(
         digits_without_sign=not signs,
         digits_only_two=len(digits) == 2 and not chart.has(i, "0"),
-        digits_of_neighbours=not signs and values[0] > 20 and values[1:] == [values[0] + 1],
+        digits_of_neighbours=not signs and len(values) == 2 and numerals.are_neighbours(*values),
         digits_before_count=is_counted and (is_rising or not all(group.is_spelled for group in groups)),
         digits_before_amount=continues_amount(chart, stop),
         digits_all_written=all(chart.has(at, "written") for at in range(i, stop)),

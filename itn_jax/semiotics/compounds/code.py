@@ -14,6 +14,7 @@ from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds.announcers import Announcer, announcer
 from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.roles import VERBS
 from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
 from itn_jax.semiotics.matches import Match
 from itn_jax.semiotics.readings import Cues, Reading, cues
@@ -180,15 +181,16 @@ def _ends_in_pronoun(line: Line, stretch: Stretch) -> bool:
     if not others or others[-1].kind != "digits" or line.items[last.start].text.lower() != "i":
         return False
     is_only_letter = all(symbol.kind == "digits" for symbol in others)
-    return line.items[last.stop].is_word if is_only_letter else line.has(last.stop, "verb", "will", "past")
+    return line.items[last.stop].is_word if is_only_letter else line.has(last.stop, *VERBS)
 
 
 def _extends_quarter(line: Line, stretch: Stretch, text: str) -> bool:
     """Whether it joins the first pass's quarter or half to a year, another quarter or a small word."""
+    if not _PERIODS.fullmatch(text) or any(symbol.is_spelled for symbol in stretch.symbols):
+        return False
     matches = line.matches_in(*line.span(stretch.start, stretch.stop))
     morphs = (morph for match in matches for morph in line.morphs_in(match.start, match.end))
-    has_quarter = any(morph.units == ("letter",) for morph in morphs)
-    return has_quarter and bool(_PERIODS.fullmatch(text)) and not any(s.is_spelled for s in stretch.symbols)
+    return any(morph.units == ("letter",) for morph in morphs)
 
 
 def _is_weighed(symbol: Symbol) -> bool:
@@ -204,7 +206,7 @@ def _letter_cue(line: Line, stretch: Stretch, n: int) -> str:
         is_stutter = symbols[n - 1].text == symbol.text and symbols[n - 1].may_be_word
         return "letter_may_be_word" if is_stutter or symbol.kind == "digits" else "letter"
     word = line.items[symbol.start].text.lower()
-    if symbol.kind == "digits" or (word == "i" and n and line.has(symbol.stop, "verb", "will", "past")):
+    if symbol.kind == "digits" or (word == "i" and n and line.has(symbol.stop, *VERBS)):
         return "letter_is_word"
     if word == "a" and not n and not line.has(symbol.start - 1, "determiner"):
         return "letter_may_be_word" if symbols[1].text[0] in _SAID_WITH_A_VOWEL else "letter_is_article"

@@ -14,6 +14,7 @@ Role = Literal[
 ]
 # fmt: on
 Roles = Mapping[Role, str]  # Each with its meaning, which most leave empty.
+VERBS: frozenset[Role] = frozenset(("verb", "will", "past"))
 
 
 class Term(NamedTuple):
