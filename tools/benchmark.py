@@ -35,6 +35,7 @@ from itn_jax.training.casing.scoring import score
 from itn_jax.training.casing.texts import read_text
 
 WORDS_AN_HOUR = 9000
+_COMMAND = sys.executable, "-m", "itn_jax"
 _SPEED = "sentences/s | at 10× | words/s at 10× | ms for one | start, s | peak MB | at 10× | package MB"
 _SPEED_FORMATS = ",.0f", ",.0f", ",.0f", ".2f", ".2f", ".0f", ".0f", ".1f"
 
@@ -75,6 +76,9 @@ class Bench:
     def answer(self, system: str, lang: str, lines: Iterable[str]) -> Any:
         return json.loads(self.call(system, lang, "answer", lines).last_line)
 
+    def measure(self, system: str, lang: str, lines: Iterable[str]) -> dict[str, float]:
+        return json.loads(self.call(system, lang, "measure", lines).last_line)
+
     def medians(
         self, names: Sequence[str], measure: Callable[[str], Sequence[float]]
     ) -> dict[str, list[float]]:
@@ -88,7 +92,7 @@ class Bench:
         if system in (*PEERS, "character RNN"):
             return self.call(system, lang, "answer", [line]).seconds
         arguments = ("truecase",) if system == "sentence" else ("normalize", "--model", system)
-        return run(sys.executable, "-m", "itn_jax", *arguments, self.write([line])).seconds
+        return run(*_COMMAND, *arguments, self.write([line])).seconds
 
     def speed(self, lang: str, lines: list[str], system: str) -> list[float]:
         runs = [
@@ -153,9 +157,9 @@ def truecasing(bench: Bench) -> None:
 def _file_speed(bench: Bench, lang: str, lines: list[str], how: str) -> tuple[float, float]:
     """Returns the seconds to a first line and the lines a second, of a peer or of the command's options."""
     if how in PEERS:
-        rate = json.loads(bench.call(how, lang, "measure", lines).last_line)["sentences"]
+        rate = bench.measure(how, lang, lines)["sentences"]
         return bench.start(how, lang, lines[0]), rate
-    command = sys.executable, "-m", "itn_jax", "normalize", *how.split()
+    command = *_COMMAND, "normalize", *how.split()
     first = run(*command, bench.write(lines[:1])).seconds
     return first, len(lines) / run(*command, bench.write(lines), "-o", bench.folder / "output").seconds
 
@@ -187,13 +191,10 @@ def _every_core_busy() -> Iterator[None]:
 
 
 def busy(bench: Bench) -> None:
-    def latency(system: str, lang: str, lines: list[str]) -> float:
-        return 1000 * float(json.loads(bench.call(system, lang, "measure", lines).last_line)["latency"])
-
     def idle_and_busy(name: str) -> tuple[float, float]:
-        idle = latency(*models[name])
+        idle = bench.measure(*models[name])["latency"]
         with _every_core_busy():
-            return idle, latency(*models[name])
+            return idle, bench.measure(*models[name])["latency"]
 
     english_lines = _spoken_english(bench)[: 3 * SINGLES]
     models = {
@@ -203,7 +204,7 @@ def busy(bench: Bench) -> None:
     }
     print(table("One line on a busy machine", "model | median ms, idle | with a loop on every core"))
     for name, latencies in bench.medians(list(models), idle_and_busy).items():
-        _show(name, *(f"{milliseconds:.2f}" for milliseconds in latencies))
+        _show(name, *(f"{1000 * seconds:.2f}" for seconds in latencies))
 
 
 def _long_inputs(bench: Bench) -> Iterator[tuple[str, str, Path]]:
@@ -229,7 +230,7 @@ def _long_inputs(bench: Bench) -> Iterator[tuple[str, str, Path]]:
 def long_inputs(bench: Bench) -> None:
     print(table("Long inputs", "input | `itn-jax normalize` | s | peak MB"))
     for name, options, path in _long_inputs(bench):
-        command = sys.executable, "-m", "itn_jax", "normalize", *options.split(), path
+        command = *_COMMAND, "normalize", *options.split(), path
         finished = run(*command, "-o", bench.folder / "output")
         _show(name, f"`{options}`", f"{finished.seconds:.1f}", f"{finished.megabytes:.0f}")
 
