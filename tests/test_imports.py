@@ -13,7 +13,7 @@ LAYERS = [
     ("text",),
     ("semiotics",),
     ("languages", "networks"),
-    ("itn", "casing", "punctuation"),
+    ("itn", "casing", "punctuation", "encoder"),
     ("formats",),
     ("pipeline", "readability", "live"),
     ("training", "data", "evaluation"),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from itn_jax.errors import InputError, needs_extra
 
-NameOrFolder = str | os.PathLike[str]  # A name on the hub, or a folder.
+NameOrFolder = str | os.PathLike[str]  # A folder, or a name on the hub, which may end in "@" and a revision.
 
 
 def locate(source: NameOrFolder, name: str) -> Path:
@@ -16,8 +16,9 @@ def locate(source: NameOrFolder, name: str) -> Path:
         return Path(source, name)
     with needs_extra("hub", "a pretrained model"):
         import huggingface_hub
+    repository, _, revision = str(source).partition("@")
     try:
-        return Path(huggingface_hub.hf_hub_download(str(source), name))
+        return Path(huggingface_hub.hf_hub_download(repository, name, revision=revision or None))
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"{source}: not a folder, and the hub gave no {name} ({cause})") from None

@@ -4,12 +4,11 @@ import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from itn_jax.punctuation import words
-from itn_jax.punctuation.config import Config
 from itn_jax.punctuation.features import Passage
 from itn_jax.punctuation.words import TAG, Mark
 from itn_jax.text.tokens import Token
@@ -33,6 +32,21 @@ _PAUSE_SCORES = {
 }
 
 
+class Settings(Protocol):
+    """What the config of every model that punctuates has."""
+
+    @property
+    def comma_bias(self) -> float: ...
+    @property
+    def end_bias(self) -> float: ...
+    @property
+    def question_bias(self) -> float: ...
+    @property
+    def lookahead(self) -> int: ...
+    @property
+    def lookback(self) -> int: ...
+
+
 class _Word(NamedTuple):
     key: str
     mark: Mark = Mark.NONE
@@ -41,7 +55,7 @@ class _Word(NamedTuple):
     opens_turn: bool = False
 
 
-def read(tokens: Sequence[Token], config: Config, *, final: bool) -> tuple[Passage, np.ndarray]:
+def read(tokens: Sequence[Token], config: Settings, *, final: bool) -> tuple[Passage, np.ndarray]:
     """Returns the network's input, and [tokens + 1, marks] to add to its scores and the gap's."""
     found = list(_words(tokens))
     for place, word in enumerate(found[1:]):

@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -16,8 +17,30 @@ _WINDOW = 1024  # Positions that are scored at once: few enough to stay in a CPU
 _TEXTS = [mark.text for mark in Mark]
 
 
+class MarkModel(Protocol):
+    """One model, small or large, whatever the language."""
+
+    @property
+    def config(self) -> evidence.Settings: ...
+
+    def logits(self, passages: Sequence[features.Passage]) -> np.ndarray:
+        """Returns [positions, marks]: a row for each word, and after each passage one that is not used."""
+
+
+def add_marks(model: MarkModel, passages: Sequence[Sequence[Token]], *, final: bool = True) -> None:
+    passages = [tokens for tokens in passages if tokens]
+    if not passages:
+        return
+    read, priors = zip(*(evidence.read(p, model.config, final=final) for p in passages), strict=True)
+    marks = iter(network.choose(np, model.logits(read) + np.concatenate(priors)).tolist())
+    for tokens in passages:
+        for token in tokens:
+            token.mark = _TEXTS[next(marks)]
+        next(marks)  # The gap's.
+
+
 class Predictor:
-    """One model, whatever the language."""
+    """The `MarkModel` of a small punctuator."""
 
     def __init__(self, stored: model_folder.StoredModel) -> None:
         self.config, words = features.stored_shape(stored)
@@ -30,17 +53,8 @@ class Predictor:
         if not fits:
             raise stored.damaged("its weights do not fit its config")
 
-    def punctuate(self, passages: Sequence[Sequence[Token]], *, final: bool = True) -> None:
-        passages = [tokens for tokens in passages if tokens]
-        if not passages:
-            return
-        read, priors = zip(*(evidence.read(p, self.config, final=final) for p in passages), strict=True)
-        logits = self._logits(self._featurizer.arrays(read)) + np.concatenate(priors)
-        marks = iter(network.choose(np, logits).tolist())
-        for tokens in passages:
-            for token in tokens:
-                token.mark = _TEXTS[next(marks)]
-            next(marks)  # The gap's.
+    def logits(self, passages: Sequence[features.Passage]) -> np.ndarray:
+        return self._logits(self._featurizer.arrays(passages))
 
     @blas.one_thread()
     def _logits(self, arrays: features.Arrays) -> np.ndarray:
@@ -86,4 +100,4 @@ class Punctuator:
             if predictor := self._chosen or _shipped(lang):
                 by_predictor.setdefault(predictor, []).append(tokens)
         for predictor, own in by_predictor.items():
-            predictor.punctuate(own, final=final)
+            add_marks(predictor, own, final=final)

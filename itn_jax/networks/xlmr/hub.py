@@ -1,4 +1,4 @@
-"""Reads a pretrained XLM-R from the Hugging Face hub, or from a folder with the same three files."""
+"""Reads a pretrained XLM-R or RoBERTa from the Hugging Face hub, or from a folder of its three files."""
 
 import dataclasses
 import json
@@ -44,8 +44,8 @@ def read_config(source: NameOrFolder, layers: int | None = None) -> XlmrConfig:
         kind, sizes = stored["model_type"], {ours: stored[theirs] for ours, theirs in _SIZES.items()}
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: not the configuration of an XLM-R ({error!r})") from None
-    if kind != "xlm-roberta":
-        raise InputError(f"{source}: the model is a {kind}, not an xlm-roberta such as {BASE}")
+    if kind not in ("xlm-roberta", "roberta"):
+        raise InputError(f"{source}: the model is a {kind}, not an xlm-roberta or a roberta such as {BASE}")
     if layers is not None and not 1 <= layers <= sizes["layers"]:
         raise InputError(f"{source}: the model has {sizes['layers']} layers, so {layers} cannot be used")
     return dataclasses.replace(XlmrConfig(**sizes), layers=layers or sizes["layers"])

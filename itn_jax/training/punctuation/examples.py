@@ -4,50 +4,38 @@ import functools
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from itn_jax.errors import InputError
 from itn_jax.punctuation.features import Arrays
-from itn_jax.punctuation.words import TAG, Mark
 from itn_jax.training.casing.texts import TextPattern, as_texts
-from itn_jax.training.punctuation.model import PunctuatorModel
-
-ROW = 256  # Positions.
-_PIECE = 250  # Words and gaps, which leaves room for what noise adds.
 
 
-def pieces(turns: Iterable[str]) -> Iterator[str]:
+def pieces(turns: Iterable[str], size: int) -> Iterator[str]:
     """Cuts turns into pieces of one size, with a line break wherever a turn starts or ends."""
     held = ["\n"]
     for turn in turns:
         held += [*turn.split(), "\n"]
-        whole = (len(held) - 1) // _PIECE * _PIECE
-        yield from (" ".join(held[start : start + _PIECE]) for start in range(0, whole, _PIECE))
+        whole = (len(held) - 1) // size * size
+        yield from (" ".join(held[start : start + size]) for start in range(0, whole, size))
         del held[:whole]
     if len(held) > 1:
         yield " ".join(held)
 
 
-def make_row(model: PunctuatorModel, piece: str, rng: random.Random) -> Arrays:
-    """Returns the network's arrays with "labels" and their "weights", which are 0 where no mark may go."""
-    passages, labels, weights = [], [], []
-    for passage, marks in model.noise.passages(piece, rng):
-        passages.append(passage)
-        labels += [*marks, Mark.NONE]
-        weights += [key != TAG and not mark for key, mark in zip(passage.keys, passage.marks, strict=True)]
-        weights.append(False)
-    arrays = model.featurizer.arrays(passages)
-    draws = np.random.default_rng(rng.getrandbits(64))
-    arrays["words"] *= draws.random(arrays["words"].shape) >= model.noise.forget
-    # A pair's row would give away a forgotten word, and is easily learned by heart.
-    arrays["pairs"] *= draws.random(arrays["pairs"].shape) >= 3 * model.noise.forget
-    arrays |= {"labels": np.array(labels, np.int32), "weights": np.array(weights, np.float32)}
-    row = {name: np.zeros((ROW, *array.shape[1:]), array.dtype) for name, array in arrays.items()}
-    for name, array in arrays.items():
-        size = min(len(array), ROW - 1)  # The last position is a gap.
-        row[name][:size] = array[:size]
-    return row
+class RowModel(Protocol):
+    """A model that learns punctuation."""
+
+    @property
+    def piece_words(self) -> int:
+        """How many words and ends of turns fill one of its rows."""
+
+    def row(self, piece: str, rng: random.Random, source: str = "") -> Arrays:
+        """Returns a training row. `source` names the file of the piece, without its folder or endings."""
+
+    def files(self) -> dict[str, bytes]: ...
 
 
 class Examples:
@@ -55,17 +43,18 @@ class Examples:
 
     def __init__(
         self,
-        model: PunctuatorModel,
+        model: RowModel,
         texts: Sequence[TextPattern],
         data_dir: str | Path | None = None,
         rows: int = 24,
         seed: int = 0,
     ) -> None:
         self._model, self._rows, self._seed = model, rows, seed
-        self._pieces: list[str] = []
+        self._pieces: list[tuple[str, str]] = []  # Each with its source.
         repeats = []
         for text in as_texts(texts):
-            found = list(pieces(text.lines(data_dir)))
+            source = Path(text.pattern).name.partition(".")[0]
+            found = [(piece, source) for piece in pieces(text.lines(data_dir), model.piece_words)]
             self._pieces += found
             repeats += [text.repeats] * len(found)
         # Piece i comes up as often in a pass as whole numbers lie in its stretch of this running sum.
@@ -82,8 +71,8 @@ class Examples:
         rng, rows = random.Random(f"{self._seed} {step}"), []
         for number in range(step * count, (step + 1) * count):
             epoch, place = divmod(number, int(self._stretches[-1]))
-            piece = self._pieces[self._order(epoch)[place]]
-            rows.append(make_row(self._model, piece, rng))
+            piece, source = self._pieces[self._order(epoch)[place]]
+            rows.append(self._model.row(piece, rng, source))
         return {name: np.stack([row[name] for row in rows]) for name in rows[0]}
 
     def _shuffle(self, epoch: int) -> np.ndarray:

@@ -2,12 +2,14 @@
 
 import dataclasses
 import functools
+import random
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 
 from itn_jax.networks import model_folder
@@ -15,7 +17,9 @@ from itn_jax.punctuation import features, network
 from itn_jax.punctuation.config import KIND, WORDS, Config
 from itn_jax.punctuation.words import Mark
 from itn_jax.training.punctuation import vectors
-from itn_jax.training.punctuation.noise import Noise
+from itn_jax.training.punctuation.noise import Noise, targets
+
+ROW = 256  # Positions.
 
 
 def _shift(x: jax.Array, step: int) -> jax.Array:
@@ -84,6 +88,7 @@ class PunctuatorModel:
     pretrained: str | None = None  # A BERT whose vectors of those words a new run starts from.
     noise: Noise = dataclasses.field(default_factory=Noise)  # Of its training rows, under either launcher.
     kind: ClassVar[str] = KIND
+    piece_words: ClassVar[int] = ROW - 6  # This leaves room for what noise adds.
 
     @classmethod
     def from_stored(cls, stored: model_folder.StoredModel) -> "PunctuatorModel":
@@ -102,6 +107,25 @@ class PunctuatorModel:
 
     def files(self) -> dict[str, bytes]:
         return {WORDS: "".join(f"{word}\n" for word in self.words).encode()}
+
+    def row(self, piece: str, rng: random.Random, source: str = "") -> features.Arrays:
+        """Returns the network's arrays with "labels" and their "weights"."""
+        passages, labels, weights = [], [], []
+        for passage, marks in self.noise.passages(piece, rng):
+            passages.append(passage)
+            labels += [*marks, Mark.NONE]
+            weights += [*targets(passage), False]
+        arrays = self.featurizer.arrays(passages)
+        draws = np.random.default_rng(rng.getrandbits(64))
+        arrays["words"] *= draws.random(arrays["words"].shape) >= self.noise.forget
+        # A pair's row would give away a forgotten word, and is easily learned by heart.
+        arrays["pairs"] *= draws.random(arrays["pairs"].shape) >= 3 * self.noise.forget
+        arrays |= {"labels": np.array(labels, np.int32), "weights": np.array(weights, np.float32)}
+        row = {name: np.zeros((ROW, *array.shape[1:]), array.dtype) for name, array in arrays.items()}
+        for name, array in arrays.items():
+            size = min(len(array), ROW - 1)  # The last position is a gap.
+            row[name][:size] = array[:size]
+        return row
 
     def init(self, rng: jax.Array, batch: Mapping[str, Any]) -> Any:
         params = jax.jit(self.network.init)(rng, batch)["params"]

@@ -35,6 +35,11 @@ def marked_words(line: str) -> Marked:
     return found
 
 
+def targets(passage: Passage) -> list[bool]:
+    """Returns which words a model learns from: those that may be given a mark."""
+    return [key != TAG and not mark for key, mark in zip(passage.keys, passage.marks, strict=True)]
+
+
 def _goes_on(text: str, following: str) -> bool:
     """Whether the period of `text` is an initial's, or an ellipsis inside a sentence."""
     is_initial = len(text) == 2 and text[0].isupper() and text[0] != "I"

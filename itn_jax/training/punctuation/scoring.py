@@ -2,17 +2,18 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.punctuation.punctuator import Predictor
+from itn_jax.punctuation.punctuator import MarkModel, Predictor, add_marks
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.tokens import Token
 from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
 from itn_jax.training.punctuation.noise import marked_words
 
 _ENDS = ".?"
+_LONGEST_TURN = 300  # Words. A sample cuts no shorter line.
 
 
 def plain(line: str) -> str:
@@ -46,11 +47,24 @@ def score(gold: Iterable[str], predicted: Iterable[str]) -> dict[str, float]:
     return {"f1": f1("," + _ENDS), "f1/ends": f1(_ENDS, alike=True), **each}
 
 
-def restore(predictor: Predictor, lines: Iterable[str]) -> list[str]:
+def restore(model: MarkModel, lines: Iterable[str]) -> list[str]:
     """Takes the marks off each line, and returns it with those of the model."""
     passages = [[Token(word) for word in unmarked(line).split()] for line in lines]
-    predictor.punctuate(passages)
+    add_marks(model, passages)
     return [" ".join(token.text + token.mark for token in tokens) for tokens in passages]
+
+
+def sample(lines: Sequence[str], words: int) -> Iterator[str]:
+    """Yields about `words` words from all over a set: every nth line, and of a whole talk its start."""
+    share = words / max(sum(len(line.split()) for line in lines), 1)
+    owed = 0.0
+    for line in lines:
+        found = line.split()
+        owed += share * len(found)
+        if owed > 0:
+            kept = found[: max(round(owed), _LONGEST_TURN)]
+            owed -= len(kept)
+            yield " ".join(kept)
 
 
 @dataclasses.dataclass
@@ -60,6 +74,8 @@ class DevScorer:
     texts: Sequence[TextPattern]
     dev_files: Sequence[str] = ()
     data_dir: str | Path | None = None
+    serve: Callable[[StoredModel], MarkModel] = Predictor
+    most_words: int | None = None  # Of each set, for a model that is slow.
 
     def __post_init__(self) -> None:
         held_out = (
@@ -68,9 +84,11 @@ class DevScorer:
         self._sets = {"held_out": list(map(plain, held_out))}
         for text in as_texts(self.dev_files):
             self._sets |= {path.stem: list(read_text(path)) for path in text.paths(self.data_dir)}
+        if self.most_words:
+            self._sets = {name: list(sample(lines, self.most_words)) for name, lines in self._sets.items()}
 
     def __call__(self, model: StoredModel) -> dict[str, float]:
-        predictor = Predictor(model)
+        predictor = self.serve(model)
         found: dict[str, float] = {}
         for name, lines in self._sets.items():
             if lines:

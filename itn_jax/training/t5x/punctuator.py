@@ -13,7 +13,7 @@ from itn_jax.punctuation import evidence, network
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.tokens import Token
 from itn_jax.training.protocols import Params
-from itn_jax.training.punctuation.examples import make_row, pieces
+from itn_jax.training.punctuation.examples import pieces
 from itn_jax.training.punctuation.model import PunctuatorModel
 from itn_jax.training.t5x.converter import Arrays, Featurizer
 
@@ -29,7 +29,7 @@ class PunctuatorFeaturizer(Featurizer):
 
     def rows(self, texts: Sequence[str], ids: Arrays) -> Iterator[Arrays]:
         rng = random.Random("".join(texts))  # Each pass groups the lines anew, and so gets new noise.
-        return (make_row(self._model, piece, rng) for piece in pieces(texts))
+        return (self._model.row(piece, rng) for piece in pieces(texts, self._model.piece_words))
 
     def line(self, text: str) -> Arrays:
         passage, prior = evidence.read([Token(word) for word in text.split()], self._model.config, final=True)

@@ -63,14 +63,14 @@ def test_written_tamil_is_made_colloquial():
 
 def test_pieces_hold_every_word_once():
     turns = [" ".join(f"w{turn}_{n}" for n in range(size)) for turn, size in enumerate([3, 700, 1, 246, 20])]
-    found = list(examples.pieces(turns))
+    found = list(examples.pieces(turns, model.PunctuatorModel.piece_words))
     assert [line.split() for line in " ".join(found).strip().split("\n")] == [turn.split() for turn in turns]
-    assert max(len(piece.split(" ")) for piece in found) < examples.ROW
+    assert max(len(piece.split(" ")) for piece in found) < model.ROW
 
 
 def test_a_mark_that_is_given_is_not_asked_for():
     tiny = model.PunctuatorModel(TINY, noise=dataclasses.replace(QUIET, all_marks=1))
-    row = examples.make_row(tiny, "\n Yes, we can. \n", random.Random(0))
+    row = tiny.row("\n Yes, we can. \n", random.Random(0))
     assert row["weights"].nonzero()[0].tolist() == [1]
 
 
@@ -86,7 +86,7 @@ def test_batches_depend_only_on_the_step_and_follow_the_repeats(tmp_path):
 
 def test_numpy_serves_each_row_as_flax_trains_the_batch():
     tiny, rng = model.PunctuatorModel(TINY, ["yes"]), random.Random(0)
-    rows = [examples.make_row(tiny, "Yes, we can. \n Can you? " * count, rng) for count in (60, 5)]
+    rows = [tiny.row("Yes, we can. \n Can you? " * count, rng) for count in (60, 5)]
     batch = jax.tree.map(lambda *arrays: np.stack(arrays), *rows)
     params = jax.tree.map(np.array, tiny.init(jax.random.key(0), batch))
     trained = jax.jit(tiny.network.apply)({"params": params}, batch)
@@ -101,7 +101,7 @@ def test_listed_words_start_from_a_berts_vectors(tmp_path):
     table[3] = table[1]
     safetensors.numpy.save_file({"embeddings.word_embeddings.weight": table}, tmp_path / "model.safetensors")
     built = model.build(TINY, QUIET, str(tmp_path))
-    batch = {name: row[None] for name, row in examples.make_row(built, "Cat.", random.Random(0)).items()}
+    batch = {name: row[None] for name, row in built.row("Cat.", random.Random(0)).items()}
     cat, kitten, tax = built.init(jax.random.key(0), batch)["words"][1:4]
     assert built.words == ["cat", "kitten", "tax"]
     assert np.allclose(cat, kitten, atol=1e-5) and not np.allclose(cat, tax, atol=0.1)

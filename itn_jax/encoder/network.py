@@ -1,0 +1,76 @@
+"""The large model's network: a pretrained transformer, its adapters, and a head for punctuation."""
+
+import dataclasses
+import functools
+from pathlib import Path
+from typing import Any
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from itn_jax.encoder.rows import Cutter
+from itn_jax.networks.hub_files import NameOrFolder
+from itn_jax.networks.xlmr import hub
+from itn_jax.networks.xlmr.network import Transformer, XlmrConfig
+from itn_jax.punctuation.words import Mark
+
+_CPU_FLAGS = Path("/proc/cpuinfo")
+
+
+@dataclasses.dataclass(frozen=True)
+class Base:
+    """A pretrained model. Each part is read when it is first needed."""
+
+    source: NameOrFolder
+
+    @functools.cached_property
+    def sizes(self) -> XlmrConfig:
+        return dataclasses.replace(hub.read_config(self.source), dropout=0.0)
+
+    @functools.cached_property
+    def cutter(self) -> Cutter:
+        return Cutter(hub.read_tokenizer(self.source))
+
+    @functools.cached_property
+    def params(self) -> dict[str, Any]:
+        return hub.read_params(self.source, self.sizes)
+
+    def vectors(self, ids: np.ndarray) -> np.ndarray:
+        """Looks subwords up on the host, since XLM-R's table is twice the size of all its layers."""
+        return self.params["subwords"][ids]
+
+
+class EncoderNetwork(nn.Module):
+    sizes: XlmrConfig
+    frozen_layers: int = 0
+    adapter_rank: int = 0
+
+    @nn.compact
+    def __call__(self, vectors: jax.Array, segments: jax.Array, styles: jax.Array) -> jax.Array:
+        """Returns [rows, subwords, marks] logits. `styles` is [rows, styles]: each style's share."""
+        transformer = Transformer(self.sizes, self.frozen_layers, self.adapter_rank, name="transformer")
+        x = transformer(vectors, segments)
+        shared = nn.Dense(len(Mark), kernel_init=nn.initializers.zeros, name="marks")(x)
+        if not styles.shape[1]:
+            return shared
+        # [rows, subwords, styles, marks]
+        each = nn.Dense(styles.shape[1] * len(Mark), kernel_init=nn.initializers.zeros, name="styles")(x)
+        each = each.reshape(*x.shape[:2], -1, len(Mark))
+        return shared + (each * styles[:, None, :, None]).sum(axis=2)
+
+
+def in_dtype(params: Any, dtype: str) -> Any:
+    """Returns a transformer's parameters with its kernels in `dtype`. Small ones keep their precision."""
+    return jax.tree_util.tree_map_with_path(
+        lambda path, leaf: jnp.asarray(leaf, dtype if path[-1].key == "kernel" else None), params
+    )
+
+
+def resolve_dtype(dtype: str) -> str:
+    """Reads "auto" as bfloat16 where the processor multiplies that, twice as fast. Else it is slower."""
+    if dtype != "auto":
+        return dtype
+    has_bfloat16 = _CPU_FLAGS.is_file() and b"avx512_bf16" in _CPU_FLAGS.read_bytes()
+    return "bfloat16" if has_bfloat16 or jax.default_backend() != "cpu" else "float32"

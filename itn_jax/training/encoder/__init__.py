@@ -1,0 +1,1 @@
+"""Training the adapters and heads of the large model."""
