@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from itn_jax.errors import InputError
-from itn_jax.files import check_text, write_whole
-from itn_jax.formats.outputs import choose_output, convert_file
+from itn_jax.files import check_text, guarding_inputs, note_input
+from itn_jax.formats.chunks import FileOptions
+from itn_jax.formats.outputs import convert_to_file
 from itn_jax.formats.redaction import for_program
 from itn_jax.formats.word_lists import convert_words
 from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
@@ -49,9 +50,9 @@ class Normalizer:
       classes: those to find and write: "all", or their names. By default, the first four.
       redact: writes [PHONE], [ADDRESS] and [CODE] in place of those entities, in every field of a result.
       truecase: True to restore letter case as well, or the `Truecaser` to do it with.
-      keep_case: a word that comes with a capital keeps its case, unless its whole line is in capitals.
+      keep_case: False to ignore the capitals that words come with. By default they are kept.
       punctuate: True to restore commas, periods and question marks, or the punctuator model to do it with.
-      readable: all that a reader wants: `classes="all"`, `punctuate`, `truecase` and `keep_case`.
+      readable: all that a reader wants: `classes="all"`, `punctuate` and `truecase`.
       drop_fillers: leaves out uh and um. Nothing else ever drops a word.
 
     Raises:
@@ -72,7 +73,7 @@ class Normalizer:
         classes: str | Iterable[str] | None = None,
         redact: bool = False,
         truecase: "bool | Truecaser" = False,
-        keep_case: bool = False,
+        keep_case: bool | None = None,
         punctuate: bool | str | os.PathLike[str] = False,
         readable: bool = False,
         drop_fillers: bool = False,
@@ -85,9 +86,10 @@ class Normalizer:
         _expect("locale", locale, str | None, 'a name such as "en-IN"')
         _expect("punctuate", punctuate, bool | str | os.PathLike, "True, False or a punctuator's folder")
         _expect("classes", classes, Iterable | None, '"all" or the names of some classes')
-        flags = {"redact": redact, "keep_case": keep_case, "readable": readable, "drop_fillers": drop_fillers}
+        flags = {"redact": redact, "readable": readable, "drop_fillers": drop_fillers}
         for name, flag in flags.items():
             _expect(name, flag, bool, "True or False")
+        _expect("keep_case", keep_case, bool | None, "True or False")
         if prefer not in (None, "future", "past"):
             raise InputError(f'prefer must be "future" or "past", not {prefer!r:.60}')
         if min_confidence is not None and not 0 <= min_confidence <= 1:
@@ -108,7 +110,7 @@ class Normalizer:
             if punctuate or readable
             else None,
             truecaser=_truecaser(truecase or readable),
-            keep_case=keep_case or readable,
+            keep_case=keep_case,
         )
         self._recognizers: dict[str, Recognizer] = {}
         if self._model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
@@ -218,7 +220,7 @@ class Punctuation:
         lang: str = "auto",
         *,
         model: str | os.PathLike[str] | None = None,
-        keep_case: bool = False,
+        keep_case: bool | None = None,
         words: str | os.PathLike[str] | Iterable[str] | None = None,
         drop_fillers: bool = False,
     ) -> None:
@@ -259,6 +261,7 @@ def normalize_file(
     *,
     format: str | None = None,
     field: str = "text",
+    encoding: str = "utf-8",
     output: str | None = None,
     line_length: int | None = None,
     now_field: str | None = None,
@@ -271,23 +274,13 @@ def normalize_file(
     _expect("source", source, str | os.PathLike, "the path of a transcript")
     _expect("destination", destination, str | os.PathLike, "the path of the file to write")
     _expect("line_length", line_length, int | None, "a whole number")
-    convert = Normalizer(**options).convert
-    output = choose_output(Path(source), Path(destination), format, output, line_length)
-    with Path(source).open("rb") as stream, write_whole(Path(destination)) as sink:
-        name = os.fspath(source)
-        sink.writelines(
-            convert_file(
-                stream,
-                name,
-                convert,
-                format,
-                field,
-                output,
-                line_length=line_length,
-                now_field=now_field,
-                redact=options.get("redact", False),
-            )
-        )
+    _expect("encoding", encoding, str, 'a name such as "cp1252"')
+    how = FileOptions(format, field, encoding, output, line_length, now_field, options.get("redact", False))
+    with guarding_inputs():
+        note_input(source, is_converted=True)
+        convert = Normalizer(**options).convert
+        opened = Path(source).open("rb")  # noqa: SIM115
+        convert_to_file(opened, source, os.fspath(source), Path(destination), convert, how)
 
 
 def _languages(passages: Sequence[Passage], chosen: str | None) -> list[str]:

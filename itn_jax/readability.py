@@ -52,7 +52,7 @@ class Readability:
     """Takes rendered results through those of the stages that it is given.
 
     Args:
-      keep_case: True keeps capitals that the input has, whatever `truecaser` would do by itself.
+      keep_case: whether to keep the capitals that the input has. None leaves that to `truecaser`.
       cased_langs: the only languages whose passages get case, or None for all.
     """
 
@@ -62,11 +62,11 @@ class Readability:
         drop_fillers: bool = False,
         marks: Marks | None = None,
         truecaser: "Truecaser | None" = None,
-        keep_case: bool = False,
+        keep_case: bool | None = None,
         cased_langs: Sequence[str] | None = None,
     ) -> None:
         self.drop_fillers, self.marks, self.truecaser = drop_fillers, marks, truecaser
-        self._keep_case, self._cased_langs = keep_case or None, cased_langs
+        self._keep_case, self._cased_langs = keep_case, cased_langs
 
     def __call__(
         self,

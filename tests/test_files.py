@@ -1,4 +1,5 @@
 import io
+import itertools
 import lzma
 
 import pytest
@@ -16,9 +17,13 @@ class Trickle(io.BytesIO):
         return super().read1(3)
 
 
+def decode_lines(stream, name, encoding="utf-8"):
+    return itertools.chain.from_iterable(files.line_batches(files.Decoded(stream, encoding), name, "mend it"))
+
+
 @given(st.text("ab \r\nஅ\ufeff\u2028"))
 def test_lines_are_exactly_the_file(text):
-    whole, trickled = (list(files.decode_lines(kind(text.encode()), "f")) for kind in (io.BytesIO, Trickle))
+    whole, trickled = (list(decode_lines(kind(text.encode()), "f")) for kind in (io.BytesIO, Trickle))
     assert whole == trickled
     assert "".join(line.bom + line.text + line.end for line in whole) == text
     assert not any("\r" in line.text or "\n" in line.text for line in whole)
@@ -28,7 +33,7 @@ def test_lines_are_exactly_the_file(text):
     "data", [b"fine\ncaf\xe9\n", b"fine\n\xe0\xae", b"fine\n" + "wide".encode("utf-16-le")]
 )
 def test_other_encodings_are_refused_after_the_good_lines(data):
-    lines = files.decode_lines(io.BytesIO(data), "call.txt")
+    lines = decode_lines(io.BytesIO(data), "call.txt")
     assert next(lines).text == "fine"
     with pytest.raises(InputError, match=r"call.txt, line 2: byte 0x.. is not UTF-8"):
         next(lines)
@@ -37,7 +42,7 @@ def test_other_encodings_are_refused_after_the_good_lines(data):
 def test_an_endless_line_is_refused_without_being_read():
     stream = io.BytesIO(b"a" * (3 * files.MAX_LINE_LENGTH))
     with pytest.raises(InputError, match="line 1: the line is longer"):
-        list(files.decode_lines(stream, "f"))
+        list(decode_lines(stream, "f"))
     assert stream.tell() < 1.1 * files.MAX_LINE_LENGTH
 
 

@@ -48,8 +48,10 @@ def test_augment_distill_and_evaluate_need_no_extra(tmp_path):
     code = """
 import contextlib, sys
 sys.modules.update(dict.fromkeys(["gin", "jellyfish", "pooch", "huggingface_hub", "tokenizers", "seqio"]))
+sys.modules.update(dict.fromkeys(["jax", "flax", "scipy"]))
 from itn_jax.cli import main
-for command in "augment --count 5 -o examples", "distill text --teacher truecaser -o shards", "evaluate gold":
+commands = "augment --count 5 -o examples", "distill text --teacher truecaser -o shards"
+for command in *commands, "evaluate gold --against lexicon":
     with contextlib.suppress(SystemExit):
         main(command.split())"""
     environment = {"PYTHONPATH": str(PACKAGE.parent)}
@@ -58,3 +60,16 @@ for command in "augment --count 5 -o examples", "distill text --teacher truecase
     )
     assert b"F1" in done.stdout, done.stderr
     assert (tmp_path / "examples").exists() and (tmp_path / "shards/manifest.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "extra"),
+    [
+        (f"normalize --model {PACKAGE.parent}/tests/networks/format_1/editor", "large"),
+        ("train a.gin -o run", "train"),
+    ],
+)
+def test_what_lacks_its_extra_says_which_to_install(command, extra):
+    code = f"import sys; sys.modules['jax'] = None; from itn_jax.cli import main; main({command.split()})"
+    done = subprocess.run([sys.executable, "-c", code], input="", capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and f"itn-jax[{extra}]" in done.stderr

@@ -14,7 +14,8 @@ import typer
 import itn_jax
 from itn_jax import cli
 
-CHANGED = {"--count = 400000"}  # It is still that, but for files of one's own. docs/upgrading.md says so.
+# Defaults whose change is in docs/upgrading.md.
+CHANGED = {"--count = 400000", "--output = 'text'"}
 
 
 def arguments(function):

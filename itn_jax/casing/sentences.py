@@ -17,9 +17,9 @@ _LONGEST_ABBREVIATION = 12
 
 
 @functools.cache
-def _words(role: str) -> frozenset[str]:
+def listed_words(*roles: str) -> frozenset[str]:
     rows = files.read_rows(Path(__file__).with_name("sentence_words.tsv"))
-    return frozenset(word for _, (name, words) in rows if name == role for word in words.split())
+    return frozenset(word for _, (name, words) in rows if name in roles for word in words.split())
 
 
 def _ends_sentence(line: str, found: re.Match[str]) -> bool:
@@ -31,14 +31,14 @@ def _ends_sentence(line: str, found: re.Match[str]) -> bool:
     if marks.startswith(".."):  # A pause.
         return False
     if marks != ".":  # In `"help!" was a hit` and `"why?" she asked`, the sentence goes on.
-        return not closers or following in _words("opener")
+        return not closers or following in listed_words("opener")
     before = _LAST_WORD.search(line[max(found.start() - _LONGEST_ABBREVIATION, 0) : found.start()])
     word = before[0].lower() if before else ""
-    if word in _words("never"):
+    if word in listed_words("never"):
         return False
-    if word in _words("maybe") or (_INITIALS.fullmatch(word) and word != "i"):
-        return following in _words("opener") or following in _words("speaker")
-    return not (word in _words("number") and following[:1].isdigit())
+    if word in listed_words("maybe") or (_INITIALS.fullmatch(word) and word != "i"):
+        return following in listed_words("opener") or following in listed_words("speaker")
+    return not (word in listed_words("number") and following[:1].isdigit())
 
 
 def split_sentences(line: str) -> list[str]:

@@ -47,7 +47,8 @@ class Truecaser:
             case that it would have anywhere: "the train left Salem".
         model: A shipped model's name, an exported model, or a training run or checkpoint.
         words: Spellings that win over the model's: a list, or a file of one a line.
-        keep_case: A word that comes with a capital keeps its case, unless its whole line is in capitals.
+        keep_case: A word that comes with a capital keeps its case, unless its line is in capitals or in
+            Title Case. That is the default, but for the intrinsic mode.
     """
 
     def __init__(
@@ -56,13 +57,13 @@ class Truecaser:
         mode: Mode = "sentence",
         model: str | os.PathLike[str] = DEFAULT_MODEL,
         words: str | os.PathLike[str] | Iterable[str] | None = None,
-        keep_case: bool = False,
+        keep_case: bool | None = None,
     ) -> None:
         if mode not in get_args(Mode):
             raise InputError(f"the mode {mode!r} is not one of {', '.join(get_args(Mode))}")
         if not isinstance(model, str | os.PathLike):
             raise TypeError(f"`model` is a shipped model's name or a folder, not {type(model).__name__}")
-        self._keep_case = _flag(keep_case)
+        self._keep_case = mode == "sentence" if keep_case is None else _flag(keep_case)
         user_words = None if words is None else UserWords(words)
         self._restore = functools.partial(
             restore,
@@ -105,7 +106,7 @@ class Truecaser:
                 yield from future.result()
 
 
-def truecase(text: str, *, mode: Mode = "sentence", keep_case: bool = False) -> str:
+def truecase(text: str, *, mode: Mode = "sentence", keep_case: bool | None = None) -> str:
     """Returns `text` with its case restored by the shipped model: "She works at NASA"."""
     return Truecaser(mode=mode, keep_case=keep_case)(text)
 

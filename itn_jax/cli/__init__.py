@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import io
 import os
 import sys
 from typing import Annotated
@@ -11,6 +12,7 @@ import typer
 
 from itn_jax import __version__
 from itn_jax.errors import InputError
+from itn_jax.files import guarding_inputs
 
 _COMMANDS = (
     "normalize",
@@ -62,12 +64,22 @@ def main(arguments: list[str] | None = None) -> None:
     """Runs a subcommand and exits: with status 2 and one message if its input is bad."""
     arguments = sys.argv[1:] if arguments is None else arguments
     collect_seldom()
+    _write_utf8()
     try:
-        _app(arguments)(arguments, prog_name="itn-jax")
+        with guarding_inputs():
+            _app(arguments)(arguments, prog_name="itn-jax")
     except InputError as error:
         _fail(str(error))
     except OSError as error:
         _fail(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error))
+
+
+def _write_utf8() -> None:
+    """On Windows a pipe is in the system's code page, which has no Tamil, and line ends are changed."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _fail(message: str) -> None:

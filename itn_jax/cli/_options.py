@@ -22,8 +22,11 @@ Words = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your spellings, one a line. They win over the truecaser.")
 ]
 KeepCase = Annotated[
-    bool,
-    typer.Option("--keep-case", help="A word with a capital keeps its case, unless its line is in capitals."),
+    bool | None,
+    typer.Option(
+        "--keep-case/--no-keep-case",
+        help="Keep the capitals that words come with. They are kept by default, but for --mode intrinsic.",
+    ),
 ]
 Classes = Annotated[
     str | None,

@@ -1,8 +1,7 @@
 """Where a command's text comes from and goes to: files or standard input, a file or standard output."""
 
 import contextlib
-import functools
-import io
+import glob
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,16 +12,29 @@ import typer
 
 from itn_jax.cli._workers import Workers
 from itn_jax.errors import InputError
-from itn_jax.files import write_whole
+from itn_jax.files import check_not_input, note_input, write_whole
+from itn_jax.files.inputs import File
 from itn_jax.formats import FORMATS
-from itn_jax.formats.outputs import EXTENSIONS, choose_output, convert_file
+from itn_jax.formats.chunks import FileOptions
+from itn_jax.formats.destinations import EXTENSIONS
+from itn_jax.formats.outputs import Conversion, convert_to_file
 from itn_jax.formats.subtitles.making import LINE_LENGTH
 from itn_jax.text.results import Result
 from itn_jax.text.words import LONG_PAUSE, Passage, recased, running_on
 
+
+def expanded(paths: list[Path] | None) -> list[Path]:
+    """Expands each pattern that names no file itself, since the shells of Windows do not."""
+    found: list[Path] = []
+    for path in paths or ():
+        matches = [] if path.exists() else sorted(glob.glob(str(path)))  # noqa: PTH207
+        found += list(map(Path, matches)) or [path]
+    return found
+
+
 Files = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[FILE]...", help="UTF-8 files. Standard input without any, or for `-`."),
+    typer.Argument(metavar="[FILE]...", callback=expanded, help="Standard input without any, or for `-`."),
 ]
 Destination = Annotated[
     str | None,  # A Path would lose the last slash, which says that a folder is meant.
@@ -31,8 +43,11 @@ Destination = Annotated[
 Format = Annotated[
     str | None,
     typer.Option(
-        "--format", metavar="NAME", help=f"{', '.join(FORMATS)}. By default, by the file's extension."
+        "--format", metavar="NAME", help=f"{', '.join(FORMATS)}. By default, by the file's content and name."
     ),
+]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", help="Of a file without a byte order mark, such as cp1252.")
 ]
 Field = Annotated[str, typer.Option(metavar="NAME", help="The text's key or column in jsonl, csv and tsv.")]
 
@@ -49,6 +64,7 @@ NowField = Annotated[
 
 _PROGRESS_FROM_BYTES = 1_000_000
 _STANDARD = Path("-")
+_STDIN, _STDOUT = 0, 1
 
 
 class Recasing(NamedTuple):
@@ -62,37 +78,34 @@ class Recasing(NamedTuple):
 
 
 def transcribe(
-    files: Sequence[Path] | None,
-    destination: str | None,
-    workers: Workers,
-    file_format: str | None,
-    field: str,
-    output: str | None = None,
-    *,
-    line_length: int | None = None,
-    now_field: str | None = None,
-    redact: bool = False,
+    files: Sequence[Path] | None, destination: str | None, workers: Workers, options: FileOptions
 ) -> None:
-    """Converts every input, and writes it in its own format or as `output`."""
+    """Converts every input, and writes it in its own format or as `options` say."""
     files = files or [_STANDARD]
-    targets = _targets(files, destination, EXTENSIONS.get(output))
-    outputs = [
-        choose_output(*pair, file_format, output, line_length) for pair in zip(files, targets, strict=True)
-    ]
+    for path in files:
+        note_input(_file(path), is_converted=True)
     pool = workers if workers.jobs > 1 else None
-    run = functools.partial(
-        convert_file, line_length=line_length, now_field=now_field, redact=redact, pool=pool
-    )
     line_end = ""  # What the last file on standard output lacks, should another follow.
-    for path, target, own_output in zip(files, targets, outputs, strict=True):
-        name = "standard input" if path == _STANDARD else str(path)
-        with _reading(path) as stream, open_output(target) as sink:
+    for path, target in zip(files, _targets(files, destination, EXTENSIONS.get(options.output)), strict=True):
+        name = name_of(path)
+        if target:
+            convert_to_file(reading(path), _file(path), name, target, workers.convert, options, pool)
+            continue
+        with reading(path) as stream, _standard_output() as sink:
             sink.write(line_end)
             line_end = ""
-            for text in filter(None, run(stream, name, workers.convert, file_format, field, own_output)):
+            for text in filter(None, Conversion(stream, name, workers.convert, options, pool=pool)):
                 sink.write(text)
                 sink.flush()
-                line_end = "" if target or text.endswith(("\n", "\r")) else "\n"
+                line_end = "" if text.endswith(("\n", "\r")) else "\n"
+
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == _STANDARD else str(path)
+
+
+def _file(path: Path) -> File:
+    return _STDIN if path == _STANDARD else path
 
 
 def open_output(path: str | Path | None) -> contextlib.AbstractContextManager[TextIO]:
@@ -113,7 +126,7 @@ def _targets(files: Sequence[Path], destination: str | None, extension: str | No
 
 
 @contextlib.contextmanager
-def _reading(path: Path) -> Iterator[BinaryIO]:
+def reading(path: Path) -> Iterator[BinaryIO]:
     if path == _STANDARD:
         if sys.stdin is None:
             raise InputError("standard input is closed; name a file to read")
@@ -132,6 +145,5 @@ def _reading(path: Path) -> Iterator[BinaryIO]:
 def _standard_output() -> Iterator[TextIO]:
     if sys.stdout is None:
         raise InputError("standard output is closed; name a file to write with -o")
-    assert isinstance(sys.stdout, io.TextIOWrapper)
-    sys.stdout.reconfigure(encoding="utf-8", newline="")
+    check_not_input(_STDOUT, "standard output")
     yield sys.stdout

@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from itn_jax.cli._options import Classes, LexiconFile
+from itn_jax.cli._streams import expanded
 from itn_jax.errors import InputError
+from itn_jax.files import check_not_input, note_input
 
 
 def command(
@@ -15,7 +17,9 @@ def command(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Your transcripts. Without any, those of the corpus folder."
+            metavar="[FILE]...",
+            callback=expanded,
+            help="Your transcripts. Without any, those of the corpus folder.",
         ),
     ] = None,
     data_dir: Annotated[
@@ -52,6 +56,9 @@ def command(
 
     if own_lexicon and not bootstrapped:
         raise InputError("--own-lexicon needs --bootstrapped, which names the run")
+    for path in filter(None, [*(files or ()), lexicon]):  # So that a refusal comes before the work.
+        note_input(path)
+    check_not_input(destination, destination)
     examples = recipe.augment(
         files or (),
         find_data_dir(data_dir),

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from itn_jax.cli._streams import Field, Format
+from itn_jax.cli._streams import Encoding, Field, Format, expanded, name_of, reading
 from itn_jax.data import corpora
 from itn_jax.data.overlap import HeldOut
 from itn_jax.errors import InputError, needs_extra
-from itn_jax.formats import find_reader
-from itn_jax.formats.chunks import Input
+from itn_jax.files import note_input
+from itn_jax.formats.chunks import FileOptions, Input
+from itn_jax.formats.detection import find_format
+from itn_jax.formats.outputs import chunks_of
 from itn_jax.formats.parts import joined
 from itn_jax.languages.entries import read_entries
 
@@ -31,7 +33,9 @@ def command(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Transcripts; - is standard input. By default the corpus's ta/pool."
+            metavar="[FILE]...",
+            callback=expanded,
+            help="Transcripts; - is standard input. By default the corpus's ta/pool.",
         ),
     ] = None,
     start: Annotated[
@@ -62,6 +66,7 @@ def command(
     ] = None,
     file_format: Format = None,
     field: Field = "text",
+    encoding: Encoding = "utf-8",
     data_dir: Annotated[
         Path | None,
         typer.Option(
@@ -88,8 +93,10 @@ def command(
     _note("Reading the transcripts")
     held_out = HeldOut.from_corpus(data_dir)
 
+    options = FileOptions(file_format, field, encoding, output="text")
+
     def read(paths: list[Path]) -> list[str]:
-        distinct = dict.fromkeys(text for path in paths for text in _texts(path, file_format, field))
+        distinct = dict.fromkeys(text for path in paths for text in _texts(path, options))
         return [text for text in distinct if text and text not in held_out]
 
     sentences = read(files)
@@ -110,12 +117,14 @@ def command(
     print(f"{folder / BOOTSTRAPPED}: {bootstrapped:,} of {len(sentences):,} sentences")
 
 
-def _texts(path: Path, file_format: str | None, field: str) -> Iterator[str]:
+def _texts(path: Path, options: FileOptions) -> Iterator[str]:
     if path.suffix == ".xz":
         yield from corpora.read_sentences(path)
         return
-    with sys.stdin.buffer if path == Path("-") else path.open("rb") as stream:
-        for chunk in find_reader(path.name, file_format)(Input(str(path), stream, field)):
+    note_input(path)
+    with reading(path) as stream:
+        source = Input(name_of(path), stream, options)
+        for chunk in chunks_of(source, find_format(source)):
             yield from (stretch.passage.text.strip() for stretch in joined(chunk.parts))
 
 

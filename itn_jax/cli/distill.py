@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from itn_jax.casing.truecaser import DISTILLATION_PREFIX
+from itn_jax.cli._streams import expanded
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="UTF-8 text, plain or .xz.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", callback=expanded, help="UTF-8 text, plain or .xz.")
+    ],
     teacher: Annotated[str, typer.Option(metavar="NAME|DIR", help="The truecaser that labels it.")],
     folder: Annotated[
         Path, typer.Option("-o", "--out", metavar="DIR", help="Where the shards go. Finished ones are kept.")

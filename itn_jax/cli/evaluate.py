@@ -28,13 +28,15 @@ def command(
     errors: Annotated[bool, typer.Option("--errors", help="List each missed and each wrong entity.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Short for --output json.")] = False,
     output: Annotated[
-        Literal["text", "json", "html"], typer.Option(help="html is a page of the errors.")
-    ] = "text",
+        Literal["text", "json", "html"] | None,
+        typer.Option(help="html is a page of the errors. By default, as -o is named, or else text."),
+    ] = None,
 ) -> None:
     """Score a model: precision, recall and F1 by class, I-WER and N-WER."""
     from itn_jax.evaluation.labelled import labels_of, read_labelled
     from itn_jax.evaluation.report import build_report, report_lines, report_page
 
+    form = output or Path(destination or "").suffix.lower()[1:]
     sentences = read_labelled(labelled)
     if classes is None and (more := {it.kind for s in sentences for it in s.labels} - set(KINDS)):
         raise InputError(f"{labelled} has labels of the class {min(more)}; add --classes all")
@@ -47,11 +49,11 @@ def command(
         )
         results = normalizer.batch(sentence.text for sentence in sentences)
         systems.append((name or "default", [labels_of(result.entities) for result in results]))
-    report = build_report(sentences, systems, errors=errors or output == "html")
+    report = build_report(sentences, systems, errors=errors or form == "html")
     with open_output(destination) as sink:
-        if as_json or output == "json":
+        if as_json or form == "json":
             print(json.dumps(report, ensure_ascii=False, indent=2), file=sink)
-        elif output == "html":
+        elif form == "html":
             sink.writelines(report_page(report, f"Errors on {labelled.name}"))
         else:
             sink.writelines(f"{line}\n" for line in report_lines(report))

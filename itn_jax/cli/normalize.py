@@ -8,9 +8,10 @@ import typer
 
 import itn_jax
 from itn_jax.cli._options import Classes, DropFillers, Jobs, KeepCase, Lang, LexiconFile, MinConfidence, Model
-from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, NowField, transcribe
+from itn_jax.cli._streams import Destination, Encoding, Field, Files, Format, LineLength, NowField, transcribe
 from itn_jax.cli._workers import Workers
-from itn_jax.formats.outputs import Output
+from itn_jax.formats.chunks import FileOptions
+from itn_jax.formats.destinations import Output
 from itn_jax.semiotics.resolving import Preference
 
 
@@ -21,6 +22,7 @@ def command(
     model: Model = None,
     file_format: Format = None,
     field: Field = "text",
+    encoding: Encoding = "utf-8",
     output: Annotated[
         Output | None,
         typer.Option(
@@ -30,9 +32,7 @@ def command(
     line_length: LineLength = None,
     readable: Annotated[
         bool,
-        typer.Option(
-            "--readable", help="All that a reader wants: --classes all --punctuate --truecase --keep-case."
-        ),
+        typer.Option("--readable", help="All that a reader wants: --classes all --punctuate --truecase."),
     ] = False,
     classes: Classes = None,
     redact: Annotated[
@@ -42,7 +42,7 @@ def command(
         bool, typer.Option("--punctuate", help="Restore commas, periods and question marks as well.")
     ] = False,
     truecase: Annotated[bool, typer.Option("--truecase", help="Restore letter case as well.")] = False,
-    keep_case: KeepCase = False,
+    keep_case: KeepCase = None,
     drop_fillers: DropFillers = False,
     words: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --truecase: your spellings, one a line.")
@@ -90,18 +90,9 @@ def command(
         readable=readable,
         drop_fillers=drop_fillers,
     )
+    options = FileOptions(file_format, field, encoding, output, line_length, now_field, redact)
     with Workers(normalizer, jobs) as workers:
-        transcribe(
-            files,
-            destination,
-            workers,
-            file_format,
-            field,
-            output,
-            line_length=line_length,
-            now_field=now_field,
-            redact=redact,
-        )
+        transcribe(files, destination, workers, options)
     if rejected := workers.rejected_blocks:
         print(
             f"itn-jax: blocks left spoken because they did not fit the input: {rejected:,}", file=sys.stderr

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from itn_jax.cli._options import DropFillers, Jobs, KeepCase, Lang, Words
-from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, transcribe
+from itn_jax.cli._streams import Destination, Encoding, Field, Files, Format, LineLength, Readable, transcribe
 from itn_jax.cli._workers import Workers
+from itn_jax.formats.chunks import FileOptions
 from itn_jax.pipeline import Punctuation
 
 
@@ -20,11 +21,12 @@ def command(
             metavar="NAME|DIR", help="A punctuator for every line. By default, each language's own."
         ),
     ] = None,
-    keep_case: KeepCase = False,
+    keep_case: KeepCase = None,
     words: Words = None,
     drop_fillers: DropFillers = False,
     file_format: Format = None,
     field: Field = "text",
+    encoding: Encoding = "utf-8",
     output: Readable = None,
     line_length: LineLength = None,
     jobs: Jobs = 1,
@@ -32,4 +34,6 @@ def command(
     """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
     punctuation = Punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
     with Workers(punctuation, jobs) as workers:
-        transcribe(files, destination, workers, file_format, field, output, line_length=line_length)
+        transcribe(
+            files, destination, workers, FileOptions(file_format, field, encoding, output, line_length)
+        )

@@ -6,8 +6,19 @@ import typer
 
 from itn_jax.casing.truecaser import DEFAULT_MODEL, Mode, Truecaser
 from itn_jax.cli._options import Jobs, KeepCase, Words
-from itn_jax.cli._streams import Destination, Field, Files, Format, LineLength, Readable, Recasing, transcribe
+from itn_jax.cli._streams import (
+    Destination,
+    Encoding,
+    Field,
+    Files,
+    Format,
+    LineLength,
+    Readable,
+    Recasing,
+    transcribe,
+)
 from itn_jax.cli._workers import Workers
+from itn_jax.formats.chunks import FileOptions
 
 
 def command(
@@ -16,13 +27,14 @@ def command(
     mode: Annotated[
         Mode, typer.Option(help="Capitalise sentence starts, or give each word the case it has anywhere.")
     ] = "sentence",
-    keep_case: KeepCase = False,
+    keep_case: KeepCase = None,
     words: Words = None,
     model: Annotated[
         str, typer.Option(metavar="NAME|DIR", help="A shipped model, an exported one, or a training run.")
     ] = DEFAULT_MODEL,
     file_format: Format = None,
     field: Field = "text",
+    encoding: Encoding = "utf-8",
     output: Readable = None,
     line_length: LineLength = None,
     jobs: Jobs = 1,
@@ -30,4 +42,6 @@ def command(
     """Restore the letter case of English text, and change nothing else."""
     truecaser = Truecaser(mode=mode, model=model, words=words, keep_case=keep_case)
     with Workers(Recasing(truecaser.batch), jobs) as workers:
-        transcribe(files, destination, workers, file_format, field, output, line_length=line_length)
+        transcribe(
+            files, destination, workers, FileOptions(file_format, field, encoding, output, line_length)
+        )

@@ -1,14 +1,15 @@
 """Whether two models differ by more than chance, from their outcomes on the same sentences."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 
 from itn_jax.evaluation.entities import Outcome
 
 _SHUFFLES = 9999
+_STEPS = 200_000
 
 
 class Significance(NamedTuple):
@@ -37,7 +38,17 @@ def _t_test(first: np.ndarray, second: np.ndarray) -> float:
     gaps = first - second
     if np.ptp(gaps) == 0:  # Without variance the statistic is undefined.
         return float(gaps[0] == 0 or len(gaps) == 1)
-    return float(stats.ttest_rel(first, second).pvalue)
+    return _student_p(abs(gaps.mean()) / gaps.std(ddof=1) * math.sqrt(len(gaps)), len(gaps) - 1)
+
+
+def _student_p(t: float, freedom: int) -> float:
+    """Returns the chance of a statistic as far from 0 as `t`. SciPy would double the size of an install.
+
+    With t = √freedom · tan(angle), the density of the angle is a power of its cosine.
+    """
+    angles = np.linspace(math.atan(t / math.sqrt(freedom)), math.pi / 2, _STEPS)
+    whole = math.sqrt(math.pi) / 2 * math.exp(math.lgamma(freedom / 2) - math.lgamma((freedom + 1) / 2))
+    return min(float(np.trapezoid(np.cos(angles) ** (freedom - 1), angles)) / whole, 1.0)
 
 
 def _f1(counts: np.ndarray) -> np.ndarray:

@@ -1,41 +1,39 @@
 """Transcript files: each format is read, and written back with only its text changed."""
 
 import importlib
-from pathlib import PurePath
+from typing import NamedTuple
 
-from itn_jax.errors import InputError
 from itn_jax.formats.chunks import Reader
 
-# Each format's module and reader. A recogniser's JSON is told by its keys, whichever name it is given.
-_READERS = {
-    "text": ("lines", "read_text"),
-    "kaldi": ("lines", "read_kaldi"),
-    "jsonl": ("manifest", "read_manifest"),
-    "csv": ("table", "read_csv"),
-    "tsv": ("table", "read_tsv"),
-    "srt": ("subtitles.rewriting", "read_srt"),
-    "vtt": ("subtitles.rewriting", "read_vtt"),
-    "ctm": ("ctm", "read_ctm"),
-    "json": ("recognisers.documents", "read_json"),
-    "whisper": ("recognisers.documents", "read_recogniser"),
-    "vosk": ("recognisers.documents", "read_recogniser"),
+
+class Format(NamedTuple):
+    reader: str  # A module and a function. Only the one that is needed is imported.
+    extensions: tuple[str, ...]  # Those of a file that holds it.
+    for_people: bool = False  # Editors, players and spreadsheets know UTF-8 by its byte order mark.
+
+    @property
+    def read(self) -> Reader:
+        module, _, function = self.reader.rpartition(".")
+        reader: Reader = getattr(importlib.import_module(f"{__name__}.{module}"), function)
+        return reader
+
+
+_JSON = (".json", ".jsonl", ".ndjson", ".json3")
+FORMATS = {
+    "text": Format("lines.read_text", (".txt", ".text"), for_people=True),
+    "wrapped": Format("wrapped.read_wrapped", (".txt", ".text"), for_people=True),
+    "stamped": Format("stamped.read_stamped", (".txt", ".text", ".sbv", ".lrc"), for_people=True),
+    "kaldi": Format("lines.read_kaldi", (".txt", ".text")),
+    "trn": Format("lines.read_trn", (".txt", ".text", ".trn")),
+    "stm": Format("stamped.read_stm", (".stm",)),
+    "ctm": Format("ctm.read_ctm", (".ctm",)),
+    "csv": Format("table.read_csv", (".csv",), for_people=True),
+    "tsv": Format("table.read_tsv", (".tsv",), for_people=True),
+    "srt": Format("subtitles.rewriting.read_srt", (".srt",), for_people=True),
+    "vtt": Format("subtitles.rewriting.read_vtt", (".vtt",), for_people=True),
+    "jsonl": Format("manifest.read_manifest", _JSON),
+    "json": Format("recognisers.documents.read_json", _JSON),
+    # A recogniser's JSON is told by its keys, whichever of these names it is given.
+    "whisper": Format("recognisers.documents.read_recogniser", _JSON),
+    "vosk": Format("recognisers.documents.read_recogniser", _JSON),
 }
-FORMATS = tuple(_READERS)
-_EXTENSIONS = {".text": "kaldi", ".ndjson": "jsonl"} | {
-    f".{name}": name for name in ("jsonl", "csv", "tsv", "srt", "vtt", "ctm", "json")
-}
-
-
-def find_format(file_name: str, chosen: str | None) -> str:
-    """Returns the `chosen` format or, without one, that of the file's extension."""
-    if chosen is not None and chosen not in FORMATS:
-        raise InputError(f"unknown format {chosen!r}; choose from {', '.join(FORMATS)}")
-    return chosen or _EXTENSIONS.get(PurePath(file_name).suffix.lower(), "text")
-
-
-def find_reader(file_name: str, chosen: str | None) -> Reader:
-    name = find_format(file_name, chosen)
-    is_guessed = name == "jsonl" and not chosen  # Recognisers write a result a line too.
-    module, function = ("recognisers.documents", "read_json_lines") if is_guessed else _READERS[name]
-    reader: Reader = getattr(importlib.import_module(f"{__name__}.{module}"), function)
-    return reader

@@ -3,17 +3,25 @@
 import dataclasses
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import BinaryIO, NamedTuple, Protocol
 
+import regex
+
 from itn_jax.errors import InputError
-from itn_jax.files import BATCH_BYTES, Line, decode_batches
+from itn_jax.files import UTF8, Decoded, Line, line_batches
+from itn_jax.files.decoding import BAD_BYTE, BOM, CHUNK_BYTES
 from itn_jax.formats.parts import Joined, Part, joined
 from itn_jax.text.entities import Entity
 from itn_jax.text.results import Edit, Result
 from itn_jax.text.words import Passage
 
 Converter = Callable[[Sequence[Passage]], Sequence[Result]]
+_ENCODING_ADVICE = "name the file's encoding, as in --encoding cp1252 or --encoding utf-16le"
+_LINE_END = re.compile(r"\r\n?|\n")
+_LONGEST_HEAD = 1 << 20  # Characters.
+_PROSE = regex.compile(r"(?:\b[\p{L}\p{M}]++,? ){2}[\p{L}\p{M}]++\b(?![.\-_/]\w)")
 
 
 class Pool(Protocol):
@@ -86,33 +94,73 @@ class Chunk(NamedTuple):
     write_lines: Callable[[list[str]], str] | None = None
 
 
+@dataclasses.dataclass(frozen=True)
+class FileOptions:
+    """How a file is to be read and written. The fields are those of `itn-jax normalize`.
+
+    With `redact`, writing back leaves no trace of what the converter masks.
+    """
+
+    format: str | None = None
+    field: str = "text"
+    encoding: str = UTF8
+    output: str | None = None
+    line_length: int | None = None
+    now_field: str | None = None
+    redact: bool = False
+
+
 class Input:
     """A file, and how it is to be read.
 
     Attributes:
       convert: for a reader that must convert more than its parts, or see where it may cut them.
-      redact: whether writing back must leave no trace of what `convert` masks.
+      output: what it will be written as, or None for its own format.
       arrivals: how many batches of lines have been read.
+      prose_line: the first line so far that has three words in a row.
     """
 
     def __init__(
         self,
         name: str,
         stream: BinaryIO,
-        field: str = "text",
-        *,
-        now_field: str | None = None,
+        options: FileOptions,
         convert: Converter = unchanged,
-        redact: bool = False,
-        batch_bytes: int = BATCH_BYTES,
+        chunk_bytes: int = CHUNK_BYTES,
     ) -> None:
-        self.name, self.field, self.now_field = name, field, now_field
-        self.convert, self.redact, self.arrivals = convert, redact, 0
-        self._batches = decode_batches(stream, name, batch_bytes)
+        self.name, self.convert, self.arrivals = name, convert, 0
+        self.format, self.field, self.output = options.format, options.field, options.output
+        self.now_field, self.redact = options.now_field, options.redact
+        self.prose_line: int | None = None
+        self.decoded = Decoded(stream, options.encoding, chunk_bytes)
+        self._head: str | None = None
+        self._batches = line_batches(self.decoded, name, _ENCODING_ADVICE)
+
+    @property
+    def needs_times(self) -> bool:
+        return self.output in ("srt", "vtt")
+
+    def head(self) -> str:
+        """Returns the start of the text, and leaves it to be read. It must be asked for before any line.
+
+        That is whatever has arrived once one line has, or two if the first is the "1" that starts an SRT.
+        """
+        if self._head is None:
+            read = ""
+            for piece in self.decoded.pieces:
+                read += piece
+                lines = read[: max(read.rfind("\n"), read.rfind("\r")) + 1]
+                if (lines and lines.strip(f"{BOM} \r\n") != "1") or len(read) > _LONGEST_HEAD:
+                    break
+            self.decoded.pieces = itertools.chain([read], self.decoded.pieces)
+            self._head = read.removeprefix(BOM)
+        return self._head
 
     def batches(self) -> Iterator[list[Line]]:
         for batch in self._batches:
             self.arrivals += 1
+            if self.prose_line is None:
+                self.prose_line = next((line.number for line in batch if _PROSE.search(line.text)), None)
             yield batch
 
     def lines(self) -> Iterator[Line]:
@@ -128,13 +176,30 @@ class Input:
         self._batches = itertools.chain(read, self._batches)
         return texts[:count]
 
-    def whole(self) -> tuple[str, str]:
-        """Returns the byte-order mark, if there is one, and all the text after it."""
-        text = "".join([line.bom + line.text + line.end for line in self.lines()])
-        return ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    def whole(self, most_bytes: int | None = None, *, checked: bool = True) -> tuple[str, str]:
+        """Returns the byte order mark, if there is one, and all the text after it, however long its lines."""
+        pieces = []
+        for piece in self.decoded.pieces:
+            pieces.append(piece)
+            if most_bytes and self.decoded.size > most_bytes:
+                raise InputError(f"{self.name}: it has over {most_bytes:,} bytes, too many to hold; split it")
+        text = "".join(pieces)
+        if checked:
+            self.check_bytes(text)
+        if prose := _PROSE.search(text):
+            self.prose_line = _line_at(text, prose.start())
+        return (BOM, text[1:]) if text.startswith(BOM) else ("", text)
+
+    def check_bytes(self, text: str) -> None:
+        if bad := BAD_BYTE.search(text):
+            raise self.error(_line_at(text, bad.start()), f"{self.decoded.cause(bad[0])}; {_ENCODING_ADVICE}")
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")
+
+
+def _line_at(text: str, offset: int) -> int:
+    return sum(1 for _ in _LINE_END.finditer(text, 0, offset)) + 1
 
 
 Reader = Callable[[Input], Iterator[Chunk]]

@@ -14,14 +14,21 @@ from itn_jax.formats.timed_words import Merged, merge_words
 
 _FIELD = re.compile(r"\S+")
 _NUMBER = re.compile(r"-?(?:[0-9]{1,12}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE](?:-[0-9]{1,2}|\+?0?[0-9]))?")
-_START, _DURATION, _WORD, _CONFIDENCE, _SPEAKER = 2, 3, 4, 5, 7
+_START, _DURATION, _WORD, _CONFIDENCE, _TYPE, _SPEAKER = range(2, 8)
 _COMMENTS = (";;", "#")
 _NOBODY = ("NA", "<NA>", "null", "unknown")
+_NOT_SPOKEN = ("non-lex", "misc", "noscore")  # Of the types in the seventh field.
+# Silence, a sound, an empty alternative. What stands for a word that was not made out is not among them.
+_SYMBOL = re.compile(
+    r"(?![<\[](?:unk|oov|spoken|inaudible|unintelligible))(?:<[^<>]*>|\[[^\[\]]*\])|!sil|\+\+\w+\+\+|@", re.I
+)
+_PRONUNCIATION = re.compile(r"(?<=\w)\(\d{1,2}\)$")  # Sphinx writes "works(2)" for the second.
 
 
 class _Row(NamedTuple):
     line: Line
     parts: tuple[Part, ...] = ()  # Its word, if it has one.
+    is_silence: bool = False
 
 
 def read_ctm(source: Input) -> Iterator[Chunk]:
@@ -29,27 +36,35 @@ def read_ctm(source: Input) -> Iterator[Chunk]:
 
 
 def _rows(source: Input) -> Iterator[_Row]:
+    """Of SCTK's alternative words a reader is shown the first. To be written back, each stands alone."""
     joiner: str | None = " "
+    is_second_choice = False
     for line in source.lines():
         fields = line.text.split()
         if not fields or fields[0].startswith(_COMMENTS):
             yield _Row(line._replace(text="", end="") if fields and source.redact else line)
         elif len(fields) <= _WORD:
             raise source.error(line.number, "expected a recording, a channel, a start, a duration and a word")
-        elif fields[_START] == "*":  # SCTK's marks around alternative words.
-            joiner = None
+        elif fields[_START] == "*":
+            is_second_choice = bool(source.output) and fields[_WORD].upper() == "<ALT>"
+            joiner = joiner if source.output else None
             yield _Row(line)
         else:
-            start, duration = (
-                _seconds(source, line, fields[_START]),
-                _seconds(source, line, fields[_DURATION]),
-            )
-            confidence = float(fields[_CONFIDENCE]) if _is_rated(fields) else None
-            origin = _origin(*fields[:_START], " ".join(fields[_SPEAKER:]))
-            yield _Row(
-                line, (Part(fields[_WORD], joiner, start, round(start + duration, 9), confidence, origin),)
-            )
-            joiner = " "
+            part = _part(source, line, fields)._replace(joiner=joiner)
+            is_sound = "".join(fields[_TYPE : _TYPE + 1]).lower() in _NOT_SPOKEN
+            if is_second_choice or is_sound or _SYMBOL.fullmatch(part.text):
+                yield _Row(line, is_silence=part.text.lower() in ("<eps>", "<sil>", "!sil"))
+            else:
+                yield _Row(line, (part,))
+                joiner = " "
+
+
+def _part(source: Input, line: Line, fields: list[str]) -> Part:
+    start, duration = (_seconds(source, line, fields[place]) for place in (_START, _DURATION))
+    confidence = float(fields[_CONFIDENCE]) if _is_rated(fields) else None
+    origin = _origin(*fields[:_START], " ".join(fields[_SPEAKER:]))
+    text = _PRONUNCIATION.sub("", fields[_WORD]) if fields[_WORD].endswith(")") else fields[_WORD]
+    return Part(text, " ", start, round(start + duration, 9), confidence, origin)
 
 
 @functools.lru_cache(maxsize=256)
@@ -70,13 +85,16 @@ def _is_rated(fields: list[str]) -> bool:
 def _write(rows: list[_Row], converted: Converted) -> str:
     lines = [row.line for row in rows if row.parts]
     written: dict[int, list[str]] = {line.number: [] for line in lines}
+    silences = {row.line.number: row.line.text.split()[:_START] for row in rows if row.is_silence}
     for stretch, result in converted.pairs:
         for merged in merge_words([part.text for part in stretch.parts], stretch.split(result)):
             own = [lines[index] for index in stretch.indices[merged.first : merged.last + 1]]
             is_same = len(own) == 1 and merged.text == stretch.parts[merged.first].text
             written[own[0].number].append(own[0].text if is_same else _row(own, merged))
+            inside = range(own[0].number, own[-1].number)  # A silence there is now part of the word.
+            written |= {n: [] for n in inside if silences.get(n) == list(stretch.origin.track)}
     between = rows[0].line.end or "\n" if rows else ""
-    kept = ((line, written.get(line.number, [line.text])) for line, _ in rows)
+    kept = ((line, written.get(line.number, [line.text])) for line, *_ in rows)
     return "".join(line.bom + between.join(new) + line.end * bool(new) for line, new in kept)
 
 

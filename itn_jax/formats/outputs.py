@@ -3,95 +3,130 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, Literal, TypeVar, get_args
+from typing import BinaryIO, TypeVar, get_args
 
 from itn_jax.errors import InputError
-from itn_jax.files import BATCH_BYTES
-from itn_jax.formats import find_format, find_reader, reports
-from itn_jax.formats.chunks import Chunk, Converted, Converter, Input, Pool
+from itn_jax.files import write_whole
+from itn_jax.files.decoding import CHUNK_BYTES
+from itn_jax.files.inputs import File
+from itn_jax.formats import FORMATS, reports
+from itn_jax.formats.chunks import Chunk, Converted, Converter, FileOptions, Input, Pool
+from itn_jax.formats.destinations import SUBTITLES, Output, named_output
+from itn_jax.formats.detection import find_format
 from itn_jax.formats.phrases import Turn
 from itn_jax.formats.redaction import Secrets, without_secrets
 from itn_jax.formats.subtitles.making import LINE_LENGTH, make_subtitles
 from itn_jax.text.results import Result
 from itn_jax.text.words import Passage
 
-Output = Literal["markup", "jsonl", "html", "text", "srt", "vtt"]
-EXTENSIONS: dict[str | None, str] = {
-    output: ".txt" if output in ("markup", "text") else f".{output}" for output in get_args(Output)
-}
 T = TypeVar("T")
-_SUBTITLES = ("srt", "vtt")
 _HAVE_RECORDS = ("jsonl", "json", "csv", "tsv")
 
 
-def choose_output(
-    source: Path,
-    destination: Path | None,
-    file_format: str | None,
-    output: str | None,
-    line_length: int | None,
-) -> str | None:
-    """Returns `output`, or the subtitles that `destination` is named for. None is the input's own format.
+class Conversion:
+    """One file on its way through a converter. Iterating gives its output, a piece at a time.
 
-    Subtitles keep their cues when they go to a file of their own kind, unless a `line_length` is given.
+    Args:
+      destination: its name says what to write, if `options` do not.
+      pool: it gives what `convert` does, and the next chunk is under way while one is written. That is not
+        so for a pipe, whose next chunk may be long in coming.
     """
-    own = find_format(source.name, file_format)
-    named = destination.suffix.lower()[1:] if destination else own
-    if output is None and named in _SUBTITLES and (named != own or line_length is not None):
-        output = named
-    is_in_place = destination and destination.is_file() and source.exists() and destination.samefile(source)
-    if is_in_place and output is not None and not (output == own and output in _SUBTITLES):
-        raise InputError(f"{destination}: the {output} output would replace its own input; name another file")
-    return output
+
+    def __init__(
+        self,
+        stream: BinaryIO,
+        name: str,
+        convert: Converter,
+        options: FileOptions,
+        destination: Path | None = None,
+        pool: Pool | None = None,
+    ) -> None:
+        self._convert, self._options = convert, options
+        self._pool = pool if pool and stream.seekable() else None
+        size = CHUNK_BYTES * (2 * pool.jobs if pool else 1)  # Small shares take longer for each line.
+        self.source = source = Input(name, stream, options, self._located, size)
+        self.format = find_format(source)
+        if destination and options.output is None:
+            recut, is_lines = options.line_length is not None, _is_json_lines(source)
+            source.output = named_output(name, self.format, destination, recut=recut, is_lines=is_lines)
+        _check_options(self.format, source.output, options.line_length, options.now_field)
+
+    @property
+    def keeps_format(self) -> bool:
+        output = self.source.output
+        return output is None or (output == self.format and output in SUBTITLES)
+
+    def __iter__(self) -> Iterator[str]:
+        source = self.source
+        read = chunks_of(source, self.format)
+        if self._pool:
+            chunks = _one_ahead((chunk, Converted(chunk.parts, self._started)) for chunk in read)
+        else:
+            chunks = ((chunk, Converted(chunk.parts, self._located)) for chunk in read)
+        if source.output is None:
+            yield from (chunk.write(converted) for chunk, converted in chunks)
+            return
+        if source.redact:
+            chunks = ((chunk, _redacted(converted)) for chunk, converted in chunks)
+        for text in _report(source.name, chunks, source.output, self._options.line_length or LINE_LENGTH):
+            yield text.encode("utf-8", "backslashreplace").decode()  # JSON can hold half a surrogate pair.
+
+    def _located(self, passages: Sequence[Passage]) -> Sequence[Result]:
+        with _located(self.source.name):
+            return self._convert(passages)
+
+    def _started(self, passages: Sequence[Passage]) -> Iterator[Result]:
+        assert self._pool
+        return _finished(self.source.name, self._pool.start(passages))
 
 
-def convert_file(
-    stream: BinaryIO,
+def convert_to_file(
+    opened: contextlib.AbstractContextManager[BinaryIO],
+    file: File,
     name: str,
+    destination: Path,
     convert: Converter,
-    file_format: str | None = None,
-    field: str = "text",
-    output: str | None = None,
-    *,
-    line_length: int | None = None,
-    now_field: str | None = None,
-    redact: bool = False,
+    options: FileOptions,
     pool: Pool | None = None,
-) -> Iterator[str]:
-    """Yields the output of the file `name`, a piece at a time.
+) -> None:
+    """Writes the conversion of `file`, whole or not at all. In its own format it keeps its encoding."""
+    # The input is closed before the destination is replaced, as Windows replaces no file that is open.
+    with contextlib.ExitStack() as last, opened as stream:
+        conversion = Conversion(stream, name, convert, options, destination, pool)
+        writing = write_whole(destination)
+        if conversion.keeps_format:
+            is_copy = conversion.source.output is None
+            encoding = conversion.source.decoded.encoding if is_copy else "utf-8"
+            marked = FORMATS[conversion.format].for_people
+            writing = write_whole(destination, encoding, marked=marked, conversion_of=file)
+        sink = last.enter_context(writing)
+        for text in conversion:
+            sink.write(text)
+            sink.flush()
 
-    With `redact`, what `convert` writes as "[PHONE]" or the like appears nowhere else either: other copies
-    of the speech are masked too, and its encodings, other hypotheses and comments are dropped.
-    With a `pool`, which gives what `convert` does, the next chunk is under way while one is written. That is
-    not so for a pipe, whose next chunk may be long in coming.
-    """
-    _check_options(find_format(name, file_format), output, line_length, now_field)
 
-    def located(passages: Sequence[Passage]) -> Sequence[Result]:
-        with _located(name):
-            return convert(passages)
+def chunks_of(source: Input, file_format: str) -> Iterator[Chunk]:
+    """Yields what a format's reader does, and refuses a file that has words where it found none."""
+    has_speech = False
+    for chunk in FORMATS[file_format].read(source):
+        has_speech = has_speech or any(part.text.strip() for part in chunk.parts)
+        yield chunk
+    if source.prose_line and not has_speech:
+        cause = f"there are words here, but read as {file_format} the file has no speech"
+        advice = "name their key or column with --field" if file_format in _HAVE_RECORDS else "check --format"
+        raise source.error(source.prose_line, f"{cause}; {advice}")
 
-    def finished(results: Iterable[Result]) -> Iterator[Result]:
-        with _located(name):
-            yield from results
 
-    size = BATCH_BYTES * (2 * pool.jobs if pool else 1)  # Small shares take longer for each line.
-    source = Input(name, stream, field, now_field=now_field, convert=located, redact=redact, batch_bytes=size)
-    read = find_reader(name, file_format)(source)
-    if pool and stream.seekable():
-        started = (
-            (chunk, Converted(chunk.parts, lambda passages: finished(pool.start(passages)))) for chunk in read
-        )
-        chunks = _one_ahead(started)
-    else:
-        chunks = ((chunk, Converted(chunk.parts, located)) for chunk in read)
-    if output is None:
-        yield from (chunk.write(converted) for chunk, converted in chunks)
-        return
-    if redact:
-        chunks = ((chunk, _redacted(converted)) for chunk, converted in chunks)
-    for text in _report(name, chunks, output, line_length or LINE_LENGTH):
-        yield text.encode("utf-8", "backslashreplace").decode()  # JSON can hold half a surrogate pair.
+def _is_json_lines(source: Input) -> bool:
+    """Whether it is a manifest, or has several values a line each. One value alone is a document."""
+    first, _, rest = source.head().strip().partition("\n")
+    is_record = source.format == "jsonl" or '"audio_filepath"' in first or not source.name.endswith("json")
+    return first.rstrip().endswith("}") and (bool(rest) or is_record)
+
+
+def _finished(name: str, results: Iterable[Result]) -> Iterator[Result]:
+    with _located(name):
+        yield from results
 
 
 @contextlib.contextmanager
@@ -120,7 +155,7 @@ def _check_options(
 ) -> None:
     if output is not None and output not in get_args(Output):
         raise InputError(f"unknown output {output!r}; choose from {', '.join(get_args(Output))}")
-    if line_length is not None and output not in _SUBTITLES:
+    if line_length is not None and output not in SUBTITLES:
         raise InputError("--line-length is for subtitles that are made; add --output srt or --output vtt")
     if line_length is not None and line_length < 1:
         raise InputError(f"the line length must be 1 or more, not {line_length}")

@@ -4,11 +4,14 @@ A *phrase* is a written word, or the words that an entity holds together: "we", 
 """
 
 import bisect
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from itn_jax.files import read_rows
 from itn_jax.formats.chunks import moved
 from itn_jax.formats.parts import Joined, Origin
 from itn_jax.punctuation import words
@@ -41,6 +44,13 @@ class Turn(NamedTuple):
     phrases: list[Phrase]
     is_timed: bool
     speaker: str = ""  # The name to show.
+
+
+@functools.cache
+def break_words(role: str) -> frozenset[str]:
+    """Returns the words that breaks.tsv lists under `role`."""
+    rows = read_rows(Path(__file__).with_name("breaks.tsv"))
+    return frozenset(word for _, (name, listed) in rows if name == role for word in listed.split())
 
 
 def mark_of(text: str) -> words.Mark:

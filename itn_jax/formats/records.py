@@ -3,13 +3,17 @@
 import datetime
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from itn_jax.formats.chunks import Input
 from itn_jax.formats.parts import Origin, Part
 from itn_jax.formats.times import read_time
 
 _NAMES_A_THING = re.compile(r"(?:^|[\W_])(?:id|key|name|speaker|(?:file)?(?:path|name)|file|url)$", re.I)
+_NAMES_A_VOICE = re.compile(r"speaker|spk|channel|call|recording|file", re.I)
+_COUNTS_ROWS = re.compile(r"(?:(?:seg|segment|utt|utterance|row|cue)[\W_]?)?id", re.I)
+_FIGURE = re.compile(r"[-\d:.,]*s?")
+_TOUCHING = 0.3  # Seconds between rows. They may be turns, so it is less than between cues.
 _REPORTED = ("text", "written", "entities")
 
 
@@ -23,7 +27,46 @@ def record_part(source: Input, line: int, text: str, others: Mapping[str, object
         identifiers=identifiers,
         now=_now(source, line, others),
     )
-    return Part(text, None, *_times(others), origin=origin)
+    start, end = _times(others)
+    if source.needs_times and start is None and text.strip():
+        cause = "subtitles need times, and this record has no start and end that can be read"
+        raise source.error(line, f"{cause}; mend it, or give --output text")
+    return Part(text, None, start, end, origin=origin)
+
+
+def running_on(parts: Sequence[Part]) -> list[Part]:
+    """Returns the parts of a table's rows, joined where times touch and nothing shows another speaker.
+
+    Rows that run on have the identifiers of the first, but for the end of the last.
+    """
+    runs: list[list[Part]] = []
+    for part in parts:
+        if runs and _touches(runs[-1][-1], part):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    joined: list[Part] = []
+    for first, *rest in runs:
+        ends = {name: value for part in rest[-1:] for name, value in part.origin.identifiers if name == "end"}
+        origin = first.origin._replace(identifiers=tuple((dict(first.origin.identifiers) | ends).items()))
+        joined += first._replace(origin=origin), *(part._replace(joiner=" ", origin=origin) for part in rest)
+    return joined
+
+
+def _touches(last: Part, part: Part) -> bool:
+    if last.end_time is None or part.start_time is None or not (last.text.strip() and part.text.strip()):
+        return False
+    return abs(part.start_time - last.end_time) < _TOUCHING and _context(last) == _context(part)
+
+
+def _context(part: Part) -> tuple[object, ...]:
+    """Returns what a row says besides its number, its times and its scores: a speaker, a role, a file."""
+    named = [
+        (name, value)
+        for name, value in part.origin.identifiers
+        if _NAMES_A_VOICE.search(name) or not (_COUNTS_ROWS.fullmatch(name) or _FIGURE.fullmatch(str(value)))
+    ]
+    return part.origin.speaker, part.origin.now, named
 
 
 def _identifies(name: str, value: object) -> bool:

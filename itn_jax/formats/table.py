@@ -13,7 +13,7 @@ from typing import NamedTuple
 from itn_jax.errors import InputError
 from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.parts import Part
-from itn_jax.formats.records import record_part
+from itn_jax.formats.records import record_part, running_on
 from itn_jax.formats.redaction import hide_in_records
 from itn_jax.formats.times import are_milliseconds, from_milliseconds
 
@@ -77,7 +77,7 @@ def _read(source: Input, delimiters: str) -> Iterator[Chunk]:
             rows.append(row if source.redact else _Row(row.line, [row.cells[column]]))
     if are_milliseconds(parts):  # As Whisper writes them.
         parts = list(map(from_milliseconds, parts))
-    yield Chunk(parts, functools.partial(_write, source, bom, text, layout, rows))
+    yield Chunk(running_on(parts), functools.partial(_write, source, bom, text, layout, rows))
 
 
 def _names(source: Input, layout: _Layout) -> list[str]:
@@ -192,10 +192,10 @@ def _write(
 
 def _redacted(source: Input, column: int, rows: list[_Row], converted: Converted) -> Iterator[str]:
     """Yields the new text of every cell."""
-    results = [result for _, result in converted.pairs]
+    results = [result for stretch, result in converted.pairs for _ in stretch.parts]
     others = [["" if n == column else cell.text for n, cell in enumerate(row.cells)] for row in rows]
-    for cells, result in zip(hide_in_records(others, results, source.convert), results, strict=True):
-        yield from (result.written if n == column else str(cell) for n, cell in enumerate(cells))
+    for cells, text in zip(hide_in_records(others, results, source.convert), converted.texts(), strict=True):
+        yield from (text if n == column else str(cell) for n, cell in enumerate(cells))
 
 
 def _as_text(cell: str) -> str:

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from itn_jax.formats.parts import Part
 
 _CLOCK = re.compile(r"\s*(?:(?:(\d{1,4}):)?(\d{1,2}):)?(-?\d{1,12}(?:[.,]\d{0,20})?)s?\s*", re.ASCII)
-_LONGEST = 1e12
+_ISO = re.compile(r"PT(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,12}(?:\.\d{1,20})?)S)?", re.ASCII)
+_LONGEST = 1e15
 _SLOWEST_LETTER = 4.0  # Seconds. Nobody speaks so slowly, but everybody takes so many milliseconds.
 
 
 def read_time(value: object) -> float | None:
-    """Reads 1.5, "1.5", "1.500s", "00:00:01,500" and {"seconds": "1", "nanos": 500000000}.
+    """Reads 1.5, "1.5", "1.500s", "00:00:01,500", "PT1.5S" and {"seconds": "1", "nanos": 500000000}.
 
     Raises:
       ValueError: if `value` is neither a time nor empty.
@@ -21,25 +22,25 @@ def read_time(value: object) -> float | None:
         return None
     if isinstance(value, int | float) and abs(value) <= _LONGEST:
         return value
-    if isinstance(value, str) and (clock := _CLOCK.fullmatch(value)):
-        return int(clock[1] or 0) * 3600 + int(clock[2] or 0) * 60 + float(clock[3].replace(",", "."))
+    if isinstance(value, str) and (clock := _CLOCK.fullmatch(value) or _ISO.fullmatch(value)):
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
+        return hours * 3600 + minutes * 60 + seconds
     if isinstance(value, dict) and value.keys() <= {"seconds", "nanos"}:
         return (read_time(value.get("seconds")) or 0) + (read_time(value.get("nanos")) or 0) / 1e9
     raise ValueError(f"{value!r:.40} is not a number of seconds")
 
 
-def time_between(start: object, end: object, share: float) -> object:
-    """Returns the time `share` of the way from `start` to `end`, spelled as they are."""
-    first, last = read_time(start), read_time(end)
-    if first is None or last is None or share in (0, 1):
-        return end if share == 1 else start
-    time = round(first + (last - first) * share, 3)
-    if isinstance(start, dict):
-        return {"seconds": type(start.get("seconds", ""))(int(time)), "nanos": round(time % 1 * 1000) * 10**6}
-    if isinstance(start, str):
-        return f"{time}s" if start.endswith("s") else str(time)
-    is_whole = isinstance(start, int) and isinstance(end, int) and last - first >= 10  # Milliseconds.
-    return round(time) if is_whole else time
+def spelled_like(time: float, like: object, *, is_whole: bool = False) -> object:
+    """Returns `time` as `like` is spelled. With `is_whole`, it counts units that have no fractions."""
+    time = round(time) if is_whole else round(time, 3)
+    if isinstance(like, dict):
+        return {"seconds": type(like.get("seconds", ""))(int(time)), "nanos": round(time % 1 * 1000) * 10**6}
+    if not isinstance(like, str):
+        return float(time) if isinstance(like, float) else time
+    if ":" in like:
+        clock = f"{time // 3600:02.0f}:{time // 60 % 60:02.0f}:{time % 60:06.3f}"
+        return clock.replace(".", ",") if "," in like else clock
+    return f"PT{time}S" if like.startswith("PT") else f"{time}{'s' * like.endswith('s')}"
 
 
 def are_milliseconds(parts: Iterable[Part]) -> bool:

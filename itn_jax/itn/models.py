@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 
-from itn_jax.errors import InputError
+from itn_jax.errors import InputError, needs_extra
 from itn_jax.itn.chooser.recognizer import ChooserRecognizer
 from itn_jax.itn.chooser.scoring import Scorer
 from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
@@ -51,7 +51,8 @@ def network_recognizer(stored: StoredModel, rules: Rules = lexicon_recognizer) -
     if stored.kind == "tagger":
         return TaggerRecognizer(stored, rules(_language(stored)))
     try:
-        return _writing_recognizer(stored, rules(_language(stored)))
+        with needs_extra("large", f"{stored.path}: a model of the kind {stored.kind}"):
+            return _writing_recognizer(stored, rules(_language(stored)))
     except InputError:
         raise
     except Exception as error:  # Flax has a kind for each way in which parameters can be wrong.

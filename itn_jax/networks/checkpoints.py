@@ -49,9 +49,8 @@ def newest(run_dir: Path) -> Path:
 
 def read_params(checkpoint: Path) -> Any:
     """Returns a checkpoint's parameters as NumPy arrays, whatever devices wrote it."""
-    import jax  # Not at the top: an exported model is read with NumPy alone.
-
     with needs_extra("train", f"{checkpoint}: reading a checkpoint"):
+        import jax
         import orbax.checkpoint as ocp
         from etils import epath
     path, handler = epath.Path((checkpoint / ITEM).resolve()), ocp.PyTreeCheckpointHandler()

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from itn_jax.errors import InputError
+from itn_jax.files import check_not_input, note_input
 from itn_jax.networks import checkpoints, vocabularies, weights
 
 FORMAT = 1
@@ -57,6 +58,9 @@ def undescribed(run: Path) -> InputError:
 
 def describe(folder: Path, kind: str, config: Mapping[str, Any], files: Mapping[str, bytes]) -> None:
     """Writes `files` and model.json. A launcher calls this to make its run a model folder."""
+    if not (folder / DESCRIPTION).is_file():  # Else these files are that model's own.
+        for name in files:
+            check_not_input(folder / name, folder / name)
     checksums = {name: zlib.crc32(data) for name, data in files.items()}
     description = {"format": FORMAT, "kind": kind, "config": config, "files": checksums}
     folder.mkdir(parents=True, exist_ok=True)
@@ -115,6 +119,8 @@ def load(model: str | os.PathLike[str]) -> StoredModel:
     folder, checkpoint = _locate(model)
     description = read_description(folder)
     files = {}
+    for name in DESCRIPTION, *description["files"]:
+        note_input(folder / name)
     for name, checksum in description["files"].items():
         if Path(name).name != name or not (folder / name).is_file():
             raise _damaged(folder, f"it has no {name}")

@@ -1,5 +1,6 @@
 """`itn-jax train`: from gin files to the loop."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import gin
 
 from itn_jax import files
+from itn_jax.networks import model_folder
 from itn_jax.training import configuration, loop, starting
 
 CONFIG = "config.gin"
@@ -16,7 +18,9 @@ def launch(
     gin_files: Sequence[str], run_dir: Path, macros: Mapping[str, Any], bindings: Sequence[str]
 ) -> None:
     """Trains the `Job` that the gin files describe, and keeps a copy of its configuration in the run."""
-    configuration.parse(gin_files, macros, bindings)
+    is_resumed = (run_dir / model_folder.DESCRIPTION).is_file()
+    with files.guarding_inputs() if is_resumed else contextlib.nullcontext():  # It may be given its own copy.
+        configuration.parse(gin_files, macros, bindings)
     with configuration.explained():
         job = gin.get_configurable(loop.Job)()
     starting.model_for_run(run_dir, job.model)  # Refuses another model's folder before any writing.

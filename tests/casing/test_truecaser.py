@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from itn_jax import files
+from itn_jax import Normalizer, files
 from itn_jax.casing.truecaser import Truecaser, truecase
 from itn_jax.errors import InputError
 from itn_jax.training.casing.scoring import score
@@ -54,10 +54,10 @@ def test_a_batch_can_choose_to_keep_case_and_the_users_spellings_win():
 
 
 @pytest.mark.parametrize("expected", SENTENCES)
-def test_the_case_of_the_input_plays_no_part(expected):
+def test_the_case_of_the_input_can_be_ignored(expected):
     for recase in str.lower, str.upper, str.swapcase:
         words = [word if "@" in word or "/" in word else recase(word) for word in expected.split()]
-        assert truecase(" ".join(words)) == expected
+        assert truecase(" ".join(words), keep_case=False) == expected
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,10 @@ def test_addresses_come_back_as_they_were(address, sentence):
     ],
 )
 def test_a_recognisers_symbols_come_back_as_they_were(symbol):
-    assert truecase(f"{symbol} we met {symbol} in PARIS") == f"{symbol} We met {symbol} in Paris"
+    assert (
+        truecase(f"{symbol} we met {symbol} in PARIS", keep_case=False)
+        == f"{symbol} We met {symbol} in Paris"
+    )
 
 
 def test_a_long_line_is_cased_to_its_end():
@@ -209,3 +212,25 @@ def test_it_runs_without_jax_and_after_a_fork():
 def test_dev_scores(data_dir, name, floor):
     gold = (data_dir / "en" / "case" / f"{name}.txt").read_text("utf-8").splitlines()[:3000]
     assert score(gold, Truecaser().batch(line.lower() for line in gold)).f1 > floor
+
+
+def test_given_capitals_are_kept_by_default():
+    text = (Path(__file__).parents[1] / "formats/faults/cased.txt").read_text()
+    assert truecase(text) == Normalizer(truecase=True)(text).written == text
+    assert truecase("We told US officials", keep_case=False) == truecase("we told us officials")
+    assert truecase("The Train left", mode="intrinsic") == "the train left"
+    assert truecase("The Train left", mode="intrinsic", keep_case=True) == "The Train left"
+
+
+@pytest.mark.parametrize(
+    ("given", "restored"),
+    [
+        ("Please Send The Report To McAllister", "Please send the report to McAllister"),
+        ("We Went to the Market with Our Friends", "We went to the market with our friends"),
+        ("Prices Rose Again Last Week", "Prices rose again last week"),
+        ("Rose and Grace", "Rose and Grace"),
+        ("Thanks, Drew. You Rose", "Thanks, Drew. You Rose"),
+    ],
+)
+def test_title_case_says_nothing(given, restored):
+    assert truecase(given) == restored

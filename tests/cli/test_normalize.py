@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import itn_jax
-from itn_jax.files import BATCH_BYTES
+from itn_jax.files.decoding import CHUNK_BYTES
 
 COMMAND = [sys.executable, "-m", "itn_jax", "normalize", "--model", "lexicon"]
 
@@ -71,7 +71,8 @@ def test_a_file_can_be_its_own_output_and_is_kept_if_that_fails(cli, tmp_path):
     path.write_bytes(b"forty\n\xff\n")
     done = cli("normalize", path, "-o", path)
     assert (done.returncode, path.read_bytes()) == (2, b"forty\n\xff\n")
-    assert done.stderr == f"itn-jax: {path}, line 2: byte 0xff is not UTF-8 text; save the file as UTF-8\n"
+    assert done.stderr.startswith(f"itn-jax: {path}, line 2: byte 0xff is not UTF-8 text; name the file's")
+    assert done.stderr.count("\n") == 1
 
 
 def test_a_full_disk_leaves_the_old_output(cli, tmp_path):
@@ -130,7 +131,7 @@ def test_jobs_keep_the_order_of_a_long_file_and_all_that_comes_before_a_bad_line
     filler, count = "and so on " * 20, 12_000
     lines = (f"line{n} costs forty dollars {filler}\n" for n in range(count))
     (path := tmp_path / "long.txt").write_bytes("".join(lines).encode() + b"\xff\n")
-    assert path.stat().st_size > 2 * 4 * BATCH_BYTES  # Three chunks, for two jobs.
+    assert path.stat().st_size > 2 * 4 * CHUNK_BYTES  # Three chunks, for two jobs.
     done = cli("normalize", path, "--model", "lexicon", "--jobs", 2)
     assert done.stdout.splitlines() == [f"line{n} costs $40 {filler}" for n in range(count)]
     assert done.returncode == 2 and f"long.txt, line {count + 1}: byte 0xff" in done.stderr

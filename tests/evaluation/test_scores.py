@@ -1,8 +1,10 @@
 import json
 
+import numpy as np
 import pytest
 
 from itn_jax.errors import InputError
+from itn_jax.evaluation import significance
 from itn_jax.evaluation.entities import Outcome, compare, score
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
 from itn_jax.evaluation.significance import paired_tests
@@ -97,3 +99,11 @@ def test_an_exact_span_leaves_no_room_for_a_suffix_or_a_neighbour():
     )
     assert score([compare(sentence, [found])]) == (1, 0, 0)
     assert score([compare(sentence, [found], exact=True)]) == (0, 1, 1)
+
+
+@pytest.mark.parametrize(("count", "shift"), [(2, 1), (5, 0), (30, 1), (3000, 0), (400, 3)])
+def test_the_t_test_agrees_with_scipy(count, shift):
+    stats, rng = pytest.importorskip("scipy.stats"), np.random.default_rng(count)
+    first, second = rng.integers(9, size=count), rng.integers(9, size=count) + shift
+    expected = stats.ttest_rel(first, second).pvalue
+    assert significance._t_test(first, second) == pytest.approx(expected, rel=1e-4)

@@ -7,7 +7,7 @@ import pytest
 
 import itn_jax
 from itn_jax.cli._streams import Recasing
-from tests.formats.helpers import CASES, case, convert
+from tests.formats.helpers import CASES, case, convert, fault
 
 
 def shown(subtitles):
@@ -138,3 +138,42 @@ def test_a_cue_line_of_many_digits_is_read():
     assert (
         shown(convert("a.srt", f"1\n00:00:01,000 --> 00:00:02,000\n{'1' * 80_000} forty\n"))[0][-3:] == " 40"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "cues"),
+    [
+        ("eps.ctm", ["pay $25"]),
+        ("rt_types.ctm", ["pay $25"]),
+        ("alt.ctm", ["pay $20"]),
+        ("sil.ctm", ["it works"]),
+        ("whisper.tsv", ["we paid $25 for the ticket / and then we left"]),
+    ],
+)
+def test_subtitles_show_only_the_speech(name, cues):
+    assert shown(fault(name, "srt")) == cues and "<sil>" not in fault(name, "srt")
+
+
+def test_what_is_no_speech_is_written_back():
+    assert fault("rt_types.ctm").endswith("c 1 2.2 0.3 cough NA non-lex null\n")
+    assert fault("alt.ctm").count("\n") == 7
+    assert "<rt>two zero</rt>" in fault("ruby.vtt")
+
+
+def test_rows_run_on_where_times_touch_and_the_speaker_stays():
+    assert fault("whisper.tsv").splitlines()[1:3] == [
+        "0\t2000\twe paid $25",
+        "2000\t4000\tfor the ticket and",
+    ]
+    for column, first, second in ("role", "agent", "caller"), ("channel", "1", "2"):
+        table = f"{column},start,end,text\n{first},0,1,twenty\n{second},1,2,five came\n"
+        assert convert("a.csv", table) == table.replace("twenty", "20")
+
+
+def test_no_time_is_made_up_for_a_row():
+    with pytest.raises(itn_jax.InputError, match="line 3: subtitles need times"):
+        fault("na_start.csv", "srt")
+
+
+def test_no_cue_parts_an_initial_from_its_name():
+    assert any("A. P. Raman" in cue for cue in shown(fault("initials1.json", "srt")))

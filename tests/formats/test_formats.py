@@ -177,7 +177,7 @@ def test_a_page_holds_text_as_text():
         ("a.csv", "text,text\n", "line 1: two columns"),
         ("a.srt", "1\n00:00:01,000 -> 00:00:02,000\nhi\n", "line 2: expected times"),
         ("a.srt", "just words\n", "line 1: this belongs to no cue"),
-        ("a.vtt", "1\n00:01.000 --> 00:02.000\n", "line 1: a WebVTT file starts"),
+        ("a.vtt", "just words\n", "line 1: a WebVTT file starts"),
         ("a.ctm", "r A 1.0 0.2 a\nr A 1,2 0.2 b\n", "line 2: '1,2' is not a time"),
         ("a.ctm", "r A 1.0 a\n", "line 1: expected a recording"),
         ("a.json", '{\n"segments": [,]}', "line 2: not JSON"),

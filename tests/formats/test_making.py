@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import itn_jax
-from itn_jax.formats.outputs import convert_file
+from itn_jax.formats.chunks import FileOptions
+from itn_jax.formats.outputs import Conversion
 from itn_jax.text.tokeniser import split_letters
 from tests.formats.helpers import convert, ctm
 
@@ -69,7 +70,7 @@ def test_an_entity_stays_whole_on_too_short_a_line():
 
 
 def test_text_stays_text_in_webvtt():
-    assert "&lt;b&gt; &amp; --&gt;" in convert("a.ctm", ctm("<b> & -->"), "vtt")
+    assert "&lt;b&gt; &amp; --&gt;" in convert("a.ctm", ctm("a<b> & -->"), "vtt")
 
 
 def test_paragraphs_have_their_speakers():
@@ -86,5 +87,7 @@ def test_subtitles_need_times_and_one_recording():
 
 def test_a_long_ctm_is_answered_before_it_is_all_read():
     stream = io.BytesIO(ctm("we paid forty dollars " * 30_000).encode())
-    first = next(filter(None, convert_file(stream, "a.ctm", itn_jax.Normalizer(model="lexicon").convert)))
+    first = next(
+        filter(None, Conversion(stream, "a.ctm", itn_jax.Normalizer(model="lexicon").convert, FileOptions()))
+    )
     assert "$40" in first and stream.tell() < len(stream.getvalue()) / 2

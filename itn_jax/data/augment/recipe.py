@@ -17,7 +17,7 @@ from itn_jax.data.bootstrap.pairs import read_pairs
 from itn_jax.data.corpora import corpus_files, read_parallel, read_sentences
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
-from itn_jax.errors import InputError
+from itn_jax.errors import InputError, needs_extra
 from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
 from itn_jax.itn.selection import Selection, read_classes
 from itn_jax.languages.entries import read_entries
@@ -123,6 +123,7 @@ def _files_if_any(data_dir: Path | None, folder: str, extension: str) -> list[Pa
 
 
 def _project(pairs: Sequence[list[str]], held_out: HeldOut, rules: LexiconRecognizer) -> list[Example]:
-    from itn_jax.data.projection import Projector  # It needs JAX and the `hub` extra.
+    with needs_extra("large", "--project"):
+        from itn_jax.data.projection import Projector
 
     return Projector().project(((english, tamil) for english, tamil in pairs if tamil not in held_out), rules)

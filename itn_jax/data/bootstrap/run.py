@@ -150,9 +150,7 @@ class Run:
         path = self.folder / SHEET
         if path.exists() and (answers := sheet.read_sheet(path)):
             self.decisions.record(answers)
-            # The sheet may hold a person's notes, so it is set aside and not overwritten.
-            names = (path.with_suffix(f".{number}.tsv") for number in itertools.count(1))
-            path.rename(next(name for name in names if not name.exists()))
+            sheet.set_aside(path)
 
 
 def _write_labelled(path: Path, sentences: Iterable[str], recognizer: LexiconRecognizer) -> int:

@@ -4,6 +4,7 @@ Columns are found by name, so they may be moved and others added; rows may be so
 """
 
 import csv
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -27,7 +28,15 @@ _ANSWERS = {
 _NOT_TEXT = re.compile(r"(?!(?:0|[1-9]\d{0,8}|(?:\d+ )?1[CK])$)[=+\-@'\d]")
 
 
+def set_aside(path: Path) -> None:
+    """A sheet may hold a person's notes, so it is never overwritten."""
+    names = (path.with_suffix(f".{number}.tsv") for number in itertools.count(1))
+    path.rename(next(name for name in names if not name.exists()))
+
+
 def write_sheet(path: Path, questions: Iterable[Question]) -> None:
+    if path.exists():
+        set_aside(path)
     with write_whole(path) as file:
         # Without the byte-order mark, Excel does not take the file for UTF-8.
         file.write(f"\ufeff{_TITLE}\t{_ADVICE}\r\n")

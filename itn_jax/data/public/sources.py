@@ -84,13 +84,13 @@ def download(name: str, folder: Path, host: str) -> dict[str, str]:
     source = SOURCES[name]
     registry = {path: checksum for _, (own, path, checksum) in read_rows(CHECKSUMS) if own == name}
     base = f"{host.rstrip('/')}/{source.repository}/{source.commit}"
-    urls = {path: f"{base}/{urllib.parse.quote(path)}" for path in registry}
+    urls = {path: f"{base}/{urllib.parse.quote(path, safe='/%')}" for path in registry}
     store = pooch.create(folder / name, base, registry=registry, urls=urls, retry_if_failed=_RETRIES)
     pooch.get_logger().setLevel("ERROR")
     texts = {}
     for path, url in urls.items():
         try:
-            texts[path] = Path(store.fetch(path)).read_text("utf-8-sig")
+            texts[urllib.parse.unquote(path)] = Path(store.fetch(path)).read_text("utf-8-sig")
         except ValueError:
             raise InputError(
                 f"{url}: this is not the file that was pinned, as its checksum differs"

@@ -7,15 +7,19 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from itn_jax.files.decoding import BAD_BYTE
 from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.manifest import dump_like, read_manifest
-from itn_jax.formats.recognisers import paths
-from itn_jax.formats.recognisers.descriptions import Description, describe
+from itn_jax.formats.recognisers.descriptions import Description, describe, failure, has_sign
 from itn_jax.formats.recognisers.pieces import BadValue
+from itn_jax.formats.recognisers.shapes import join_cut_letters
 from itn_jax.formats.recognisers.transcript import Transcript
 
+# Ten hours of Tamil from whisper.cpp, with every token's times, are about 200 MB.
+MAX_BYTES = 500_000_000
 _SPACE = re.compile(r"\s*")
 _INDENT = re.compile(r"\n([ \t]+)")
+_RECORDS_SEEN = 200
 
 
 class _Value(NamedTuple):
@@ -28,37 +32,45 @@ class _Value(NamedTuple):
 
 
 def read_json(source: Input) -> Iterator[Chunk]:
-    """Reads a recogniser's JSON, or a manifest, which NeMo names .json too."""
-    first = _first_record(source)
-    is_named = source.field in first and (source.field != "text" or source.now_field is not None)
-    return read_manifest(source) if is_named or "audio_filepath" in first else read_recogniser(source)
-
-
-def read_json_lines(source: Input) -> Iterator[Chunk]:
-    """Reads a manifest, or a recogniser's results if they hold more copies of the text than one."""
-    first = _first_record(source)
-    description = describe([first])
-    if source.field != "text" or source.now_field or "audio_filepath" in first or not description:
-        return read_manifest(source)
-    is_nested = any(
-        any(paths.find([first], path)) for path in (*description.words, *description.texts) if "." in path
-    )
-    return read_recogniser(source) if is_nested or "partial" in first else read_manifest(source)
+    """Reads a recogniser's results, or a manifest: an object on each line, with one copy of its speech."""
+    records = _first_records(source)
+    if not records:
+        return read_recogniser(source)
+    if description := _described(source, records):
+        other_copies = [path for path in (*description.words, *description.texts) if "." in path]
+        is_manifest = description.may_be_flat and not has_sign(records, [*other_copies, "partial"])
+    else:
+        is_manifest = len(records) > 1 or not any(isinstance(v, list | dict) for v in records[0].values())
+    is_manifest = is_manifest and (source.field in records[0] or not (description or failure(records[:1])))
+    return read_manifest(source) if is_manifest or source.now_field else read_recogniser(source)
 
 
 def read_recogniser(source: Input) -> Iterator[Chunk]:
-    bom, text = source.whole()
-    values = list(_values(source, text))
+    bom, text = source.whole(MAX_BYTES, checked=False)
+    values = _values(source, text)
     is_list = len(values) == 1 and isinstance(values[0].content, list)
     contents = values[0].content if is_list else [value.content for value in values]
+    description = _described(source, contents)
+    if (
+        description
+        and description.cut_letters
+        and source.decoded.encoding == "utf-8"
+        and BAD_BYTE.search(text)
+    ):
+        join_cut_letters(contents, description)
+        source.check_bytes(json.dumps(contents, ensure_ascii=False))
+    else:
+        source.check_bytes(text)
     if not contents:
         yield Chunk([], lambda _: bom + text)
         return
     if source.now_field:
         raise source.error(values[0].line, "--now-field is for a table, or a manifest of one record a line")
-    description = _description(source, contents, values[0].line)
+    description = description or _of_field(source, contents, values[0].line)
     with _located(source, description, values):
-        transcript = Transcript(contents, description, strict=source.field != "text")
+        transcript = Transcript(contents, description)
+    if not transcript.parts:
+        _refuse_failure(source, contents, values[0].line)
 
     def write(converted: Converted) -> str:
         with _located(source, description, values):
@@ -68,26 +80,52 @@ def read_recogniser(source: Input) -> Iterator[Chunk]:
     yield Chunk(transcript.parts, write)
 
 
-def _first_record(source: Input) -> dict[str, Any]:
-    try:
-        record = json.loads("".join(source.peek(1)))
-    except (ValueError, RecursionError):  # It takes more than a line, or will be refused with its cause.
-        return {}
-    return record if isinstance(record, dict) else {}
+def _first_records(source: Input) -> list[dict[str, Any]]:
+    """Returns the objects that the first lines each hold."""
+    records = []
+    for line in filter(str.strip, source.head().split("\n", _RECORDS_SEEN)[:_RECORDS_SEEN]):
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):  # It takes more than a line, or will be refused with its cause.
+            break
+        if not isinstance(record, dict):
+            break
+        records.append(record)
+    return records
 
 
-def _description(source: Input, contents: list[Any], line: int) -> Description:
-    if source.field != "text":
-        if not all(isinstance(content, dict) and source.field in content for content in contents):
-            raise source.error(line, f"not every record has the key {source.field!r} that --field names")
-        if not source.field.isidentifier():
-            raise source.error(line, f"to convert the key {source.field!r}, write one record a line")
-        return Description("a list of records", texts=[source.field])
-    if description := describe(contents):
+def _described(source: Input, contents: list[Any]) -> Description | None:
+    """Returns the description of `contents`, unless `--field` names a key that is not its speech."""
+    description = describe(contents)
+    if description is None or source.field in description.texts:
         return description
-    keys = ", ".join(map(repr, list(contents[0])[:10])) if isinstance(contents[0], dict) else ""
-    advice = f"; its keys are {keys}, so if one is the text, name it with --field" if keys else ""
-    raise source.error(line, f"not the JSON of a recogniser that itn-jax knows{advice}")
+    is_other_key = source.field != "text" or ("text" in description.kept and has_sign(contents[:1], ["text"]))
+    return None if is_other_key else description
+
+
+def _of_field(source: Input, contents: list[Any], line: int) -> Description:
+    """Returns the description of records whose speech is under the key that `--field` names."""
+    if not isinstance(first := contents[0], dict):
+        raise source.error(line, "not a JSON object, nor a list of objects")
+    if source.field not in first:
+        _refuse_failure(source, contents, line)
+    if source.field == "text" and "text" not in first:
+        keys = ", ".join(repr(key[:40]) for key in list(first)[:10])
+        advice = f"; its keys are {keys}, so if one is the text, name it with --field" if keys else ""
+        raise source.error(line, f"not the JSON of a recogniser that itn-jax knows{advice}")
+    if not all(isinstance(content, dict) and source.field in content for content in contents):
+        raise source.error(line, f"not every record has the key {source.field!r} that --field names")
+    if re.search(r"[.|*]|^\d+:?$", source.field):
+        raise source.error(line, f"to convert the key {source.field!r}, give --format jsonl")
+    others = [key for key, value in first.items() if isinstance(value, str) and key != source.field]
+    # Another string may be another's transcript, but a list of words is a copy of this one.
+    kept = [*others, "word", "segment", "char"] if source.field == "text" else others
+    return Description("a list of records", texts=[source.field], kept=kept)
+
+
+def _refuse_failure(source: Input, contents: list[Any], line: int) -> None:
+    if cause := failure(contents):
+        raise source.error(line, f"this is no transcript, as {cause}")
 
 
 @contextlib.contextmanager
@@ -101,18 +139,20 @@ def _located(source: Input, description: Description, values: list[_Value]) -> I
         raise source.error(values[0].line, "its lists and objects are nested too deeply") from None
 
 
-def _values(source: Input, text: str) -> Iterator[_Value]:
-    """Yields the values of a file. Vosk's examples print one after another."""
-    decoder, end, line, counted = json.JSONDecoder(), 0, 1, 0
+def _values(source: Input, text: str) -> list[_Value]:
+    """Returns the values of a file. Vosk's examples print one after another."""
+    decoder, end, line, counted, values = json.JSONDecoder(), 0, 1, 0, []
     while (space := _SPACE.match(text, end)) and (start := space.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
         try:
             content, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
+            source.check_bytes(text)
             raise source.error(error.lineno, f"not JSON ({error.msg}, column {error.colno})") from None
         except (ValueError, RecursionError) as error:
             raise source.error(line, f"not JSON that can be read ({error})") from None
-        yield _Value(content, start, end, line)
+        values.append(_Value(content, start, end, line))
+    return values
 
 
 def _written(text: str, values: list[_Value], contents: list[Any]) -> str:

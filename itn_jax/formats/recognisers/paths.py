@@ -13,7 +13,7 @@ class Item(NamedTuple):
     siblings: list[Any]
     place: int
     value: Any
-    is_channel: bool = False
+    step: str = "*"
 
 
 class Found(NamedTuple):
@@ -46,13 +46,26 @@ def at(record: Any, path: str) -> Found | None:
     return Found(holder, key, ())
 
 
+def value_at(record: Any, path: str) -> Any:
+    """Returns the value that a path without a `*` leads to from `record`, or None."""
+    found = at(record, path)
+    return found.value if found else None
+
+
+def put(record: Any, path: str, value: Any) -> None:
+    """Sets the end of a path without a `*`. What leads to it must be there."""
+    parent, _, key = path.rpartition(".")
+    holder = value_at(record, parent) if parent else record
+    holder[int(key) if isinstance(holder, list) else key] = value
+
+
 @functools.cache
 def _steps(path: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(step.split("|")) for step in path.split("."))
 
 
 def _is_each(step: tuple[str, ...]) -> bool:
-    return step[0] in ("*", "channel*", "1:")
+    return step[0] in ("*", "channel*", "recording*", "1:")
 
 
 def _key(value: Any, names: tuple[str, ...]) -> Key | None:
@@ -69,8 +82,10 @@ def _follow(
 ) -> Iterator[Found]:
     step, rest = steps[0], steps[1:]
     if _is_each(step):
+        if step[0] == "recording*":
+            value = list(value.values()) if isinstance(value, dict) else None
         for place in range(step[0] == "1:", len(value)) if isinstance(value, list) else ():
-            deeper = (*items, Item(value, place, value[place], step[0] == "channel*"))
+            deeper = (*items, Item(value, place, value[place], step[0]))
             if rest:
                 yield from _follow(value[place], rest, deeper, missing)
             else:

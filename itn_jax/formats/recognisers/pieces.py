@@ -2,19 +2,20 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.formats.copies import Spelled
 from itn_jax.formats.parts import PAUSE_BETWEEN_CUES, Joined, Origin, Part
 from itn_jax.formats.recognisers import paths
-from itn_jax.formats.recognisers.descriptions import Description, keys
+from itn_jax.formats.recognisers.descriptions import Description
 from itn_jax.formats.recognisers.paths import Found
-from itn_jax.formats.times import are_milliseconds, from_milliseconds, read_time
+from itn_jax.formats.recognisers.timing import times_of
+from itn_jax.formats.times import are_milliseconds, from_milliseconds
 
 SPACES = " \t\r\n\u00a0▁"  # The last is SentencePiece's.
-_LONGEST_TOKEN = 0.4  # Seconds, where only its start is known.
+Speakers = Mapping[float | None, str]  # By the start of the word.
 
 
 class Piece(NamedTuple):
@@ -29,14 +30,16 @@ class Piece(NamedTuple):
 
 
 class Copy:
-    """The pieces that one path leads to, a track at a time."""
+    """The pieces that one path leads to. `role` is that of the path, or "words" if each piece is one."""
 
-    def __init__(self, pieces: list[Piece], *, is_words: bool, may_decide: bool = True) -> None:
-        self.pieces, self.is_words, self.may_decide = pieces, is_words, may_decide
+    def __init__(self, pieces: list[Piece], description: Description, role: str, *, may_decide: bool) -> None:
+        self.pieces, self.description, self.may_decide = pieces, description, may_decide
+        self.is_words = role in ("words", "letters")
         self.parts = [piece.part for piece in pieces]
         self.joined = Joined(self.parts)
         self.spelled = Spelled(self.joined.passage.text)
         self.is_timed = any(part.start_time is not None for part in self.parts)
+        self.leads = False  # Whether its wording decides, though another copy is fuller.
 
 
 class BadValue(InputError):
@@ -48,63 +51,78 @@ class BadValue(InputError):
 
 
 def find_copies(values: list[Any], description: Description) -> list[Copy]:
-    copies = []
+    """Where there are times, each copy is read a track at a time. Else only the file's order tells."""
+    speakers, read = _speakers(values, description), []
     for role in "words", "texts", "quotes":
         for path in getattr(description, role):
-            found = list(_strings(values, path, description))
-            copies += read_copies(found, description, role, _speakers(values, description))
-    return copies
+            own = description.of_path(path)
+            read.append((role, own, *_pieces(list(_strings(values, path, own)), own, role, speakers)))
+    is_timed = any(piece.part.start_time is not None for *_, pieces in read for piece in pieces)
+    copies: list[Copy] = []
+    for role, own, found_role, pieces in read:
+        for showing in filter(None, _showings(pieces) if own.repeats and role == "words" else [pieces]):
+            ordered = by_track(showing) if is_timed else showing
+            copies.append(Copy(ordered, own, found_role, may_decide=role != "quotes"))
+            copies[-1].leads = own.first_leads and role == "texts" and not any(c.leads for c in copies)
+    spellings = (_letters(values, path, copies[0]) for path in description.letters if copies)
+    return copies + [copy for copy in spellings if copy]
 
 
-def read_copies(
-    found: list[Found], description: Description, role: str, speakers: dict[float | None, str]
-) -> list[Copy]:
-    """Returns the copy whose strings are `found`: none if they are blank, several if it repeats itself."""
+def undescribed_copy(found: list[Found], description: Description, *, is_timed: bool) -> Copy | None:
+    role, pieces = _pieces(found, description, "quotes", {})
+    ordered = by_track(pieces) if is_timed else pieces
+    return Copy(ordered, description, role, may_decide=False) if pieces else None
+
+
+def _pieces(
+    found: list[Found], description: Description, role: str, speakers: Speakers
+) -> tuple[str, list[Piece]]:
+    """Returns the role that strings turn out to have, and those of them that are not blank."""
     is_symbol = re.compile(description.symbols or "(?!)").fullmatch
     found = [one for one in found if not is_symbol(one.value.strip())]
-    # Chunks are words if word times were asked for.
-    is_words = role == "words" or (len(found) > 1 and all(_is_timed_word(one) for one in found))
-    marks_spaces = (is_words or description.glued) and any(
+    if len(found) > 1 and all(_is_timed_word(one, description) for one in found):
+        role = "words"  # Chunks are words if word times were asked for.
+    marks_spaces = (role == "words" or description.glued) and any(
         one.value[:1] in SPACES for one in found if one.value
     )
     pieces: list[Piece] = []
     turn, after_space = 0, False
     for one in found:
-        text = one.value.strip(SPACES).strip()
-        if text:
-            start, end = _time(one, "start"), _time(one, "end")
-            goes_on = marks_spaces and not after_space and one.value[0] not in SPACES
-            is_glued = goes_on and (description.glued or one.items[-1].place > 0)
-            is_mark = description.mark and start is None and not any(map(str.isalnum, text))
+        if text := _bare(one):
+            start, end = _times(one, description)
             origin = _origin(one, description, speakers.get(start, ""), turn)
-            is_glued = (
-                bool(is_glued or is_mark) and bool(pieces) and pieces[-1].part.origin.track == origin.track
+            goes_on = marks_spaces and not after_space and one.value[0] not in SPACES
+            is_glued = (goes_on and (description.glued or one.items[-1].place > 0)) or _is_mark(
+                one, description
             )
-            part = Part(text, "" if is_glued else " ", start, end, _confidence(one), origin)
-            pieces.append(Piece(one, part if is_words else part._replace(longest_pause=PAUSE_BETWEEN_CUES)))
+            joiner = "" if is_glued and pieces and pieces[-1].part.origin.track == origin.track else " "
+            part = Part(text, joiner, start, end, _confidence(one, description), origin)
+            pieces.append(
+                Piece(one, part if role == "words" else part._replace(longest_pause=PAUSE_BETWEEN_CUES))
+            )
         after_space = one.value[-1:] in SPACES if one.value else after_space
-        has_turn = description.turn_after and paths.at(one.items[-1].value, description.turn_after)
-        turn += bool(has_turn and has_turn.value)
+        turn += bool(description.turn_after and paths.value_at(one.items[-1].value, description.turn_after))
     if description.milliseconds or are_milliseconds(piece.part for piece in pieces):
         pieces = [Piece(piece.found, from_milliseconds(piece.part)) for piece in pieces]
-    if description.columns and is_words:
-        pieces = _with_column_times(pieces)
-    showings = _showings(pieces) if description.repeats and is_words else [pieces]
-    return [Copy(_by_track(own), is_words=is_words, may_decide=role != "quotes") for own in showings if own]
+    return role, _with_ends(pieces, description, role) if description.longest_word else pieces
 
 
-def field(record: Any, role: str) -> Found | None:
-    """Returns where `record` has its start, end, confidence, speaker or channel."""
-    return next(fields(record, role), None)
-
-
-def fields(record: Any, role: str) -> Iterator[Found]:
-    for path in keys(role):
-        first = path.partition(".")[0]
-        if (first in record if isinstance(record, dict) else first.isdecimal()) and (
-            found := paths.at(record, path)
-        ):
-            yield found
+def _letters(values: list[Any], path: str, words: Copy) -> Copy | None:
+    """Returns a copy that does not show where words start, in the recordings where it spells `words`."""
+    spelled: dict[str, list[str]] = {}
+    for part in words.parts:
+        spelled.setdefault(part.origin.recording, []).append(f"{part.joiner}{part.text}")
+    found = [one for one in paths.find(values, path) if isinstance(one.value, str)]
+    pieces: list[Piece] = []
+    all_pieces = by_track(_pieces(found, words.description, "words", {})[1])
+    for recording, group in itertools.groupby(all_pieces, lambda piece: piece.part.origin.recording):
+        own, texts = list(group), "".join(spelled.get(recording, ())).lower().split()
+        if "".join(piece.part.text for piece in own).lower() == "".join(texts):
+            starts = {0, *itertools.accumulate(map(len, texts))}
+            places = itertools.accumulate((len(piece.part.text) for piece in own), initial=0)
+            for (one, part), place in zip(own, places, strict=False):
+                pieces.append(Piece(one, part._replace(joiner=" " * (place in starts))))
+    return Copy(pieces, words.description, "letters", may_decide=False) if pieces else None
 
 
 def _strings(values: list[Any], path: str, description: Description) -> Iterator[Found]:
@@ -119,20 +137,32 @@ def _strings(values: list[Any], path: str, description: Description) -> Iterator
         yield found
 
 
-def _is_timed_word(found: Found) -> bool:
-    return len(found.value.split()) <= 1 and field(found.items[-1].value, "start") is not None
+def _bare(found: Found) -> str:
+    return found.value.strip(SPACES).strip()
 
 
-def _time(found: Found, role: str) -> float | None:
-    time = field(found.items[-1].value, role)
+def _is_timed_word(found: Found, description: Description) -> bool:
+    if len(found.items) < 2 and description.words and not description.may_be_flat:
+        return False  # A whole result, however short.
+    return len(found.value.split()) <= 1 and _times(found, description)[0] is not None
+
+
+def _is_mark(found: Found, description: Description) -> bool:
+    if not description.mark or any(map(str.isalnum, found.value)):
+        return False
+    kind = paths.value_at(found.items[-1].value, "type")
+    return kind == description.mark["type"] or _times(found, description)[0] is None
+
+
+def _times(found: Found, description: Description) -> tuple[float | None, float | None]:
     try:
-        return read_time(time.value) if time else None
+        return times_of(found, description)
     except ValueError as error:
-        raise BadValue(found, f"the {role} of {found.value[:40]!r}: {error}") from None
+        raise BadValue(found, f"a time of item {found.items[-1].place + 1}: {error}") from None
 
 
-def _confidence(found: Found) -> float | None:
-    confidence = field(found.items[-1].value, "confidence")
+def _confidence(found: Found, description: Description) -> float | None:
+    confidence = description.field(found.items[-1].value, "confidence")
     return number(confidence.value) if confidence else None
 
 
@@ -145,38 +175,44 @@ def number(value: object) -> float | None:
 
 
 def _origin(found: Found, description: Description, speaker: str, turn: int) -> Origin:
-    channel = ""
+    recording, channel = "" if description.one_recording else str(found.items[0].place + 1), ""
     for item in found.items:
-        channel = str(item.place) if item.is_channel else _name(item.value, "channel") or channel
-        speaker = _name(item.value, "speaker") or speaker
-    return Origin("" if description.one_recording else str(found.items[0].place + 1), channel, speaker, turn)
+        recording = str(item.place + 1) if item.step == "recording*" else recording
+        channel = (
+            str(item.place)
+            if item.step == "channel*"
+            else _name(item.value, "channel", description) or channel
+        )
+        speaker = _name(item.value, "speaker", description) or speaker
+    name = _name(found.items[0].value, "name", description)
+    return Origin(recording, channel, speaker, turn, identifiers=(("audio_filepath", name),) if name else ())
 
 
-def _name(record: Any, role: str) -> str:
+def _name(record: Any, role: str, description: Description) -> str:
     """Google counts its tags from 1, and may write 0 for none."""
-    names = (f for f in fields(record, role) if isinstance(f.value, str | int) and f.value != "")
+    names = (f for f in description.fields(record, role) if isinstance(f.value, str | int) and f.value != "")
     return next((str(f.value) for f in names if f.value or not str(f.key).lower().endswith("tag")), "")
 
 
-def _speakers(values: list[Any], description: Description) -> dict[float | None, str]:
+def _speakers(values: list[Any], description: Description) -> Speakers:
     found = (one for path in description.speakers for one in paths.find(values, path))
-    return {start: _name(one.value, "speaker") for one in found if (start := _time(one, "start")) is not None}
+    starts = ((_times(one, description)[0], one.value) for one in found)
+    return {start: _name(record, "speaker", description) for start, record in starts if start is not None}
 
 
-def _with_column_times(pieces: list[Piece]) -> list[Piece]:
-    """A token starts at its timestamp, and lasts for its duration or else until the next."""
-    starts = [number(piece.record.get("timestamps")) for piece in pieces]
-    timed = []
-    for piece, start, following in zip(pieces, starts, [*starts, None][1:], strict=True):
-        if start is not None and abs(start) < 1e9:
-            until_next = following - start if following and following >= start else _LONGEST_TOKEN
-            duration = number(piece.record.get("durations")) or 0
-            length = duration if 0 < duration < 1e9 else min(until_next, _LONGEST_TOKEN)
-            piece = Piece(
-                piece.found, piece.part._replace(start_time=start, end_time=round(start + length, 3))
+def _with_ends(pieces: list[Piece], description: Description, role: str) -> list[Piece]:
+    """Where only its start is known, a piece lasts until the next, but no longer than its words may."""
+    ended = []
+    for (found, part), following in itertools.zip_longest(pieces, pieces[1:]):
+        if part.start_time is not None and part.end_time is None:
+            end = part.start_time + description.longest_word * (
+                1 if role == "words" else len(part.text.split())
             )
-        timed.append(piece)
-    return timed
+            limit = following.part.start_time if following else None
+            end = limit if limit is not None and part.start_time <= limit < end else end
+            part = part._replace(end_time=round(end, 3))
+        ended.append(Piece(found, part))
+    return ended
 
 
 def _showings(pieces: list[Piece]) -> list[list[Piece]]:
@@ -193,7 +229,9 @@ def _showings(pieces: list[Piece]) -> list[list[Piece]]:
     return [pieces[start:end] for start, end in itertools.pairwise(sorted({0, *starts, len(pieces)}))]
 
 
-def _by_track(pieces: list[Piece]) -> list[Piece]:
-    return sorted(
-        pieces, key=lambda piece: (int(piece.part.origin.recording or 0), piece.part.origin.channel)
-    )
+def by_track(pieces: list[Piece]) -> list[Piece]:
+    return sorted(pieces, key=lambda piece: track_order(piece.part))
+
+
+def track_order(part: Part) -> tuple[int, str]:
+    return int(part.origin.recording or 0), part.origin.channel

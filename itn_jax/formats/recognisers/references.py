@@ -1,12 +1,13 @@
-"""Keeping true what a file says about its words elsewhere, once those are merged: ids, places and counts."""
+"""Keeping true what a file says about its words elsewhere, once those are merged: ids, places and offsets."""
 
 import itertools
 from collections.abc import Sequence
 from typing import Any
 
+from itn_jax.formats.copies import MARKS, Spelled, match_runs
 from itn_jax.formats.recognisers import paths
 from itn_jax.formats.recognisers.descriptions import Description
-from itn_jax.formats.recognisers.pieces import Copy, field
+from itn_jax.formats.recognisers.pieces import Copy
 from itn_jax.formats.recognisers.rewriting import Successors
 
 
@@ -24,6 +25,28 @@ def mend_references(
         _renumber(value, description, new)
 
 
+def mend_extracts(description: Description, copies: Sequence[Copy]) -> None:
+    """Makes each extract quote what has become of its stretch of the text: all between its neighbours."""
+    for piece in (piece for copy in copies if not copy.is_words for piece in copy.pieces):
+        extracts = [found.value for found in paths.find([piece.found.holder], description.extracts)]
+        if not extracts:
+            continue
+        old, new = Spelled(piece.part.text), Spelled(piece.found.value)
+        places = match_runs(old.keys, new.keys)
+        for extract in extracts:
+            start, end = (paths.value_at(extract, key) for key in description.extract_keys)
+            if isinstance(start, int) and isinstance(end, int) and (runs := old.touched(start, end)):
+                before = next((places[run] for run in reversed(range(runs[0])) if run in places), None)
+                after = next((places[run] for run in range(runs.stop, len(old.keys)) if run in places), None)
+                first = 0 if before is None else new.ends[before]
+                between = new.text[first : None if after is None else new.starts[after]]
+                text = between.strip(f" {MARKS}")
+                start = first + between.find(text)
+                extract.update(
+                    zip(description.extract_keys, (start, start + len(text)), strict=True), text=text
+                )
+
+
 def _mend_places(value: Any, description: Description, counts: list[int]) -> None:
     """`counts` says how many written words start at each spoken one."""
     before = [0, *itertools.accumulate(counts)]
@@ -39,10 +62,14 @@ def _mend_places(value: Any, description: Description, counts: list[int]) -> Non
 
 
 def _mend_speakers(value: Any, description: Description, words: list[Any]) -> None:
-    ends = {str(start.value): field(word, "end") for word in words if (start := field(word, "start"))}
+    ends = {
+        str(start.value): description.field(word, "end")
+        for word in words
+        if (start := description.field(word, "start"))
+    }
     for path in description.speakers:
         for found in reversed(list(paths.find([value], path))):
-            start, end = field(found.value, "start"), field(found.value, "end")
+            start, end = description.field(found.value, "start"), description.field(found.value, "end")
             if start and str(start.value) not in ends:
                 del found.holder[found.key]
             elif start and end and (word_end := ends[str(start.value)]):

@@ -7,18 +7,17 @@ from typing import Any
 
 from itn_jax.formats.chunks import Converted, Converter
 from itn_jax.formats.copies import MARKS, Original
+from itn_jax.formats.recognisers import paths
 from itn_jax.formats.recognisers.descriptions import Description
-from itn_jax.formats.recognisers.pieces import SPACES, Copy, Piece, field, fields, number
+from itn_jax.formats.recognisers.pieces import SPACES, Copy, Piece, number
+from itn_jax.formats.recognisers.timing import take_times
 from itn_jax.formats.timed_words import Merged, merge_words
-from itn_jax.formats.times import time_between
 from itn_jax.text.results import Result
 
 Successors = dict[int, list[Any]]  # For the `id` of a word's record, the records that take its place.
 
 
-def rewrite(
-    copies: Sequence[Copy], converted: Converted, description: Description, convert: Converter
-) -> Successors:
+def rewrite(copies: Sequence[Copy], converted: Converted, convert: Converter) -> Successors:
     original, successors = Original(converted.whole()), Successors()
     new_texts = []
     for copy in copies:
@@ -29,7 +28,7 @@ def rewrite(
         zip(copies, new_texts, strict=True), key=lambda pair: -len(pair[0].pieces[0].found.items)
     ):
         if copy.is_words:
-            successors |= _rewrite_words(copy.pieces, texts, description)
+            successors |= _rewrite_words(copy.pieces, texts, copy.description)
         else:
             for (found, part), text in zip(copy.pieces, texts, strict=True):
                 if text != part.text:
@@ -47,20 +46,16 @@ def _rewrite_words(pieces: list[Piece], texts: list[str], description: Descripti
         own = pieces[merged.first : merged.last + 1]
         is_same = len(own) == 1 and merged.text == own[0].part.text
         successors[id(own[0].record)] += [own[0].record] if is_same else _records(own, merged, description)
-    # A space that is a token of its own goes with the word after it.
-    gone = {id(piece.record) for piece, text in zip(pieces, texts, strict=True) if not text}
+    # A space that is a record of its own goes with the word after it.
+    gone = {record for record, new in successors.items() if not new}
+    has_spaces = description.glued or description.space
     for records in {
         id(item.siblings): item.siblings for item in (p.found.items[-1] for p in pieces)
     }.values():
         kept = [
             record
             for record, following in zip(records, [*records[1:], None], strict=True)
-            if not (
-                description.glued
-                and id(record) not in successors
-                and id(following) in gone
-                and _is_blank(record, pieces[0])
-            )
+            if not (has_spaces and id(following) in gone and _is_blank(record, pieces[0]))
         ]
         records[:] = [new for record in kept for new in successors.get(id(record), [record])]
     return successors
@@ -84,35 +79,35 @@ def _records(pieces: list[Piece], merged: Merged, description: Description) -> I
     record, holder = copying.deepcopy((first.record, first.found.holder))
     old, key = first.found.value, first.found.key
     holder[key] = _between_spaces(old, text)
-    if merged.share[0] and first.part.joiner == "":
+    if merged.share[0] and description.space:
+        yield dict(description.space)
+    elif merged.share[0] and first.part.joiner == "":
         holder[key] = f" {text}"
     if description.bare and description.bare != key and description.bare in holder:
         holder[description.bare] = text.rstrip(MARKS).lower() or text
-    _take_times(record, pieces, merged.share)
-    rated = [
-        found
-        for piece in pieces
-        if (found := field(piece.record, "confidence")) and number(found.value) is not None
-    ]
-    if (confidence := field(record, "confidence")) and rated:
-        confidence.holder[confidence.key] = min((found.value for found in rated), key=float)
+    take_times(record, [piece.record for piece in pieces], merged.share, description)
+    confidences = (description.field(piece.record, "confidence") for piece in pieces)
+    rated = [found.value for found in confidences if found and number(found.value) is not None]
+    if (confidence := description.field(record, "confidence")) and rated:
+        confidence.holder[confidence.key] = min(rated, key=float)
     yield record
-    if description.mark and mark:
-        named = {name: value for name, value in record.items() if name == "id" or name.endswith("_label")}
-        alone = named | copying.deepcopy(description.mark)
+    if mark:
+        alone = _mark_record(record, mark, description)
         (alone if holder is record else alone["alternatives"][0])[key] = mark
         yield alone
 
 
-def _take_times(record: Any, pieces: list[Piece], share: tuple[float, float]) -> None:
-    last = next((piece.record for piece in reversed(pieces) if piece.part.end_time is not None), None)
-    if isinstance(record, dict) and "durations" in record and last and pieces[0].part.start_time is not None:
-        record["durations"] = round(max(p.part.end_time or 0 for p in pieces) - pieces[0].part.start_time, 3)
-    for start, end, last_end in zip(
-        fields(record, "start"), fields(record, "end"), fields(last, "end"), strict=False
-    ):
-        first_time, last_time = start.value, last_end.value
-        start.holder[start.key], end.holder[end.key] = (time_between(first_time, last_time, s) for s in share)
+def _mark_record(word: Any, mark: str, description: Description) -> Any:
+    """Returns the record of a mark after `word`, but for its text."""
+    record: Any = copying.deepcopy(description.mark)
+    for path in description.mark_takes:
+        if (value := paths.value_at(word, path)) is not None:
+            paths.put(record, path, value)
+    if description.mark_is_timed and (end := description.field(word, "end")):
+        record |= {description.paths_of(role)[0]: end.value for role in ("start", "end")}
+    if description.mark_ends:
+        record[description.mark_ends] = mark in ".?!"
+    return record
 
 
 def _between_spaces(old: str, new: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from itn_jax.formats.copies import MARKS, match_runs
 from itn_jax.formats.parts import Origin, Part
-from itn_jax.formats.recognisers.pieces import Copy
+from itn_jax.formats.recognisers.pieces import Copy, track_order
 from itn_jax.text import tokeniser
 
 
@@ -45,8 +45,10 @@ def spoken_parts(copies: Sequence[Copy], *, apart: bool) -> list[Part]:
             )
         parts.append(part)
         last_timed = timed
-    if len({part.origin.channel for part in parts}) > 1:  # So that each track's words stand together.
-        parts.sort(key=lambda part: (int(part.origin.recording or 0), part.origin.channel))
+    if any(
+        copy.is_timed for copy in deciding
+    ):  # So that each track's words stand together, as they do in the copies.
+        parts.sort(key=track_order)
     return parts
 
 
@@ -67,9 +69,9 @@ def _words(copies: Sequence[Copy]) -> Iterator[tuple[str, list[_Source]]]:
         yield word, sources
 
 
-def _fullness(copy: Copy) -> tuple[int, bool]:
+def _fullness(copy: Copy) -> tuple[bool, int, bool]:
     text = copy.spelled.text
-    return sum(map(len, copy.spelled.keys)) + sum(map(text.count, MARKS)), text != text.lower()
+    return copy.leads, sum(map(len, copy.spelled.keys)) + sum(map(text.count, MARKS)), text != text.lower()
 
 
 def _origin(sources: list[_Source], apart: bool) -> Origin:
@@ -80,6 +82,7 @@ def _origin(sources: list[_Source], apart: bool) -> Origin:
         next((origin.channel for origin in origins if origin.channel), ""),
         next((origin.speaker for origin in origins if origin.speaker), ""),
         texts[0] if texts else max(origin.turn for origin in origins),
+        identifiers=origins[0].identifiers,
     )
 
 
@@ -94,6 +97,6 @@ def _with_times(part: Part, source: _Source, last: Part | None) -> Part:
         and end is not None
         and end >= last.start_time
     ):
-        start = max(start, last.start_time)
+        start = max(start, min(last.end_time or last.start_time, end))
     confidences = [p.confidence for p in own if p.confidence is not None and source.copy.is_words]
     return Part(part.text, " ", start, end, min(confidences, default=None), part.origin, own[0].longest_pause)

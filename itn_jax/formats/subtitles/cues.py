@@ -16,7 +16,8 @@ _BROKEN_TIMING = re.compile(
 )
 _NOT_A_CUE = re.compile(r"(?:STYLE|REGION|WEBVTT)(?:\s|$)")
 _PIECE = re.compile(
-    r"(?P<tag></?[A-Za-z0-9][^<>]*+>|\{\\[^{}]*+\})|(?P<space>(?:\s|&nbsp;|\\[Nh])++)|(?:(?!&nbsp;)[^\s<{\\])++|."
+    r"(?P<tag><r[tp]\b[^<>]*+>[^<>]*+|</?[A-Za-z0-9][^<>]*+>|\{\\[^{}]*+\})"  # Ruby text is a gloss.
+    r"|(?P<space>(?:\s|&nbsp;|\\[Nh])++)|(?:(?!&nbsp;)[^\s<{\\])++|."
 )
 _REFERENCE = re.compile(r"&#?\w{1,10};")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>]*+)>")

@@ -1,17 +1,14 @@
 """Making subtitles: cutting each speaker's phrases into cues, and those into lines."""
 
-import functools
 import html
 import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from itn_jax.files import read_rows
 from itn_jax.formats.parts import Origin
-from itn_jax.formats.phrases import Phrase, Turn, mark_of
+from itn_jax.formats.phrases import Phrase, Turn, break_words, mark_of
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.tokeniser import split_letters
 
@@ -40,6 +37,7 @@ _SENTENCE_INSIDE, _SENTENCE_BEGUN = 5.0, 8.0  # A cue goes past a sentence's end
 _SILENCE_INSIDE = 8.0  # For each second past the first half.
 _GLIMPSE = 8.0  # A cue that is on screen for no time at all.
 
+_INITIALS = re.compile(r"(?!I\.$)(?:[A-Z]\.)+")
 _OBEYED_IN_SRT = re.compile(r"<(?=/?(?:[bius]|font)\b)|\{(?=\\)|-(?=->)|\\(?=[Nnh])", re.IGNORECASE)
 
 
@@ -76,7 +74,8 @@ def width(text: str) -> int:
 def _cut(turn: Turn, line_length: int) -> Iterator[_Cue]:
     phrases = [turn.phrases[0]._replace(text=turn.origin.label + turn.phrases[0].text), *turn.phrases[1:]]
     breaks = [0.0, *itertools.starmap(_break_cost, itertools.pairwise(phrases)), 0.0]  # Before each phrase.
-    ends_sentence = [mark_of(phrase.text) >= Mark.PERIOD for phrase in phrases]
+    ends_sentence = [cost == _BREAK_AT["sentence"] for cost in breaks[1:-1]]
+    ends_sentence.append(mark_of(phrases[-1].text) >= Mark.PERIOD)
     offsets = [0, *itertools.accumulate(width(phrase.text) + 1 for phrase in phrases)]
     # For each number of phrases: the least cost, where their last cue starts, and where its second line does.
     best = [(0.0, 0, 0)]
@@ -127,22 +126,18 @@ def _lines(offsets: list[int], breaks: list[float], first: int, stop: int, lengt
     return min(options)
 
 
-@functools.cache
-def _words(role: str) -> frozenset[str]:
-    rows = read_rows(Path(__file__).with_name("breaks.tsv"))
-    return frozenset(word for _, (name, words) in rows if name == role for word in words.split())
-
-
 def _break_cost(before: Phrase, after: Phrase) -> float:
     last, first = before.text.lower(), after.text.lower().rstrip(",.?!")
+    if _INITIALS.fullmatch(before.text) and after.text[:1].isupper():
+        return _BREAK_AT["name"]
     if mark := mark_of(before.text):
         return _BREAK_AT["comma" if mark == Mark.COMMA else "sentence"]
-    if last in _words("leans") or first in _words("follows"):
+    if last in break_words("leans") or first in break_words("follows"):
         place = "leaning"
     elif before.text.istitle() and after.text.istitle():
         place = "name"
     else:
-        place = next((role for role in ("clause", "phrase") if first in _words(role)), "word")
+        place = next((role for role in ("clause", "phrase") if first in break_words(role)), "word")
     return max(_BREAK_AT[place] - _PAUSE_RELIEF * max(after.start - before.end, 0), _BREAK_AT["comma"] + 1)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 
+from itn_jax.errors import needs_extra
 from itn_jax.itn.tagger.alphabet import Alphabet, letter_numbering, new_alphabet
 from itn_jax.networks import compact
 from itn_jax.networks.model_folder import StoredModel
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 # Takes windows of letters; returns their vectors end to end, [letters, width].
 Vectorize = Callable[[Sequence[Sequence[str]]], np.ndarray]
 
-# Imported only when a model names it, since XLM-R needs JAX and the `hub` extra.
+# Imported only when a model names it, since XLM-R needs the `large` extra.
 _ENCODERS = {
     "compact": (__name__, "CompactEncoder"),
     "xlmr": ("itn_jax.itn.tagger.xlmr_encoder", "XlmrEncoder"),
@@ -68,7 +69,8 @@ class Encoder(Protocol):
 
 def stored_encoder(stored: StoredModel) -> Encoder:
     module, name = _ENCODERS[stored.config["encoder"]["name"]]
-    encoder: Encoder = getattr(importlib.import_module(module), name).from_stored(stored)
+    with needs_extra("large", f"{stored.path}: its encoder"):
+        encoder: Encoder = getattr(importlib.import_module(module), name).from_stored(stored)
     return encoder
 
 

@@ -12,7 +12,7 @@ from itn_jax.punctuation.features import Passage
 from itn_jax.punctuation.words import TAG, Mark
 
 Marked = list[tuple[str, Mark]]  # Keys, each with the mark after it.
-LANGUAGES = Path(files.__file__).with_name("languages")
+LANGUAGES = Path(__file__).parents[2] / "languages"
 _FILLER, _ADDRESS = "filler", "address"
 # In a text that has a kind of noise, the share of words, or of sentence ends, that it touches.
 _FILLER_RATE, _ERROR_RATE, _TAG_RATE, _CUT_RATE, _STRAY_MARK_RATE = 0.03, 0.06, 0.02, 0.15, 0.15
