@@ -38,7 +38,8 @@ _ADDRESS = rf"""(?<![\w.+%-])(?i:
 _SYMBOL = r"""(?:
       </?[A-Za-z][\w-]*+> | \[[A-Za-z_-][\w-]*+\] | \{[A-Za-z_-][\w-]*+\}    # <unk>, [noise], {NS}
     | (?<!\S)[%!][A-Za-z_]{2,}+(?!\w) | \+\+[A-Za-z_]++\+\+               # %HESITATION, !SIL, ++UM++
-    | (?i:speaker)_[0-9]++:?
+    | (?<!\S)[A-Za-z0-9/.-]++[=_][A-Za-z0-9][\w./=-]*(?<!\.):?              # speaker_00:, start=0.2s, utt_a1
+    | (?<!\S)[A-Za-z0-9/-]++\.(?:wav|mp3|flac|ogg|m4a|mp4|txt|pdf|csv|json)\b
     | \\[Nnh] | \{\\[^\s{}]{1,60}+\}                                      # A line break, \N; a style, {\an8}.
 )"""
 # A word with some letters starred out: h**l and f***, but not **bold**.

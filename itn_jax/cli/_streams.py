@@ -118,6 +118,8 @@ def _targets(files: Sequence[Path], destination: str | None, extension: str | No
     folder = Path(destination)
     if len(files) == 1 and not (folder.is_dir() or destination.endswith(("/", os.sep))):
         return [folder]
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: this is a file, and several inputs need a folder")
     names = [path.stem + (extension or path.suffix) for path in files]
     if _STANDARD in files or len(set(names)) < len(names):
         raise InputError(f"{folder}: to be written into one folder, the inputs need different file names")

@@ -25,6 +25,7 @@ _CTM_ROW = re.compile(
 )
 _NAME = re.compile(r"[A-Za-z_#][\w.#()/-]*(?: [\w.#()/-]+){0,2}", re.ASCII)  # Of a column.
 _DATUM = re.compile(r"\S*\d\S*")
+_AUDIO_FIRST = re.compile(r"[^\s,;|]+\.(?:wav|mp3|flac|ogg|opus|m4a|sph)(?=[,;|\t])", re.IGNORECASE)
 
 
 def find_format(source: Input) -> str:
@@ -87,11 +88,13 @@ def _by_shape(full: Sequence[str], field: str, *, is_kaldi: bool) -> str | None:
         return "stm"
     if stamped.is_stamped(rows):
         return "stamped"
-    if max(row.strip().count("\t") for row in rows) < 2 and lines.is_kaldi(rows, is_named=is_kaldi):
+    table = next((table for delimiter, table in _TABLES.items() if _is_table(rows, delimiter)), None)
+    has_columns = table == "csv" or max(row.strip().count("\t") for row in rows) > 1
+    if not has_columns and lines.is_kaldi(rows, is_named=is_kaldi):
         return "kaldi"
     if len(rows) > 1 and _nearly_all(lines.TRN_ROW, rows):
         return "trn"
-    return next((table for delimiter, table in _TABLES.items() if _is_table(rows, delimiter)), None)
+    return table
 
 
 def _nearly_all(pattern: re.Pattern[str], rows: Sequence[str]) -> bool:
@@ -100,7 +103,7 @@ def _nearly_all(pattern: re.Pattern[str], rows: Sequence[str]) -> bool:
 
 
 def _cells(rows: Sequence[str], delimiter: str) -> list[list[str]]:
-    if delimiter == "\t":
+    if delimiter in "\t|":
         return [row.split(delimiter) for row in rows]
     return list(csv.reader((f"{row}\n" for row in rows), delimiter=delimiter))
 
@@ -119,6 +122,8 @@ def _has_header(rows: Sequence[str], delimiter: str, field: str) -> bool:
 
 def _is_table(rows: Sequence[str], delimiter: str) -> bool:
     """Whether rows have as many cells each, under names or beside a column of numbers or identifiers."""
+    if all((audio := _AUDIO_FIRST.match(row)) and row[audio.end()] == delimiter for row in rows):
+        return True
     if delimiter == "\t":
         rows = [row.strip() for row in rows]
     # In prose a space follows a comma, but for that of 1,000.

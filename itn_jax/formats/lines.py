@@ -17,21 +17,20 @@ _GUESSED_KALDI_ROW = re.compile(r"\s*(?P<id>(?=\S*[\d_-])\S+|)\s*(?P<text>.*)")
 _IDENTIFIER = re.compile(r"(?!\d+-?[a-z]+$|[Qq]\d$)(?=\S*[A-Za-z_-])(?=\S*[\d_])[\w.:/-]+(?<![.:])", re.ASCII)
 _SURE_IDENTIFIER = re.compile(r"\S*_\S*\d\S*|\S*\d\S*_\S*|\d+-\d+-\d{4,}-\S+|\d{1,4}-\d{5,6}-\d{4}|utt-?\d+")
 # Lines that show that what began as prose is none: times of cues, and JSON.
-_STRUCTURE = re.compile(r'\s*(?:\[?\d[\d:.,]*:[\d.,]+\s*-->\s*\d|\{\s*"[^"]*"\s*:)')
+_STRUCTURE = re.compile(r'\s*+\[?\d[\d:.,]*:[\d.,]+\s*-->\s*\d|(?:\s*+|[^{]*+\{\s*+)"[\w-]+"\s*:\s*[-\d"\[{]')
 
 
 class Row(NamedTuple):
-    """A line, whose characters `start:end` are the text of its part, if it has one."""
+    """A line, and the start and end in it of the text of each of its parts."""
 
     line: Line
-    start: int = 0
-    end: int = 0
-    parts: tuple[Part, ...] = ()
+    spans: Sequence[tuple[int, int]] = ()
+    parts: Sequence[Part] = ()
 
 
 def read_text(source: Input) -> Iterator[Chunk]:
     for lines in prose(source):
-        yield _chunk([Row(line, 0, len(line.text), (Part(line.text),)) for line in lines])
+        yield _chunk([Row(line, [(0, len(line.text))], [Part(line.text)]) for line in lines])
 
 
 def prose(source: Input) -> Iterator[list[Line]]:
@@ -40,8 +39,8 @@ def prose(source: Input) -> Iterator[list[Line]]:
         good = lines if source.format else list(itertools.takewhile(_is_prose, lines))
         yield good
         if len(good) < len(lines):
-            cause = "this is JSON or a subtitle's times, in a file that began as prose"
-            raise source.error(lines[len(good)].number, f"{cause}; remove what is above it, or give --format")
+            cause = "this is JSON or a subtitle's times, among other text"
+            raise source.error(lines[len(good)].number, f"{cause}; remove that text, or give --format")
 
 
 def _is_prose(line: Line) -> bool:
@@ -80,11 +79,11 @@ def is_kaldi(rows: Sequence[str], *, is_named: bool) -> bool:
 def _read_utterances(source: Input, match: Callable[[str], re.Match[str] | None]) -> Iterator[Chunk]:
     def row(line: Line) -> Row:
         if not line.text.strip():
-            return Row(line, 0, 0, (Part(""),))
+            return Row(line, [(0, 0)], [Part("")])
         if not (found := match(line.text)):
             raise source.error(line.number, "expected the utterance's identifier in brackets at its end")
         origin = Origin(identifiers=(("id", found["id"]),) if found["id"] else ())
-        return Row(line, *found.span("text"), (Part(found["text"], origin=origin),))
+        return Row(line, [found.span("text")], [Part(found["text"], origin=origin)])
 
     for lines in source.batches():
         yield _chunk(list(map(row, lines)))
@@ -100,8 +99,10 @@ def _chunk(rows: list[Row]) -> Chunk:
 def write_rows(rows: Sequence[Row], texts: Sequence[str], *, keep_emptied: bool = True) -> str:
     """Returns the lines with `texts` in the place of their parts."""
     pieces, remaining = [], iter(texts)
-    for line, start, end, parts in rows:
-        text = line.text[:start] + next(remaining) + line.text[end:] if parts else line.text
-        is_kept = keep_emptied or text.strip() or not parts
+    for line, spans, _ in rows:
+        text = line.text
+        for (start, end), new in reversed(list(zip(spans, remaining, strict=False))):
+            text = text[:start] + new + text[end:]
+        is_kept = keep_emptied or text.strip() or not spans
         pieces.append(line.bom + (text + line.end if is_kept else ""))
     return "".join(pieces)

@@ -12,7 +12,7 @@ import bisect
 import datetime
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.text.results import Result
@@ -21,6 +21,13 @@ from itn_jax.text.words import LONG_PAUSE, Passage, Word
 # Seconds. A cue or a segment is cut where speech breaks off, so a shorter pause after it ends an entity.
 PAUSE_BETWEEN_CUES = 1.0
 _REST_OF_WORD = re.compile(r"\S*")
+ANY_LABEL = re.compile(r"([^\s:<>][^:<>]{0,60}):(?:\s++|$)")  # "jane doe (she/her): "
+
+
+def are_labelled(lines: Iterable[str]) -> bool:
+    """Whether most lines start with a speaker's name, so that all before a colon can be taken for one."""
+    labelled = [bool(ANY_LABEL.match(line)) for line in lines if line.strip()]
+    return sum(labelled) > max(1, 0.6 * len(labelled))
 
 
 class Dropped(str):

@@ -8,11 +8,12 @@ from collections.abc import Mapping, Sequence
 from itn_jax.formats.chunks import Input
 from itn_jax.formats.parts import Origin, Part
 from itn_jax.formats.times import read_time
+from itn_jax.text.words import LONG_PAUSE
 
 _NAMES_A_THING = re.compile(r"(?:^|[\W_])(?:id|key|name|speaker|(?:file)?(?:path|name)|file|url)$", re.I)
 _NAMES_A_VOICE = re.compile(r"speaker|spk|channel|call|recording|file", re.I)
 _COUNTS_ROWS = re.compile(r"(?:(?:seg|segment|utt|utterance|row|cue)[\W_]?)?id", re.I)
-_FIGURE = re.compile(r"[-\d:.,]*s?")
+_FIGURE = re.compile(r"[-\d:;.,]*s?")
 _TOUCHING = 0.3  # Seconds between rows. They may be turns, so it is less than between cues.
 _REPORTED = ("text", "written", "entities")
 
@@ -40,8 +41,9 @@ def running_on(parts: Sequence[Part]) -> list[Part]:
     Rows that run on have the identifiers of the first, but for the end of the last.
     """
     runs: list[list[Part]] = []
+    are_words = len(parts) > 2 and all(len(part.text.split()) < 2 for part in parts)
     for part in parts:
-        if runs and _touches(runs[-1][-1], part):
+        if runs and _touches(runs[-1][-1], part, are_words=are_words):
             runs[-1].append(part)
         else:
             runs.append([part])
@@ -53,18 +55,25 @@ def running_on(parts: Sequence[Part]) -> list[Part]:
     return joined
 
 
-def _touches(last: Part, part: Part) -> bool:
+def _touches(last: Part, part: Part, *, are_words: bool) -> bool:
     if last.end_time is None or part.start_time is None or not (last.text.strip() and part.text.strip()):
         return False
-    return abs(part.start_time - last.end_time) < _TOUCHING and _context(last) == _context(part)
+    gap = part.start_time - last.end_time
+    return -_TOUCHING < gap < (LONG_PAUSE if are_words else _TOUCHING) and (
+        _context(last, are_words) == _context(part, are_words)
+    )
 
 
-def _context(part: Part) -> tuple[object, ...]:
-    """Returns what a row says besides its number, its times and its scores: a speaker, a role, a file."""
+def _context(part: Part, are_words: bool) -> tuple[object, ...]:
+    """Returns what a row says besides its number, its times and its scores: a speaker, a role, a file.
+
+    What a row says of one word is mostly of that word alone, such as its case.
+    """
     named = [
         (name, value)
         for name, value in part.origin.identifiers
-        if _NAMES_A_VOICE.search(name) or not (_COUNTS_ROWS.fullmatch(name) or _FIGURE.fullmatch(str(value)))
+        if _NAMES_A_VOICE.search(name)
+        or not (are_words or _COUNTS_ROWS.fullmatch(name) or _FIGURE.fullmatch(str(value)))
     ]
     return part.origin.speaker, part.origin.now, named
 

@@ -6,23 +6,26 @@
 Times and names are written back as they were. Lines whose times touch run on, as cues do.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
 from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.lines import Row, write_rows
-from itn_jax.formats.parts import PAUSE_BETWEEN_CUES, Origin, Part
+from itn_jax.formats.parts import ANY_LABEL, PAUSE_BETWEEN_CUES, Origin, Part, are_labelled
 from itn_jax.formats.times import read_time
 
-_CLOCK = r"(?:\d{1,2}:)?\d{1,2}:\d\d(?:[.,]\d{1,3}(?![\d:]))?"
+_TIMECODE = r"\d\d[:;]\d\d[:;]\d\d[:;]\d\d"  # An editor's, which ends in frames.
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]"
+_CLOCK = _TIMECODE + r"|(?:\d{1,2}:)?\d{1,2}:\d\d(?:[.,]\d{1,3}(?![\d:]))?"
 _TIME = rf"(?:{_CLOCK}|\d{{1,6}}\.\d{{1,6}}s?|\d{{1,6}}s)"
 _NAME = r"\[[^\[\]\d][^\[\]]{0,40}\]"
 _NAME += r"|[^\Wa-z\d][\w.'’-]{0,30}+(?: [^\Wa-z][\w.'’-]{0,30}+){0,3}|(?:speaker|spk)[ _]?\d+"
 _STAMP = re.compile(
-    rf"\s*+(?:(?P<before>{_NAME})(?P<gap>:?\s{{1,20}}+(?:[-|] )?))?(?P<open>[\[(] ?)?"
+    rf"\s*+(?:(?P<before>{_NAME})(?P<gap>:?\s{{1,20}}+(?:[-|] )?))?(?P<open>[\[(] ?)?(?P<date>{_DATE})?"
     rf"(?P<start>{_TIME})(?:(?P<dash>\s{{0,3}}(?:-{{0,2}}>|[-–,\t])\s{{0,3}})(?P<end>{_TIME}))?"
-    r"(?: ?[AP]M\b)?(?(open) ?[\])]|(?=[\s:]|$))(?::|\s[-|](?=\s))?\s*+"
+    r"(?:\s?(?i:[AP]M)\b)?(?(open) ?[\])]|(?=[\s:]|$))(?::|\s[-|](?=\s))?\s*+"
     rf"(?:(?P<after>{_NAME})(?::\s*+|(?<=\])\s++(?=\S)))?"
 )
 STM_ROW = re.compile(
@@ -30,6 +33,7 @@ STM_ROW = re.compile(
     r"(?P<end>\d{1,9}(?:\.\d{0,9})?)(?:\s++(?:<[^<>\s]*,[^<>\s]*>|<[A-Za-z]\d?>)(?=\s|$))?(?:\s++|$)(?P<text>.*)"
 )
 _NOT_SCORED = "ignore_time_segment_in_scoring"
+_STRETCH = re.compile(r"(?:(?!\[br\])\S)+(?:\s+(?:(?!\[br\])\S)+)*|\[br\]")  # SBV breaks a line so.
 _LRC_TAG = re.compile(r"\s*\[[a-z]+:[^\]]*\]\s*")
 _SLOWEST_PACE = 0.1  # Seconds for a letter. Without an end, a line is taken to last no longer.
 
@@ -39,7 +43,7 @@ def is_stamped(rows: Sequence[str]) -> bool:
     stamps = [stamp for row in rows if (stamp := _stamp(row))]
     if not stamps or len(stamps) < len(rows) / 8:
         return False
-    if all(stamp["open"] or stamp["start"].count(":") > 1 or _is_range(stamp) for stamp in stamps):
+    if all(stamp["open"] or stamp["date"] or len(stamp["start"]) > 6 or _is_range(stamp) for stamp in stamps):
         return len(stamps) > 1 or len(rows) < 4
     starts = [read_time(stamp["start"]) or 0 for stamp in stamps]
     stand_alone = all(stamp["before"] and stamp.end() == len(stamp.string) for stamp in stamps)
@@ -53,7 +57,7 @@ def _is_range(stamp: re.Match[str]) -> bool:
 def _stamp(text: str) -> re.Match[str] | None:
     """ "At 10:30 we met" and "1.5 million came" start with none."""
     stamp = _STAMP.match(text)
-    if not stamp or not (":" in stamp["start"] or stamp["end"] or stamp["open"]):
+    if not stamp or not (re.search("[:;]", stamp["start"]) or stamp["end"] or stamp["open"]):
         return None
     is_set_apart = stamp["open"] or stamp["end"] or stamp["start"].count(":") > 1 or stamp["gap"] != " "
     return stamp if is_set_apart or stamp.end() == len(text) else None
@@ -72,29 +76,47 @@ def _write(rows: list[Row], converted: Converted) -> str:
 
 
 def _stamped_rows(source: Input) -> Iterator[Row]:
-    like, letters = Part(""), 0  # What the last stamp says of the speech, and how much has followed it.
-    for line in source.lines():
-        if stamp := _stamp(line.text):
-            like, letters = _after_stamp(stamp, like, letters), 0
-        start = stamp.end() if stamp else len(line.text) - len(line.text.lstrip())
-        text = line.text[start:].rstrip()
-        is_title = like.start_time is None and (source.needs_times or _LRC_TAG.fullmatch(text))
-        if not text or is_title:
-            yield Row(line)
-            continue
-        yield Row(line, start, start + len(text), (like._replace(text=text),))
-        like, letters = like._replace(joiner=None if like.start_time is None else " "), letters + len(text)
-
-
-def _after_stamp(stamp: re.Match[str], last: Part, letters: int) -> Part:
-    start, end = read_time(stamp["start"]), read_time(stamp["end"])
-    name = (stamp["before"] or stamp["after"] or "").strip("[]")
-    has_fallen_silent = last.end_time is None and (
-        last.start_time is None
-        or (start or 0) - last.start_time > letters * _SLOWEST_PACE + PAUSE_BETWEEN_CUES
+    stamps = filter(None, map(_stamp, source.head().splitlines()[:100]))
+    has_labels = are_labelled(
+        stamp.string[stamp.start("after") if stamp["after"] else stamp.end() :] for stamp in stamps
     )
+    like, letters = Part(""), 0  # What the last stamp says of the speech, and how much has followed it.
+    is_name_due = False  # Video editors give the speaker a line of their own, under the timecodes.
+    for line in source.lines():
+        start = 0
+        if stamp := _stamp(line.text):
+            label = ANY_LABEL.match(line.text, stamp.end()) if has_labels and not stamp["after"] else None
+            name = stamp["before"] or stamp["after"] or (label[1] if label else "")
+            like, letters, start = (
+                _after_stamp(stamp, name.strip("[]"), like, letters),
+                0,
+                (label or stamp).end(),
+            )
+        elif is_name_due and re.fullmatch(_NAME, line.text.strip()):
+            like, start = like._replace(origin=Origin(speaker=line.text.strip())), len(line.text)
+        is_name_due = bool(stamp and start == len(line.text) and re.fullmatch(_TIMECODE, stamp["start"]))
+        is_title = like.start_time is None and (source.needs_times or _LRC_TAG.fullmatch(line.text))
+        found = [one for one in _STRETCH.finditer(line.text, start) if one[0] != "[br]" and not is_title]
+        parts = []
+        for one in found:
+            parts.append(like._replace(text=one[0]))
+            like, letters = (
+                like._replace(joiner=None if like.start_time is None else " "),
+                letters + len(one[0]),
+            )
+        yield Row(line, [one.span() for one in found], parts)
+
+
+def _after_stamp(stamp: re.Match[str], name: str, last: Part, letters: int) -> Part:
+    start, end = read_time(stamp["start"]), read_time(stamp["end"])
+    silence = (
+        math.inf if last.start_time is None else (start or 0) - last.start_time - letters * _SLOWEST_PACE
+    )
+    is_apart = stamp["date"] or (
+        last.end_time is None and silence > PAUSE_BETWEEN_CUES
+    )  # A date is a chat's.
     origin = Origin(speaker=name) if name else last.origin
-    return Part("", None if has_fallen_silent else " ", start, end, None, origin, PAUSE_BETWEEN_CUES)
+    return Part("", None if is_apart else " ", start, end, None, origin, PAUSE_BETWEEN_CUES)
 
 
 def _stm_rows(source: Input) -> Iterator[Row]:
@@ -107,4 +129,6 @@ def _stm_rows(source: Input) -> Iterator[Row]:
             raise source.error(line.number, "expected a recording, a channel, a speaker, a start and an end")
         origin = Origin(row["recording"], row["channel"], row["speaker"])
         part = Part(row["text"], None, float(row["start"]), float(row["end"]), None, origin)
-        yield Row(line, *row.span("text"), () if row["text"].strip().lower() == _NOT_SCORED else (part,))
+        yield (
+            Row(line) if row["text"].strip().lower() == _NOT_SCORED else Row(line, [row.span("text")], [part])
+        )

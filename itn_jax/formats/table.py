@@ -18,6 +18,12 @@ from itn_jax.formats.redaction import hide_in_records
 from itn_jax.formats.times import are_milliseconds, from_milliseconds
 
 _HEADER_WITHIN = 20  # Rows. Titles and notes may stand above the header.
+_UNIT = r"(?:[ _-]?(?:time|ts|timecode))?(?:[ _-]?\(?(?:s|secs?|seconds|ms)\)?)?"
+_KNOWN_NAMES = {
+    "start": rf"(?:start|begin){_UNIT}|ts",
+    "end": rf"(?:end|stop){_UNIT}",
+    "speaker": "speaker(?:[ _]?name)?",
+}
 _ROW_END = re.compile(r"\r\n?|\n|\Z")
 _NUMBER = re.compile(r"\s*-?[\d,.]+%?\s*")
 _HAS_NUMBER = re.compile(r"(?<!\w)\d")
@@ -86,15 +92,21 @@ def _names(source: Input, layout: _Layout) -> list[str]:
     names = (
         [cell.text.strip() for cell in header.cells] if header else [str(n + 1) for n in range(layout.width)]
     )
-    known = {name.casefold(): name for name in ("start", "end", "speaker", source.now_field or "")}
-    return ["" if n == layout.column else known.get(name.casefold(), name) for n, name in enumerate(names)]
+    for known, pattern in _KNOWN_NAMES.items():
+        if place := [n for n, name in enumerate(names) if re.fullmatch(pattern, name, re.IGNORECASE)][:1]:
+            names[place[0]] = names[place[0]] if known in names else known
+    now = source.now_field or ""
+    return [
+        "" if n == layout.column else now if name.casefold() == now.casefold() else name
+        for n, name in enumerate(names)
+    ]
 
 
 def _find_layout(source: Input, text: str, delimiters: str) -> _Layout:
     """Finds the column that `--field` names. If that is a column's number, there is no header."""
     tops = {delimiter: _top_rows(source, text, delimiter) for delimiter in delimiters}
     wanted = source.field.strip().casefold()
-    delimiter = max(reversed(delimiters), key=lambda d: _evenness(tops[d]))
+    delimiter = max(reversed(delimiters), key=lambda d: _evenness(tops[d], d))
     rows = tops[delimiter] or list(_rows(source, text, delimiter))
     width = _usual_width(rows)
     is_number = wanted.isdecimal() and len(wanted) < 6 and 1 <= int(wanted) <= width
@@ -130,10 +142,11 @@ def _usual_width(rows: list[_Row]) -> int:
     return min(widths, key=lambda width: (-widths[width], width), default=1)
 
 
-def _evenness(rows: list[_Row]) -> int:
-    """Under the right delimiter, the most rows have the same number of cells."""
+def _evenness(rows: list[_Row], delimiter: str) -> int:
+    """Under the right delimiter the most rows have as many cells, and it is not the comma of "yes, sir"."""
     width = _usual_width(rows)
-    return sum(len(row.cells) == width > 1 for row in rows)
+    is_prose = delimiter == "," and all(cell.text[:1] == " " for row in rows for cell in row.cells[1:])
+    return sum(len(row.cells) == width > 1 for row in rows) // (1 + is_prose) + is_prose * (width > 1)
 
 
 def _top_rows(source: Input, text: str, delimiter: str) -> list[_Row]:
@@ -151,8 +164,9 @@ def _texts(row: _Row) -> list[str]:
 
 def _rows(source: Input, text: str, delimiter: str) -> Iterator[_Row]:
     d = re.escape(delimiter)
-    # In TSV a quote is mostly just text, so one that is not closed within its cell is taken as such.
-    inside = r'[^"\t]' if delimiter == "\t" else '[^"]'
+    # Between tabs or bars a quote is mostly just text, so one that is not closed in its cell is taken so.
+    is_lax = delimiter in "\t|"
+    inside = '[^"]' if not is_lax else r'[^"\t]' if delimiter == "\t" else r'[^"\n]'
     cell_pattern = re.compile(rf' *"((?:{inside}|"")*+)" *(?={d}|[\r\n]|\Z)|[^{d}\r\n]*')
     position, line = 0, 1
     while position < len(text):
@@ -161,7 +175,7 @@ def _rows(source: Input, text: str, delimiter: str) -> Iterator[_Row]:
             if cell[1] is not None:
                 row.cells.append(_Cell(cell.start(1) - 1, cell.end(1) + 1, cell[1].replace('""', '"'), True))
                 line += cell[1].count("\n")
-            elif cell[0].startswith('"') and cell[0].count('"') % 2 and delimiter != "\t":
+            elif cell[0].startswith('"') and cell[0].count('"') % 2 and not is_lax:
                 raise source.error(line, "a quote opens a cell and is not closed at its end")
             else:
                 row.cells.append(_Cell(*cell.span(), cell[0], False))

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from itn_jax.formats.parts import Part
 
 _CLOCK = re.compile(r"\s*(?:(?:(\d{1,4}):)?(\d{1,2}):)?(-?\d{1,12}(?:[.,]\d{0,20})?)s?\s*", re.ASCII)
+_TIMECODE = re.compile(r"(\d\d)[:;](\d\d)[:;](\d\d)[:;](\d\d)", re.ASCII)
+_FRAMES = 30  # A second. A timecode does not say, so at 24 or 25 it is read up to 0.2 s early.
 _ISO = re.compile(r"PT(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,12}(?:\.\d{1,20})?)S)?", re.ASCII)
 _LONGEST = 1e15
 _SLOWEST_LETTER = 4.0  # Seconds. Nobody speaks so slowly, but everybody takes so many milliseconds.
@@ -25,6 +27,9 @@ def read_time(value: object) -> float | None:
     if isinstance(value, str) and (clock := _CLOCK.fullmatch(value) or _ISO.fullmatch(value)):
         hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
         return hours * 3600 + minutes * 60 + seconds
+    if isinstance(value, str) and (code := _TIMECODE.fullmatch(value)):
+        hours, minutes, seconds, frames = map(int, code.groups())
+        return round(hours * 3600 + minutes * 60 + seconds + min(frames / _FRAMES, 0.99), 3)
     if isinstance(value, dict) and value.keys() <= {"seconds", "nanos"}:
         return (read_time(value.get("seconds")) or 0) + (read_time(value.get("nanos")) or 0) / 1e9
     raise ValueError(f"{value!r:.40} is not a number of seconds")

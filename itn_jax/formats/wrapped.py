@@ -8,7 +8,7 @@ from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Input
 from itn_jax.formats.lines import Row, prose, write_rows
 from itn_jax.formats.parts import Part
-from itn_jax.formats.phrases import break_words
+from itn_jax.formats.phrases import break_words, ends_sentence
 
 _NARROWEST, _WIDEST = 30, 160
 _SLACK = 0.1  # Of the width. Some programs break a line early, to even out the next.
@@ -24,7 +24,11 @@ def is_wrapped(lines: Sequence[str]) -> bool:
     width = _width(lines)
     breaks = [(line, after) for line, after in itertools.pairwise(lines) if line.strip() and after.strip()]
     full = [line.lower().split() for line, after in breaks if _runs_on(line, after, width)]
-    if not _NARROWEST <= width <= _WIDEST or len(full) < max(_FEWEST_BREAKS, 0.7 * len(breaks)):
+    if not full or not _NARROWEST <= width <= _WIDEST:
+        return False
+    if _cuts_sentences(lines, width):
+        return True
+    if len(full) < max(_FEWEST_BREAKS, 0.7 * len(breaks)):
         return False
     if min(len({words[0] for words in full}), len({words[-1] for words in full})) <= len(full) / 2:
         return False
@@ -32,6 +36,20 @@ def is_wrapped(lines: Sequence[str]) -> bool:
     is_english = all(line.isascii() for line in lines)
     is_long_and_even = len(full) >= max(_FEWEST_BREAKS_UNSEEN, 0.95 * len(breaks))
     return leaning >= len(full) * (0.1 if is_long_and_even else 0.2) or (is_long_and_even and not is_english)
+
+
+def _cuts_sentences(lines: Sequence[str], width: int) -> bool:
+    """Whether lines start in lower case only after full ones, inside paragraphs of whole sentences."""
+    paragraphs = [
+        list(group) for is_text, group in itertools.groupby(map(str.rstrip, lines), bool) if is_text
+    ]
+    cuts = [
+        paragraph[0].lstrip()[0].isupper() and ends_sentence(paragraph[-1]) and _runs_on(line, after, width)
+        for paragraph in paragraphs
+        for line, after in itertools.pairwise(paragraph)
+        if after.lstrip()[0].islower()
+    ]
+    return bool(cuts) and all(cuts) and (len(paragraphs) > 1 or len(cuts) > 1)
 
 
 def read_wrapped(source: Input) -> Iterator[Chunk]:
@@ -45,7 +63,7 @@ def _rows(source: Input) -> Iterator[Row]:
         text = line.text.strip()
         start = line.text.find(text)
         part = Part(text, " " if _runs_on(last, line.text, width) else None)
-        yield Row(line, start, start + len(text), (part,) if text else ())
+        yield Row(line, [(start, start + len(text))], [part]) if text else Row(line)
         last = line.text
 
 

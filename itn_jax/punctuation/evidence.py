@@ -16,7 +16,7 @@ from itn_jax.text.tokens import Token
 LONGEST_LABEL = 16  # Tokens, so that a bracket that is never closed does not silence all the rest.
 _NEVER = -1e4
 _UNKNOWN = re.compile(r"[<\[(]unk(?:nown)?[>\])]\W*|⁇", re.IGNORECASE)  # These stand for a word.
-_TAG = re.compile(r"[<\[({].*|[%\\!][^\W\d].*|\+\+.+\+\+|\*[^*]+\*")  # [music], %HESITATION, \N, *laughs*
+_TAG = re.compile(r"[<\[({].*|[%\\!][^\W\d].*|\+\+.+\+\+|\*[^*]+\*|[\w.]+=\S+")  # [music], \N, *laughs*, t=2
 # As captions and diarisers write it.
 _NEW_SPEAKER = re.compile(r">>+|\[?speaker[_-]?\d+\]?:?", re.IGNORECASE)
 _ENDS_IN_MARK = re.compile(r"[,.?!;:…।。，？！—–-][\"'”’»)\]]*$")

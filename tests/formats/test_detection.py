@@ -158,3 +158,71 @@ def test_no_amount_is_cut_by_wrapping(width):
         "only fair to ask for it in the end"
     )
     assert convert("a.txt", textwrap.fill(talk, width)).split() == convert("a.txt", talk).split()
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "spoken", "written"),
+    [
+        ("a.csv", "3", 'a1|"yes, ten|"yes, ten, sir\n', 'a1|"yes, ten|"yes, 10, sir\n'),
+        ("list", "3", "w/a_1.wav|0|ten people\n", "w/a_1.wav|0|10 people\n"),
+        (
+            "a.sbv",
+            "text",
+            "0:00:01.000,0:00:03.000\ntwenty[br]five dollars now\n",
+            "0:00:01.000,0:00:03.000\n$25[br]now\n",
+        ),
+        (
+            "a.csv",
+            "text",
+            "Start Time,End Time,text\n"
+            "00:00:01:00,00:00:03:00,twenty\n00:00:03:00,00:00:05:00,five dollars in\n",
+            "Start Time,End Time,text\n00:00:01:00,00:00:03:00,$25\n00:00:03:00,00:00:05:00,in\n",
+        ),
+        (
+            "a.nlp",
+            "token",
+            "token|ts|endTs|case\ntwenty|0|1|UC\nfive|1.5|2|LC\ncats|2|3|LC\n",
+            "token|ts|endTs|case\n25|0|1|UC\n|1.5|2|LC\ncats|2|3|LC\n",
+        ),
+        (
+            "mail",
+            "text",
+            "Hello.\n\nThe price that we agreed on last week was two hundred\nfifty dollars in all.\n",
+            "Hello.\n\nThe price that we agreed on last week was $250\nin all.\n",
+        ),
+        (
+            "chat",
+            "text",
+            "[11/03/2024, 10:00:01] flat twenty: ten\n[11/03/2024, 10:00:02] Bo: forty\n",
+            "[11/03/2024, 10:00:01] flat twenty: 10\n[11/03/2024, 10:00:02] Bo: 40\n",
+        ),
+        (
+            "cut",
+            "text",
+            "00;00;01;12 - 00;00;04;20\nRoom Ten\nforty\n",
+            "00;00;01;12 - 00;00;04;20\nRoom Ten\n40\n",
+        ),
+        (
+            "a.vtt",
+            "text",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nRoom Twelve: ten\n\n"
+            "00:02.000 --> 00:03.000\njo (she): forty\n",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nRoom Twelve: 10\n\n00:02.000 --> 00:03.000\njo (she): 40\n",
+        ),
+        ("a.json", "body", '{"segments": [{"body": "ten"}]}', '{"segments": [{"body": "10"}]}'),
+        ("a.json", "turns.text", '{"turns": [{"text": "ten"}]}', '{"turns": [{"text": "10"}]}'),
+    ],
+)
+def test_what_tools_export(name, field, spoken, written):
+    assert convert(name, spoken, field=field) == written
+
+
+def test_a_translation_does_not_run_on_into_its_original():
+    cues = ["we have twenty\nஇருபது", "five people left\nபோனார்கள்"]  # Twenty; they left.
+    text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n + 1},000\n{cue}\n\n" for n, cue in enumerate(cues, 1))
+    assert "\n20\n" in convert("a.srt", text)
+
+
+def test_identifiers_in_prose_get_no_case_and_no_marks():
+    line = "start=0.2s stop=1.5s arctic_a0001 a.wav"
+    assert itn_jax.normalize(line, readable=True).written.rstrip(".") == line

@@ -19,7 +19,7 @@ from itn_jax.formats.recognisers.transcript import Transcript
 MAX_BYTES = 500_000_000
 _SPACE = re.compile(r"\s*")
 _INDENT = re.compile(r"\n([ \t]+)")
-_RECORDS_SEEN = 200
+_RECORDS_SEEN, _DEEPEST = 200, 12
 
 
 class _Value(NamedTuple):
@@ -40,7 +40,10 @@ def read_json(source: Input) -> Iterator[Chunk]:
         other_copies = [path for path in (*description.words, *description.texts) if "." in path]
         is_manifest = description.may_be_flat and not has_sign(records, [*other_copies, "partial"])
     else:
-        is_manifest = len(records) > 1 or not any(isinstance(v, list | dict) for v in records[0].values())
+        is_flat = not any(isinstance(value, list | dict) for value in records[0].values())
+        is_manifest = is_flat or (
+            len(records) > 1 and isinstance(records[0].get(source.field, {}), str | None)
+        )
     is_manifest = is_manifest and (source.field in records[0] or not (description or failure(records[:1])))
     return read_manifest(source) if is_manifest or source.now_field else read_recogniser(source)
 
@@ -107,20 +110,40 @@ def _of_field(source: Input, contents: list[Any], line: int) -> Description:
     """Returns the description of records whose speech is under the key that `--field` names."""
     if not isinstance(first := contents[0], dict):
         raise source.error(line, "not a JSON object, nor a list of objects")
-    if source.field not in first:
+    key = source.field.rpartition(".")[2]
+    found = list(dict.fromkeys(path for content in contents for path in _paths_of_strings(content)))
+    texts = [path for path in found if path.rpartition(".")[2] == key]
+    if not texts or (source.field == "text" and "text" not in first):
         _refuse_failure(source, contents, line)
-    if source.field == "text" and "text" not in first:
-        keys = ", ".join(repr(key[:40]) for key in list(first)[:10])
-        advice = f"; its keys are {keys}, so if one is the text, name it with --field" if keys else ""
-        raise source.error(line, f"not the JSON of a recogniser that itn-jax knows{advice}")
-    if not all(isinstance(content, dict) and source.field in content for content in contents):
-        raise source.error(line, f"not every record has the key {source.field!r} that --field names")
-    if re.search(r"[.|*]|^\d+:?$", source.field):
-        raise source.error(line, f"to convert the key {source.field!r}, give --format jsonl")
-    others = [key for key, value in first.items() if isinstance(value, str) and key != source.field]
+        names = ", ".join(map(repr, list(dict.fromkeys(_as_field(path) for path in found))[:12]))
+        cause = (
+            "not the JSON of a recogniser that itn-jax knows" if source.field == "text" else f"no key {key!r}"
+        )
+        raise source.error(
+            line, cause + f"; if one of {names} is the text, name it with --field" * bool(names)
+        )
     # Another string may be another's transcript, but a list of words is a copy of this one.
-    kept = [*others, "word", "segment", "char"] if source.field == "text" else others
-    return Description("a list of records", texts=[source.field], kept=kept)
+    kept = [path for path in found if "." not in path and path not in texts]
+    kept += ["word", "segment", "char"] * (source.field == "text")
+    return Description("a list of records", texts=texts, kept=kept, apart=True)
+
+
+def _paths_of_strings(value: Any, path: tuple[str, ...] = ()) -> Iterator[str]:
+    if isinstance(value, str) and path[-1:] != ("*",):
+        yield ".".join(path)
+    elif isinstance(value, list) and len(path) < _DEEPEST:
+        for item in value:
+            yield from _paths_of_strings(item, (*path, "*"))
+    elif isinstance(value, dict) and len(path) < _DEEPEST:
+        for key, item in value.items():
+            if re.fullmatch(r"[^\W\d][\w -]{0,40}", key):  # Any other would be more than a key in a path.
+                yield from _paths_of_strings(item, (*path, key))
+
+
+def _as_field(path: str) -> str:
+    """A nested `text` is named with what leads to it, as the name alone would ask for nothing new."""
+    steps = [step for step in path.split(".") if step != "*"]
+    return ".".join(steps) if steps[-1] == "text" else steps[-1]
 
 
 def _refuse_failure(source: Input, contents: list[Any], line: int) -> None:

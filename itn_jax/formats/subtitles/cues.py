@@ -2,11 +2,14 @@
 
 import dataclasses
 import html
+import itertools
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from itn_jax.files import Line
 from itn_jax.formats.chunks import Input
+from itn_jax.formats.parts import are_labelled
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*+({_TIME})\s*+-->\s*+({_TIME})(\s.*)?")
@@ -28,6 +31,7 @@ _SIGN = r"[-–—]\s*+|(?:>>|&gt;&gt;)\s*+"
 _NAME = r"[A-Z][A-Z0-9 ._]{0,30}|\[[^\[\]]{1,30}\]"
 _ANY_NAME = r"[A-Z][\w.'’-]{0,20}+(?: [A-Z0-9][\w.'’-]{0,20}+){0,3}"
 _NAMED_LINE = re.compile(rf"({_ANY_NAME}):\s")
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
 _LINES_FOR_NAMES = 40
 
 
@@ -51,6 +55,7 @@ class Row:
     words: list[ShownWord]
     label: str = ""
     name: str = ""
+    track: str = ""  # In a file that shows each cue in two scripts, which of them it is in.
 
 
 @dataclasses.dataclass(slots=True)
@@ -70,8 +75,15 @@ class Cue:
         return [word for row in self.rows for word in row.words]
 
 
+class _Style(NamedTuple):
+    turn: re.Pattern[str]
+    is_srt: bool
+    has_two_scripts: bool
+
+
 def read_cues(source: Input, *, is_srt: bool) -> Iterator[Cue]:
     turn = _turn_pattern(source.peek(_LINES_FOR_NAMES))
+    style = _Style(turn, is_srt, _has_two_scripts(source.peek(_LINES_FOR_NAMES)))
     cue, lines = Cue([]), list[Line]()
     for line in source.lines():
         starts_block = not lines or not lines[-1].text.strip() or lines[-1].text.strip().isdigit()
@@ -79,7 +91,7 @@ def read_cues(source: Input, *, is_srt: bool) -> Iterator[Cue]:
         # Further down in a cue, "10:30 --> 11:30" is something to show.
         if timing and (timing[5] or cue.timing is None or (lines and starts_block)):
             head = _take_head(lines, is_srt=is_srt)
-            yield _filled(cue, lines, turn, is_srt=is_srt)
+            yield _filled(cue, lines, style)
             start, end = _seconds(*timing.groups()[1:5]), _seconds(*timing.groups()[_END : _END + 4])
             cue, lines = Cue(head, line, start, end, timing.span(_END)), []
         elif starts_block and (lines or cue.timing is None) and _BROKEN_TIMING.match(line.text):
@@ -89,7 +101,7 @@ def read_cues(source: Input, *, is_srt: bool) -> Iterator[Cue]:
             lines.append(line)
     if cue.timing is None and is_srt and (stray := next((line for line in lines if line.text.strip()), None)):
         raise source.error(stray.number, "this belongs to no cue; a cue's times must come before its text")
-    yield _filled(cue, lines, turn, is_srt=is_srt)
+    yield _filled(cue, lines, style)
 
 
 def stray_lines(cue: Cue) -> Iterator[Line]:
@@ -107,7 +119,17 @@ def _turn_pattern(first_lines: list[str]) -> re.Pattern[str]:
     """ "Ann Lee: " is taken for a speaker only in a file that keeps starting lines so, as meetings' do."""
     names = [match[1] for text in first_lines if (match := _NAMED_LINE.match(text)) and match[1] != "Kind"]
     name = f"{_NAME}|{_ANY_NAME}" if len(set(names)) < len(names) else rf"{_NAME}|Speaker \w{{1,3}}"
+    if are_labelled(text for above, text in itertools.pairwise(first_lines) if _TIMING.fullmatch(above)):
+        name = r"[^\s:<>][^:<>]{0,60}"
     return re.compile(rf"\s*+(?:(?:{_SIGN})?({name}):\s++|{_SIGN})")
+
+
+def _has_two_scripts(first_lines: list[str]) -> bool:
+    """Whether every cue starts with a line in Latin letters and one in others: a text and its translation."""
+    cues = [first_lines[n + 1 : n + 3] for n, text in enumerate(first_lines[:-2]) if _TIMING.fullmatch(text)]
+    scripts = {tuple(bool(_OTHER_SCRIPT.search(text)) for text in rows) for rows in cues}
+    has_words = all(any(map(str.isalpha, text)) for rows in cues for text in rows)
+    return len(cues) > 1 and has_words and scripts in ({(True, False)}, {(False, True)})
 
 
 def _take_head(lines: list[Line], *, is_srt: bool) -> list[Line]:
@@ -115,7 +137,7 @@ def _take_head(lines: list[Line], *, is_srt: bool) -> list[Line]:
     last = len(lines) - 1
     if is_srt and last > 0 and not lines[last].text.strip():
         last -= 1
-    if last < 0 or not (text := lines[last].text.strip()):
+    if last < 0 or not (text := lines[last].text.strip().lstrip("\ufeff")):
         return []
     stands_alone = not lines[last - 1].text.strip() if last else lines[0].number == 1
     is_number = text.isdigit() and (stands_alone or last == len(lines) - 1)
@@ -125,15 +147,18 @@ def _take_head(lines: list[Line], *, is_srt: bool) -> list[Line]:
     return head
 
 
-def _filled(cue: Cue, lines: list[Line], turn: re.Pattern[str], *, is_srt: bool) -> Cue:
+def _filled(cue: Cue, lines: list[Line], style: _Style) -> Cue:
     """SRT players show text after a stray empty line too. In WebVTT a line of spaces is still cue text."""
     if cue.timing is None:
         count = 0
-    elif is_srt:
+    elif style.is_srt:
         count = max((n for n, line in enumerate(lines, 1) if line.text.strip()), default=0)
     else:
         count = next((n for n, line in enumerate(lines) if not line.text), len(lines))
-    cue.rows, cue.tail = [_row(line, turn) for line in lines[:count]], lines[count:]
+    cue.rows, cue.tail = [_row(line, style.turn) for line in lines[:count]], lines[count:]
+    if style.has_two_scripts:
+        for row in cue.rows:
+            row.track = "2" if _OTHER_SCRIPT.search(row.line.text) else "1"
     return cue
 
 

@@ -149,7 +149,8 @@ def _scheduled(cues: list[_Cue]) -> Iterator[tuple[int, int, _Cue]]:
         reading = max(sum(map(width, cue.lines)) / _LETTERS_A_SECOND, _SHORTEST)
         end = max(cue.end, min(start / 1000 + reading, max(cue.end, start / 1000) + _SHORTEST))
         if following and following.start < end + _FLICKER:
-            is_overlap = following.start < cue.end and following.origin != cue.origin
+            is_other = following.origin != cue.origin or following.start < cue.start + _FLICKER
+            is_overlap = following.start < cue.end and is_other
             wanted = min(end, start / 1000 + reading, following.start + _LONGEST_DELAY)
             end = (
                 max(following.start, wanted)

@@ -38,7 +38,7 @@ def showings(cues: Iterable[Cue]) -> Iterator[Showing]:
         times = iter(_times(group))
         for row in group[0].rows:
             for word in (word for word in row.words if word.original is None):
-                origin = _origin(origin, row, word)
+                origin = _origin(origin, row, word)._replace(channel=row.track)
                 joiner = " " if runs_on or parts else None
                 longest_pause = _PAUSE_AFTER_A_GUESS if parts or pause < _INSTANT else PAUSE_BETWEEN_CUES
                 parts.append(Part(word.text, joiner, *next(times), None, origin, longest_pause))
