@@ -1,7 +1,6 @@
 """The pipeline that lines, timed words, files and streams all go through. See docs/architecture.md."""
 
 import datetime
-import functools
 import itertools
 import numbers
 import os
@@ -10,22 +9,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from itn_jax.errors import InputError
-from itn_jax.files import check_text, guarding_inputs, note_input
+from itn_jax.files import guarding_inputs, note_input
 from itn_jax.formats.chunks import FileOptions
 from itn_jax.formats.outputs import convert_to_file
-from itn_jax.formats.redaction import for_program
 from itn_jax.formats.word_lists import convert_words
-from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
-from itn_jax.itn.render import Style, render
-from itn_jax.itn.selection import Selection, read_classes
-from itn_jax.itn.streaming import Stream
+from itn_jax.itn.recognizer import Lexicons
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
 from itn_jax.live import Live
-from itn_jax.readability import Marks, Readability
-from itn_jax.semiotics.resolving import Preference, Reference
+from itn_jax.semiotics.resolving import Preference
+from itn_jax.stages import Pipeline, Stage
+from itn_jax.stages.case import RestoreCase
+from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select, read_classes
+from itn_jax.stages.entities import FindEntities, Prepare
+from itn_jax.stages.figures import WriteFigures
+from itn_jax.stages.fillers import DropFillers
+from itn_jax.stages.punctuation import Punctuate
+from itn_jax.stages.redaction import Redact
+from itn_jax.stages.resolving import Resolve
+from itn_jax.stream import Stream
+from itn_jax.text import write
+from itn_jax.text.doc import LONG_PAUSE, LONGEST_HESITATION, Doc
+from itn_jax.text.entities import KINDS
 from itn_jax.text.results import Result
-from itn_jax.text.words import Passage, Word
+from itn_jax.text.words import Word
 
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser
@@ -96,150 +103,99 @@ class Normalizer:
             raise InputError(f"the least confidence must be from 0 to 1, not {min_confidence}")
         if min_number is not None and min_number < 0:
             raise InputError(f"the smallest number to write must be 0 or more, not {min_number}")
-        self._lang = None if lang == "auto" else language.load(lang).code
-        self._model = "default" if model is None else os.fspath(model)
-        self._additions = () if lexicon is None else tuple(read_entries(lexicon))
-        kinds = read_classes("all" if readable and classes is None else classes)
-        self._selection = Selection(kinds, redact, min_confidence or 0.0, rated=self._model != "lexicon")
-        self._min_number, self._prefer = min_number, prefer
-        self._locale = None if locale is None else language.find_locale(locale)
-        self._now = _moment(now)
-        self._readability = Readability(
-            drop_fillers=drop_fillers,
-            marks=Marks(None if isinstance(punctuate, bool) else punctuate)
-            if punctuate or readable
-            else None,
-            truecaser=_truecaser(truecase or readable),
-            keep_case=keep_case,
+        self._lang = _language(lang)
+        model = "default" if model is None else os.fspath(model)
+        additions = () if lexicon is None else tuple(read_entries(lexicon))
+        self._lexicons = lexicons = Lexicons(
+            additions, None if locale is None else language.find_locale(locale)
         )
-        self._recognizers: dict[str, Recognizer] = {}
-        if self._model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
-            self._load_own_model()
+        kinds = read_classes("all" if readable and classes is None else classes)
+        has_compounds, has_marks = not kinds.issubset(KINDS), bool(punctuate or readable)
+        truecaser = _truecaser(truecase or readable)
+        pause = LONGEST_HESITATION if has_marks else LONG_PAUSE
+        spoken = _stages(
+            Prepare(self._lang, _moment(now)),
+            FindEntities(lexicons, model, keeps_morphs=has_compounds or redact),
+            FindCompounds(lexicons, model != "lexicon", only_for_dates=not (has_compounds or redact)),
+            Redact() if redact else None,
+            Select(kinds, min_confidence or 0.0),
+            HouseStyle(lexicons, min_number) if has_compounds else None,
+            Resolve(prefer),
+            WriteFigures(min_number, lexicons.locale),
+            DropFillers(lexicons) if drop_fillers else None,
+        )
+        written = _stages(
+            Punctuate(None if isinstance(punctuate, bool) else punctuate) if has_marks else None,
+            RestoreCase(truecaser, pause, keep_case) if truecaser else None,
+        )
+        self.pipeline = Pipeline(spoken, written)
+        self._can_stream = not (has_compounds or redact or drop_fillers or self.pipeline.written)
 
     def __call__(self, text: str, *, now: Moment = None) -> Result:
         """Normalizes one line. `now` takes the place of the normalizer's own."""
-        return self._reported([Passage(text)], now)[0]
+        return write.result(self.convert([Doc(text)], now=now)[0])
 
     def batch(self, lines: Iterable[str], *, now: Moment = None) -> Iterator[Result]:
         """Normalizes `lines` lazily and in order."""
         if isinstance(lines, str):
             raise TypeError("batch() takes an iterable of lines; call the Normalizer itself with one line")
-        passages = (Passage(line) for line in iter(lines))
-        chunks = iter(lambda: list(itertools.islice(passages, _BATCH_LINES)), [])
-        return itertools.chain.from_iterable(self._reported(chunk, now) for chunk in chunks)
+        docs = map(Doc, iter(lines))
+        chunks = iter(lambda: list(itertools.islice(docs, _BATCH_LINES)), [])
+        return (write.result(doc) for chunk in chunks for doc in self.convert(chunk, now=now))
 
     def words(self, words: Iterable[Word], *, now: Moment = None) -> Result:
         """Normalizes a recogniser's words. The result's `words` are the written ones, with their times.
 
         No entity reaches across a long pause or from one speaker to the next.
         """
-        return self._masked(convert_words(words, lambda passages: self.convert(passages, now=now)))
+        return convert_words(words, lambda docs: self.convert(docs, now=now))
 
     def live(self, *, now: Moment = None) -> Live:
         """Returns a `Live`, which follows a recogniser's partial and final results as they come."""
-        return Live(functools.partial(self.convert, now=_moment(now)), self._masked)
+        return Live(self.pipeline, _moment(now))
 
     def stream(self) -> Stream:
         """Returns a `Stream`, which takes words as a recogniser emits them. One thread uses it at a time."""
         if self._lang is None:
             choices = " or ".join(f'"{code}"' for code in language.codes())
             raise InputError(f"a stream cannot wait to see the script of its line; give lang={choices}")
-        if self._readability.truecaser or self._readability.marks or self._readability.drop_fillers:
-            raise InputError("a stream only writes entities; use live() for marks, case and fillers")
-        if self._selection.has_compounds:
-            raise InputError("a stream cannot wait for a code or an address to end; use live() for those")
-        return Stream(self, self._rules(self._lang))
+        if not self._can_stream:
+            raise InputError("a stream writes only the first four classes; use live() for all else")
+        return Stream(self.pipeline, self._lexicons(self._lang))
 
     @property
     def rejected_blocks(self) -> int:
         """How many of an editor's or a seq2seq model's blocks did not hold, and so stayed spoken."""
-        return sum(getattr(recognizer, "rejected", 0) for recognizer in self._recognizers.values())
+        return self.pipeline.rejected_blocks
 
-    def convert(self, passages: Sequence[Passage], *, now: Moment = None) -> list[Result]:
-        """Takes passages through every stage. It is for the file formats, and no part of the public API."""
-        langs = _languages(passages, self._lang)
-        results = self._write_entities(passages, langs, _moment(now) or self._now)
-        return self._readability(results, passages, langs, self._rules)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_recognizers": {}}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__ = state
-        if self._model not in ("default", "lexicon"):
-            self._load_own_model()
-
-    def _reported(self, passages: Sequence[Passage], now: Moment) -> list[Result]:
-        return list(map(self._masked, self.convert(passages, now=now)))
-
-    def _masked(self, result: Result) -> Result:
-        return for_program(result) if self._selection.redact else result
-
-    def _write_entities(
-        self, passages: Sequence[Passage], langs: Sequence[str], now: datetime.datetime | None
-    ) -> list[Result]:
-        results = {}
-        for lang in dict.fromkeys(langs):
-            indices = [index for index, other in enumerate(langs) if other == lang]
-            found = self._recognizer(lang).recognize([passages[index] for index in indices])
-            style, rules = Style.of(lang, self._min_number, self._locale), self._rules(lang)
-            for index, matches in zip(indices, found, strict=True):
-                passage = passages[index]
-                moment = passage.now or now
-                shown, unreported = self._selection(
-                    passage.text, matches, rules, style, resolves=bool(moment)
-                )
-                reference = Reference(moment, self._prefer) if moment else None
-                results[index] = render(passage, shown, style, reference, unreported)
-        return [results[index] for index in range(len(passages))]
-
-    def _rules(self, lang: str) -> LexiconRecognizer:
-        return lexicon_recognizer(lang, self._additions, self._locale)
-
-    def _recognizer(self, lang: str) -> Recognizer:
-        if self._model == "lexicon":
-            return self._rules(lang)
-        if lang not in self._recognizers:
-            from itn_jax.itn import models  # It imports NumPy, which the lexicon's quick start does without.
-
-            self._recognizers[lang] = models.default_recognizer(self._rules(lang))
-        return self._recognizers[lang]
-
-    def _load_own_model(self) -> None:
-        from itn_jax.itn import models
-
-        lang, recognizer = models.load_recognizer(self._model, self._rules)
-        self._recognizers[lang] = recognizer
+    def convert(self, docs: Sequence[Doc], *, now: Moment = None) -> Sequence[Doc]:
+        """Takes docs through every stage. It is for the file formats, and no part of the public API."""
+        if moment := _moment(now):
+            for doc in docs:
+                doc.now = doc.now or moment
+        return self.pipeline(docs)
 
 
-class Punctuation:
-    """What `punctuate` runs. It finds entities only so that no mark lands inside one, and rewrites none."""
+def punctuation(
+    lang: str = "auto",
+    *,
+    model: str | os.PathLike[str] | None = None,
+    keep_case: bool | None = None,
+    words: str | os.PathLike[str] | Iterable[str] | None = None,
+    drop_fillers: bool = False,
+) -> Pipeline:
+    """Returns what `punctuate` runs. It finds entities only so that no mark lands in one, and writes none."""
+    from itn_jax.casing.truecaser import Truecaser
 
-    def __init__(
-        self,
-        lang: str = "auto",
-        *,
-        model: str | os.PathLike[str] | None = None,
-        keep_case: bool | None = None,
-        words: str | os.PathLike[str] | Iterable[str] | None = None,
-        drop_fillers: bool = False,
-    ) -> None:
-        from itn_jax.casing.truecaser import Truecaser
-
-        self._lang = None if lang == "auto" else language.load(lang).code
-        self._readability = Readability(
-            drop_fillers=drop_fillers,
-            marks=Marks(None if model == "default" else model),
-            truecaser=Truecaser(words=words, keep_case=keep_case),
-            cased_langs=[code for code in language.codes() if language.load(code).has_case],
-        )
-
-    def convert(self, passages: Sequence[Passage]) -> list[Result]:
-        langs, results = _languages(passages, self._lang), []
-        for passage, lang in zip(passages, langs, strict=True):
-            unwritten = [match._replace(pieces=()) for match in lexicon_recognizer(lang).read(passage.text)]
-            results.append(render(passage, unwritten, Style.of(lang)))
-        return self._readability(results, passages, langs, lexicon_recognizer)
+    lexicons = Lexicons()
+    spoken = _stages(
+        Prepare(_language(lang)),
+        FindEntities(lexicons, "lexicon", keeps_morphs=False),
+        DropFillers(lexicons) if drop_fillers else None,
+    )
+    cased = [code for code in language.codes() if language.load(code).has_case]
+    case = RestoreCase(Truecaser(words=words, keep_case=keep_case), LONGEST_HESITATION, langs=cased)
+    return Pipeline(spoken, [Punctuate(None if model == "default" else model), case])
 
 
 def punctuate(text: str, lang: str = "auto", **options: Any) -> str:
@@ -247,7 +203,7 @@ def punctuate(text: str, lang: str = "auto", **options: Any) -> str:
 
     The options are those of `itn-jax punctuate`: `model`, `keep_case`, `words` and `drop_fillers`.
     """
-    return Punctuation(lang, **options).convert([Passage(text)])[0].written
+    return write.text(punctuation(lang, **options)([Doc(text)])[0])
 
 
 def normalize(text: str, lang: str = "auto", **options: Any) -> Result:
@@ -283,9 +239,12 @@ def normalize_file(
         convert_to_file(opened, source, os.fspath(source), Path(destination), convert, how)
 
 
-def _languages(passages: Sequence[Passage], chosen: str | None) -> list[str]:
-    texts = [check_text(passage.text) for passage in passages]
-    return [chosen or language.detect(text).code for text in texts]
+def _stages(*stages: Stage | None) -> list[Stage]:
+    return [stage for stage in stages if stage is not None]
+
+
+def _language(lang: str) -> str | None:
+    return None if lang == "auto" else language.load(lang).code
 
 
 def _expect(name: str, value: object, kind: Any, expected: str) -> None:

@@ -20,7 +20,6 @@ from itn_jax.itn.blocks.recognizer import read_blocks
 from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, edit_targets, mask_symbols, read_edits
 from itn_jax.itn.editor.unit_edits import UNIT_SYMBOLS, read_unit_edits
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.render import Style, render
 from itn_jax.itn.seq2seq.markup import aligned_blocks, annotate
 from itn_jax.itn.spans.morphs import MARKS
 from itn_jax.itn.spans.recognizer import Output, read_output
@@ -29,9 +28,9 @@ from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
 from itn_jax.itn.transducer.actions import SYMBOLS, read_actions
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, FIRST
-from itn_jax.semiotics.matches import Match
+from itn_jax.stages.figures import result_of
+from itn_jax.text.spans import Span
 from itn_jax.text.tokeniser import split_letters
-from itn_jax.text.words import Passage
 
 from . import itn_records
 from .pipeline import BYTES, Features, Form, Record, as_bytes
@@ -139,8 +138,8 @@ def _read_blocks(text: str, blocks: Sequence[Block]) -> Record:
     return _rendered(text, read_blocks(text, blocks, lexicon_recognizer(DEFAULT_LANGUAGE)))
 
 
-def _rendered(text: str, matches: Sequence[Match]) -> Record:
-    return render(Passage(text), matches, Style.of(DEFAULT_LANGUAGE)).to_dict()
+def _rendered(text: str, spans: Sequence[Span]) -> Record:
+    return result_of(text, spans, DEFAULT_LANGUAGE).to_dict()
 
 
 def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = False) -> Record:

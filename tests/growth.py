@@ -9,7 +9,7 @@ from itn_jax.itn.editor import edits
 from itn_jax.itn.tagger import labels
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
-from itn_jax.semiotics.units import CATEGORIES
+from itn_jax.text.units import CATEGORIES
 
 # That is five. Pay ten rupees tomorrow. Five hundred rupees.
 SENTENCES = "அது ஐந்து", "நாளை பத்து ரூபாய் கட்டு", "ஐநூறு ரூபாய்"

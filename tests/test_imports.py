@@ -14,8 +14,8 @@ LAYERS = [
     ("semiotics",),
     ("languages", "networks"),
     ("itn", "casing", "punctuation", "encoder"),
-    ("formats",),
-    ("pipeline", "readability", "live"),
+    ("formats", "stages"),
+    ("pipeline", "live", "stream"),
     ("training", "data", "evaluation"),
     ("cli", "tasks"),
 ]

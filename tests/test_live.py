@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -82,3 +83,46 @@ def test_the_example_replays_a_call():
     ]
     figures = [entity.written for entity in whole(" ".join(words)).entities if entity.kind == "MONEY"]
     assert figures and all(figure in run.stdout for figure in figures)
+
+
+def follow(live, words):
+    return [live.update(words[:count]) for count in range(1, len(words) + 1)]
+
+
+def test_a_revision_that_comes_too_late_is_told_once():
+    live, words = itn_jax.Normalizer().live(), ["pay", "fifteen", "dollars", *TALK[:30]]
+    assert not any(update.revised for update in follow(live, words))
+    words[1] = "fifty"
+    settled, _ = update = live.update(words)
+    assert (update.revised.was[:7], update.revised.now[:7], settled) == ("pay $15", "pay $50", "")
+    assert live.update([*words, "now"]).revised is None
+
+
+def test_a_revision_of_case_or_marks_is_none():
+    live = itn_jax.Normalizer().live()
+    follow(live, TALK[:30])
+    assert live.update(["Good", "morning,", *TALK[2:30]], final=True).revised is None
+
+
+def test_a_repeated_partial_result_converts_nothing():
+    normalizer, converted = itn_jax.Normalizer(readable=True), []
+    normalizer.pipeline.spoken.append(lambda docs: converted.extend(doc.text for doc in docs))
+    live = normalizer.live()
+    last = follow(live, TALK)[-1]
+    assert max(len(text.split()) for text in converted) <= 12 + 16 + 7
+    converted.clear()
+    assert live.update(TALK) == ("", last.provisional) and not converted
+
+
+@pytest.mark.parametrize(("pause", "settled"), [(2.5, ""), (3.5, "hello there")])
+def test_only_a_long_silence_settles_what_is_before_it(pause, settled):
+    words = [*timed(["hello", "there"]), itn_jax.Word("again", 0.6 + pause, 1 + pause)]
+    assert itn_jax.Normalizer().live().update(words, final=True).settled == settled
+
+
+def test_case_follows_the_marks_that_were_settled():
+    talk = f"{SPOKEN} so what do you think it is late we should go now and see them".split() * 3
+    live = itn_jax.Normalizer(readable=True).live()
+    written = "".join([*(update.settled for update in follow(live, talk)), live.finish().settled])
+    starts = re.findall(r"[.?] (\w)", written)
+    assert len(starts) > 5 and all(letter.isupper() for letter in starts)

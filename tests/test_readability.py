@@ -1,12 +1,17 @@
 """Marks, case and fillers through the whole pipeline. What each model predicts is tested beside it."""
 
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import itn_jax
+from itn_jax import files
+from itn_jax.itn.scanner import Scanner
+from itn_jax.text import tokeniser
+from tests.formats.helpers import convert
 
 ENGLISH = "so we paid twenty five dollars and then how are you at five thirty p m on may third um yes no"
 TAMIL = "நாளைக்கு ஐநூறு ரூபாய் கட்டுறேன் வரீங்களா ஏழெட்டு ம்ம்"  # Tomorrow, ₹500, I will pay, will you come, 7 or 8, uh.
@@ -63,6 +68,18 @@ def test_a_punctuated_passage_gets_no_more_and_keeps_its_case():
         ("uh-huh it is 5 mm wide", "uh-huh it is 5 mm wide"),
         ("ம்ம் அவர் வந்து போனார்", "அவர் வந்து போனார்"),  # Uh, he came and went.
         ("um", ""),
+        ("Yes, um, it is, uh.", "Yes, it is."),
+        ("The rooms are 5, uh, 6 and 9.", "The rooms are 5, 6 and 9."),
+        ("Uh, erm, so we left. Um. Then it rained.", "So we left. Then it rained."),
+        ("mm", "mm"),
+        ("ம்ம்", "ம்ம்"),  # Yes.
+        ("uh uh", "uh uh"),
+        ("the uh uh results", "the results"),
+        ("to err is human", "to err is human"),
+        ("we went to the er", "we went to the er"),
+        ("it is twenty mm wide", "it is 20 mm wide"),
+        ("two hundred ummm and fifty dollars", "$250"),
+        *(row.cells[:2] for row in files.read_rows(Path(__file__).with_name("fillers.tsv"))),
     ],
 )
 def test_fillers_are_dropped_on_request(text, written):
@@ -113,3 +130,39 @@ def test_a_wrong_option_gets_one_message(cli, arguments, message):
     done = cli(*arguments, stdin="hello\n")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
+
+
+def test_a_dropped_filler_takes_its_comma_from_every_copy():
+    text = " We should, uh, leave now."
+    words = [{"word": f" {word}", "start": n, "end": n + 1} for n, word in enumerate(text.split())]
+    spoken = json.dumps({"text": text, "segments": [{"text": text, "words": words}]})
+    written = json.loads(convert("a.json", spoken, converter=itn_jax.Normalizer(drop_fillers=True).convert))
+    assert written["text"] == " We should leave now."
+    assert "".join(word["word"] for word in written["segments"][0]["words"]) == written["text"]
+
+
+def test_a_line_is_split_once_and_scanned_once(monkeypatch):
+    normalizer, calls = itn_jax.Normalizer(readable=True, drop_fillers=True), []
+    normalizer(f"{ENGLISH} {TAMIL}")
+    for owner, name in (Scanner, "scan"), (Scanner, "scan_for_entities"), (tokeniser, "placed"):
+        function = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, f=function, **k: calls.append(f.__name__) or f(*a, **k))
+    for line in "um we paid twenty five dollars for b twelve", "ஐநூறு ரூபாய் கட்டுறேன்":  # I will pay ₹500.
+        calls.clear()
+        normalizer(line)
+        assert sorted(calls) == ["placed", "scan"]
+
+
+def test_a_compound_is_no_surer_than_its_words():
+    digits = ["call", "nine", "eight", "four", "one", "zero", "six", "six", "two", "seven", "three"]
+    words = [
+        itn_jax.Word(word, n, n + 0.9, confidence=0.6 if word == "four" else 1)
+        for n, word in enumerate(digits)
+    ]
+    (phone,) = itn_jax.Normalizer(classes="all").words(words).entities
+    assert (phone.kind, phone.confidence) == ("PHONE", pytest.approx(0.6, abs=0.02))
+
+
+@pytest.mark.parametrize("classes", ["all", "number,phone", "number,measure,datetime"])
+def test_the_house_style_needs_no_particular_class(classes):
+    assert itn_jax.normalize("we are open twenty four seven", classes=classes).written.endswith(" 24/7")

@@ -17,8 +17,8 @@ import itn_jax
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, labels_of, read_labelled
 from itn_jax.semiotics.compounds import Code
+from itn_jax.text.doc import Doc
 from itn_jax.text.entities import DOUBTFUL
-from itn_jax.text.words import Passage
 
 _TAMIL = ("recognised_dev", "talk_dev", "dev", "calls_dev")
 _CALLS = {lang: f"{lang}/labelled/calls_all_dev.jsonl" for lang in ("ta", "en")}
@@ -80,8 +80,8 @@ def redaction_rows(data_dir: Path) -> Iterator[str]:
     for name in _CALLS.values():
         normalizer, masked = _normalizer(name, redact=True), []
         for sentence in read_labelled(data_dir / name):
-            (result,) = normalizer.convert([Passage(sentence.text)])
-            masks = [entity for entity in result.entities if entity.written.startswith("[")]
+            (doc,) = normalizer.convert([Doc(sentence.text)])
+            masks = [span for span in doc.spans if span.masked]
             secrets = filter(_is_secret, sentence.labels)
             masked += [any(m.start <= it.start and it.end <= m.end for m in masks) for it in secrets]
         yield f"`{name}` | {len(masked)} | {sum(masked)}"

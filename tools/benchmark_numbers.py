@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from itn_jax.evaluation.labelled import Sentence
-from itn_jax.semiotics.units import SCALES
+from itn_jax.text.units import SCALES
 
 _SCALES = SCALES | {"thousand": 1000}
 _SCALES |= {"லட்ச": 10**5, "இலட்ச": 10**5, "மில்லியன": 10**6, "கோடி": 10**7, "பில்லியன": 10**9}

@@ -26,7 +26,7 @@ from itn_jax.itn.tagger.recognizer import TaggerRecognizer
 from itn_jax.itn.tagger.words import group_words, overlay
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
 
 _BINS = (0, 0.3, 0.5, 0.8, 0.95, 1)
 
@@ -43,7 +43,7 @@ class JudgedWord(NamedTuple):
 
 def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[Judged]:
     """Judges each entity of the tagger by itself."""
-    found = TaggerRecognizer(stored, lexicon_recognizer("ta")).recognize([Passage(s.text) for s in sentences])
+    found = TaggerRecognizer(stored, lexicon_recognizer("ta")).recognize([Doc(s.text) for s in sentences])
     for sentence, matches in zip(sentences, found, strict=True):
         logits = {Label.of(match): calibration.logit(match.confidence or 0.0) for match in matches}
         outcome = compare(sentence, logits)
@@ -55,7 +55,7 @@ def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterat
 def judge_words(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[JudgedWord]:
     """Judges each proposed word by the entity that it ends up in, if it does in one that is scored."""
     rules = lexicon_recognizer("ta")
-    proposed = Proposer(stored, rules).proposals([sentence.text for sentence in sentences])
+    proposed = Proposer(stored, rules).proposals([Doc(sentence.text) for sentence in sentences])
     for sentence, proposals in zip(sentences, proposed, strict=True):
         words = overlay([word for word, _ in proposals], group_words(rules.scan(sentence.text)))
         matches = rules.compose(sentence.text, list(itertools.chain.from_iterable(words)))

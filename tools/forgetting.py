@@ -32,8 +32,8 @@ from itn_jax.languages.entries import Entry
 from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.script import to_letters, to_sounds
 from itn_jax.networks import model_folder
-from itn_jax.semiotics.units import ENOUGH
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
+from itn_jax.text.units import ENOUGH
 from itn_jax.training.launch import launch
 
 TAMIL = language.load("ta")
@@ -157,7 +157,7 @@ def print_table(models: Mapping[str, Recognizer], data_dir: Path) -> None:
     for name, recognizer in models.items():
         cells = []
         for sentences in sets:
-            found = recognizer.recognize([Passage(sentence.text) for sentence in sentences])
+            found = recognizer.recognize([Doc(sentence.text) for sentence in sentences])
             labels = (list(map(Label.of, matches)) for matches in found)
             cells.append(f"{score(list(map(compare, sentences, labels))).f1:.1f}")
         print(f"| {name} | {' | '.join(cells)} |")

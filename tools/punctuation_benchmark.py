@@ -15,8 +15,9 @@ import typer
 from tables import row, table
 
 import itn_jax
-from itn_jax.pipeline import Punctuation
-from itn_jax.text.words import Passage
+from itn_jax.pipeline import punctuation
+from itn_jax.text import write
+from itn_jax.text.doc import Doc
 from itn_jax.training.casing import scoring as case_scoring
 from itn_jax.training.casing.texts import read_text
 from itn_jax.training.punctuation import scoring
@@ -26,8 +27,8 @@ _SINGLE_TURNS = 100
 
 
 def _punctuated(lines: Sequence[str], lang: str) -> list[str]:
-    passages = [Passage(scoring.unmarked(line).lower()) for line in lines]
-    return [result.written for result in Punctuation(lang).convert(passages)]
+    docs = [Doc(scoring.unmarked(line).lower()) for line in lines]
+    return list(map(write.text, punctuation(lang)(docs)))
 
 
 def marks(data_dir: Path) -> None:

@@ -14,11 +14,11 @@ from itn_jax.itn.blocks.recognizer import BlockRecognizer
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.seq2seq.search import Seq2seqWriter
 from itn_jax.networks import model_folder
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
 
 
 def main(model: Path, labelled: Path, sentences: int = 100) -> None:
-    texts = [Passage(sentence.text) for sentence in read_labelled(labelled)[:sentences]]
+    texts = [Doc(sentence.text) for sentence in read_labelled(labelled)[:sentences]]
     print("| bytes read at once | median seconds | mean seconds |\n|---|---|---|")
     for chunk in 32, 1:
         recognizer = BlockRecognizer(Seq2seqWriter(model_folder.load(model), chunk), lexicon_recognizer("ta"))

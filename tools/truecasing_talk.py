@@ -21,7 +21,7 @@ from itn_jax import files
 from itn_jax.casing import loading
 from itn_jax.casing.restore import capitalise_sentences
 from itn_jax.punctuation.punctuator import Punctuator
-from itn_jax.text.tokens import Token
+from itn_jax.text.doc import Token
 from itn_jax.training.distill import relabel
 
 EVERY = 15  # Of this many documents, one goes to dev/ and one to restored/, until they have enough words.

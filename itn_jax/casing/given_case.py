@@ -1,12 +1,15 @@
 """Keeping the capitals that text comes with: a recogniser that writes 5 mW knows more than the model."""
 
 import re
+from collections.abc import Callable
 
 import regex
 
 from itn_jax.casing import pieces
-from itn_jax.casing.sentences import listed_words, split_sentences
+from itn_jax.casing.sentences import listed_words
 
+_SENTENCE_BREAK = re.compile(r"[.?!…:\"“]")
+Told = Callable[[str], object]
 _SPACING = re.compile(r"(\s+)")
 _LABEL = re.compile(
     r"\([^()]{1,40}\)|\[[^\[\]]{1,40}\]|^[\s>-]*[A-Z][a-z]\w*(?: \w+)?:(?=\s+\S)"
@@ -35,7 +38,7 @@ def is_in_title_case(line: str) -> bool:
 
     "Rose and Grace" may be names. So a small word must have a capital too, or else four words in a row.
     """
-    sentences = [_WORD.findall(sentence) for sentence in split_sentences(line)]
+    sentences = [_WORD.findall(sentence) for sentence in _SENTENCE_BREAK.split(line)]
     words = [word for sentence in sentences for word in sentence]
     lower = [word for word in words if word.islower()]
     if not listed_words("minor").issuperset(lower):
@@ -49,14 +52,22 @@ def is_in_title_case(line: str) -> bool:
     return (len(inner) >= 3 and not lower) or not listed_words("minor", "nameless").isdisjoint(inner)
 
 
-def keep_capitals(given: str, restored: str) -> str:
-    """Returns `restored`, but with each word that has a capital in `given` as it is there.
+def told_by(line: str) -> Told | None:
+    """Returns what shows that a word of `line` has a capital of its own, or None if none can have.
 
-    A word here is whatever spaces set apart, so "Follow-up" is kept whole. In Title Case a first capital
-    says nothing, but those of NASA and McAllister do.
+    In Title Case a first capital says nothing, but those of NASA and McAllister do.
     """
-    if given == given.lower() or is_in_capitals(given):
+    if line == line.lower() or is_in_capitals(line):
+        return None
+    return _INNER_CAPITAL.search if is_in_title_case(line) else _CAPITAL.search
+
+
+def keep_capitals(given: str, restored: str, is_told: Told | None) -> str:
+    """Returns `restored`, but with each word whose case `given` tells as it is there.
+
+    A word here is whatever spaces set apart, so "Follow-up" is kept whole.
+    """
+    if is_told is None:
         return restored
-    is_told = _INNER_CAPITAL.search if is_in_title_case(given) else _CAPITAL.search
     pairs = zip(_SPACING.split(given), _SPACING.split(restored), strict=True)
     return "".join([old if is_told(old) else new for old, new in pairs])

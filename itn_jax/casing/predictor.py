@@ -11,6 +11,7 @@ from itn_jax.casing.network import Config, TrainedNetwork
 from itn_jax.casing.pieces import Shape
 from itn_jax.networks import blas
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.text.cache import Cache
 
 KIND = "truecaser"
 _MOST_KNOWN = 100_000  # Words whose vectors are remembered: 40 MB with the shipped model.
@@ -31,10 +32,10 @@ class Predictor:
         width = self.config.words.input_embedding
         fields = [("vector", "f4", width), ("hash", "u8"), ("caseable", "?"), ("mark", "?")]
         self._record = np.dtype(fields, align=True)
-        self._known: dict[str, bytes] = {}
+        self._known = Cache[bytes](size=_MOST_KNOWN)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_known": {}}
+        return self.__dict__ | {"_known": Cache[bytes](size=_MOST_KNOWN)}
 
     @blas.one_thread()
     def predict(self, words: Sequence[str], lengths: np.ndarray) -> list[str]:
@@ -59,16 +60,15 @@ class Predictor:
 
     def _facts(self, words: Sequence[str]) -> np.ndarray:
         """Returns a record for each word, of all that does not depend on its context."""
-        if len(self._known) > _MOST_KNOWN:
-            self._known = {}  # Replaced and not cleared, as another thread may be reading it.
-        known = self._known
-        if new := [word for word in dict.fromkeys(words) if word not in known]:
-            keys, hashes, caseable, marks = Vocabulary.of(new)
-            facts = np.empty(len(new), self._record)
-            facts["vector"], facts["hash"] = self._network.embed(keys), hashes
-            facts["caseable"], facts["mark"] = caseable, marks
-            known.update(zip(new, facts.view(f"V{facts.itemsize}").tolist(), strict=True))
+        known = self._known.of_all(words, self._new_facts)
         return np.frombuffer(b"".join(map(known.__getitem__, words)), self._record)
+
+    def _new_facts(self, words: list[str]) -> list[bytes]:
+        keys, hashes, caseable, marks = Vocabulary.of(words)
+        facts = np.empty(len(words), self._record)
+        facts["vector"], facts["hash"] = self._network.embed(keys), hashes
+        facts["caseable"], facts["mark"] = caseable, marks
+        return facts.view(f"V{facts.itemsize}").tolist()
 
     def _spell(self, words: list[str], codes: np.ndarray, context: np.ndarray) -> list[str]:
         letters = spelling.Letters.of(words, codes, self._counts.mixed)

@@ -11,7 +11,7 @@ import numpy as np
 from itn_jax import files
 from itn_jax.casing import pieces
 from itn_jax.casing.features import WINDOW
-from itn_jax.casing.given_case import keep_capitals
+from itn_jax.casing.given_case import keep_capitals, told_by
 from itn_jax.casing.sentences import split_sentences
 from itn_jax.casing.user_words import UserWords
 
@@ -104,19 +104,22 @@ def restore(
     prefix: str = "",
     capitalise: bool = False,
     keep_case: bool = False,
+    cut_from: Sequence[str | None] = (),
     user_words: UserWords | None = None,
 ) -> list[str]:
     """Returns `lines` in the case that `model` gives them. It does not see the case that they came in.
 
     The model reads each sentence after `prefix` (Zhang et al., section 4). With `capitalise`, a first
     word that it leaves in lower case gets a capital. With `keep_case`, the capitals that came win over
-    the model's case. `user_words` win over both.
+    the model's case. `user_words` win over both. Where a line is `cut_from` a longer text, that tells
+    whether its capitals mean anything.
     """
     by_text = [text.splitlines(True) for text in lines]
     given = list(itertools.chain.from_iterable(by_text))
     restored = _restore_lines(model, given, prefix, capitalise)
     if keep_case:
-        restored = map(keep_capitals, given, restored)
+        wholes = (whole or line for own, whole in itertools.zip_longest(by_text, cut_from) for line in own)
+        restored = map(keep_capitals, given, restored, map(functools.cache(told_by), wholes))
     if user_words:
         restored = map(user_words.apply, restored)
     return ["".join(itertools.islice(restored, len(own))) for own in by_text]

@@ -17,6 +17,7 @@ from itn_jax.casing.user_words import UserWords
 from itn_jax.errors import InputError
 
 Mode = Literal["sentence", "intrinsic"]
+_Line = tuple[str, str | None]  # A text, and any longer one that it is cut from.
 DEFAULT_MODEL = "truecaser"
 DISTILLATION_PREFIX = "so,"
 _INTRINSIC_PREFIX = "it is known that"
@@ -88,18 +89,25 @@ class Truecaser:
             raise TypeError("batch() takes lines; for one string, call the truecaser itself")
         if isinstance(lines, bytes) or not isinstance(lines, Iterable):
             raise TypeError(f"batch() takes an iterable of strings, not {type(lines).__name__}")
-        return self._batch(lines, self._keep_case if keep_case is None else _flag(keep_case))
+        return self.sentences(((_checked(line), None) for line in lines), keep_case=keep_case)
 
-    def _batch(self, lines: Iterable[str], keep_case: bool) -> Iterator[str]:
-        chunks = _chunks(lines)
+    def sentences(self, sentences: Iterable[_Line], *, keep_case: bool | None = None) -> Iterator[str]:
+        """Does what `batch` does, for the pipeline. Each sentence comes with the text that it is cut from."""
+        return self._batch(_chunks(sentences), self._keep_case if keep_case is None else _flag(keep_case))
+
+    def _batch(self, chunks: Iterator[list[_Line]], keep_case: bool) -> Iterator[str]:
+        def restored(chunk: list[_Line]) -> list[str]:
+            lines, cut_from = zip(*chunk, strict=True)
+            return self._restore(lines, keep_case=keep_case, cut_from=cut_from)
+
         first = list(itertools.islice(chunks, 2))
         if len(first) == 1:  # Starting a thread would take as long as a short turn does.
-            yield from self._restore(first[0], keep_case=keep_case)
+            yield from restored(first[0])
             return
         with ThreadPoolExecutor(_WORKERS) as workers:
             pending: collections.deque[Future[list[str]]] = collections.deque()
             for chunk in itertools.chain(first, chunks):
-                pending.append(workers.submit(self._restore, chunk, keep_case=keep_case))
+                pending.append(workers.submit(restored, chunk))
                 if len(pending) > _WORKERS:
                     yield from pending.popleft().result()
             for future in pending:
@@ -124,11 +132,11 @@ def _checked(text: str) -> str:
     return text
 
 
-def _chunks(lines: Iterable[str]) -> Iterator[list[str]]:
+def _chunks(lines: Iterable[_Line]) -> Iterator[list[_Line]]:
     chunk, size = [], 0
     for line in lines:
-        chunk.append(_checked(line))
-        size += len(line) + 30  # So that empty lines fill a chunk too.
+        chunk.append(line)
+        size += len(line[0]) + 30  # So that empty lines fill a chunk too.
         if size >= _CHUNK_CHARACTERS:
             yield chunk
             chunk, size = [], 0

@@ -4,9 +4,9 @@ import contextlib
 import glob
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal, NamedTuple, TextIO
+from typing import Annotated, BinaryIO, Literal, TextIO
 
 import typer
 
@@ -19,8 +19,6 @@ from itn_jax.formats.chunks import FileOptions
 from itn_jax.formats.destinations import EXTENSIONS
 from itn_jax.formats.outputs import Conversion, convert_to_file
 from itn_jax.formats.subtitles.making import LINE_LENGTH
-from itn_jax.text.results import Result
-from itn_jax.text.words import LONG_PAUSE, Passage, recased, running_on
 
 
 def expanded(paths: list[Path] | None) -> list[Path]:
@@ -65,16 +63,6 @@ NowField = Annotated[
 _PROGRESS_FROM_BYTES = 1_000_000
 _STANDARD = Path("-")
 _STDIN, _STDOUT = 0, 1
-
-
-class Recasing(NamedTuple):
-    """Does no more than `recase`, which keeps the length of each line."""
-
-    recase: Callable[[list[str]], Iterable[str]]
-
-    def convert(self, passages: Sequence[Passage]) -> list[Result]:
-        lines = [passage.text for passage in passages]
-        return list(map(Result, lines, recased(lines, running_on(passages, LONG_PAUSE), self.recase)))
 
 
 def transcribe(

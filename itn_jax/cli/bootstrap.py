@@ -125,7 +125,7 @@ def _texts(path: Path, options: FileOptions) -> Iterator[str]:
     with reading(path) as stream:
         source = Input(name_of(path), stream, options)
         for chunk in chunks_of(source, find_format(source)):
-            yield from (stretch.passage.text.strip() for stretch in joined(chunk.parts))
+            yield from (stretch.doc.text.strip() for stretch in joined(chunk.parts))
 
 
 def _verify(run: "Run", verifier: Verifier, rounds: int, limit: int) -> None:

@@ -9,8 +9,8 @@ import typer
 from itn_jax.cli._options import Classes, Lang, LexiconFile, MinConfidence, Model
 from itn_jax.cli._streams import Destination, open_output
 from itn_jax.errors import InputError
-from itn_jax.itn.selection import read_classes
 from itn_jax.pipeline import Normalizer
+from itn_jax.stages.compounds import read_classes
 from itn_jax.text.entities import KINDS
 
 

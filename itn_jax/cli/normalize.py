@@ -91,7 +91,7 @@ def command(
         drop_fillers=drop_fillers,
     )
     options = FileOptions(file_format, field, encoding, output, line_length, now_field, redact)
-    with Workers(normalizer, jobs) as workers:
+    with Workers(normalizer.pipeline, jobs) as workers:
         transcribe(files, destination, workers, options)
     if rejected := workers.rejected_blocks:
         print(

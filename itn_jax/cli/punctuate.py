@@ -8,7 +8,7 @@ from itn_jax.cli._options import DropFillers, Jobs, KeepCase, Lang, Words
 from itn_jax.cli._streams import Destination, Encoding, Field, Files, Format, LineLength, Readable, transcribe
 from itn_jax.cli._workers import Workers
 from itn_jax.formats.chunks import FileOptions
-from itn_jax.pipeline import Punctuation
+from itn_jax.pipeline import punctuation
 
 
 def command(
@@ -32,8 +32,8 @@ def command(
     jobs: Jobs = 1,
 ) -> None:
     """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
-    punctuation = Punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
-    with Workers(punctuation, jobs) as workers:
+    pipeline = punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
+    with Workers(pipeline, jobs) as workers:
         transcribe(
             files, destination, workers, FileOptions(file_format, field, encoding, output, line_length)
         )

@@ -14,11 +14,13 @@ from itn_jax.cli._streams import (
     Format,
     LineLength,
     Readable,
-    Recasing,
     transcribe,
 )
 from itn_jax.cli._workers import Workers
 from itn_jax.formats.chunks import FileOptions
+from itn_jax.stages import Pipeline
+from itn_jax.stages.case import RestoreCase
+from itn_jax.text.doc import LONG_PAUSE
 
 
 def command(
@@ -41,7 +43,7 @@ def command(
 ) -> None:
     """Restore the letter case of English text, and change nothing else."""
     truecaser = Truecaser(mode=mode, model=model, words=words, keep_case=keep_case)
-    with Workers(Recasing(truecaser.batch), jobs) as workers:
+    with Workers(Pipeline([], [RestoreCase(truecaser, LONG_PAUSE)]), jobs) as workers:
         transcribe(
             files, destination, workers, FileOptions(file_format, field, encoding, output, line_length)
         )

@@ -19,11 +19,12 @@ from typing import Any, NamedTuple
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.render import Style, render
-from itn_jax.itn.selection import Selection
-from itn_jax.semiotics.units import UNJUDGED, Morph
-from itn_jax.text.entities import Entity
-from itn_jax.text.words import Passage
+from itn_jax.stages import Pipeline
+from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select
+from itn_jax.stages.figures import result_of
+from itn_jax.text.doc import Doc
+from itn_jax.text.entities import Entity, Kind
+from itn_jax.text.units import UNJUDGED, Morph
 
 _HEADER = {"format": "itn-jax examples", "version": 1}
 _MARKS = ("english", "bound", "fused")
@@ -40,15 +41,16 @@ def label(
     text: str,
     recognizer: LexiconRecognizer,
     morphs: list[Morph] | None = None,
-    selection: Selection | None = None,
+    kinds: frozenset[Kind] | None = None,
 ) -> Example:
     """Labels `text` by `recognizer`, or by its grammar alone if the line's `morphs` are given."""
     morphs = recognizer.scan(text) if morphs is None else morphs
-    matches, style = recognizer.compose(text, morphs), Style.of(recognizer.language.code)
-    entities, selected = render(Passage(text), matches, style).entities, None
-    if selection:
-        shown, _ = selection(text, matches, recognizer, style, morphs=morphs)
-        selected = render(Passage(text), shown, style).entities
+    lang, spans = recognizer.language.code, recognizer.compose(text, morphs)
+    entities, selected = result_of(text, spans, lang).entities, None
+    if kinds:
+        doc, rules = Doc(text, lang=lang, morphs=morphs, spans=spans), lambda _: recognizer
+        Pipeline([FindCompounds(rules, rated=False), Select(kinds), HouseStyle(rules)])([doc])
+        selected = result_of(text, doc.spans, lang).entities
     inside = (
         m._replace(doubted=False)
         for m in morphs

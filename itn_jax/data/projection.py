@@ -21,8 +21,8 @@ from itn_jax.languages.ta.script import TAMIL
 from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.vectors import Embedder, Subwords
-from itn_jax.semiotics.units import Morph
 from itn_jax.text.tokeniser import FORM
+from itn_jax.text.units import Morph
 
 _LAYER = 8
 _DISCOUNT = 0.9  # Of a pair that has one side aligned already.

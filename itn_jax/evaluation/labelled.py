@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines
-from itn_jax.semiotics.matches import Match
 from itn_jax.text.entities import ALL_KINDS, Entity
+from itn_jax.text.spans import Span
 
 _MAX_DIGITS = 100
 
@@ -22,8 +22,8 @@ class Label(NamedTuple):
     optional: bool = False  # Careful readers could disagree: it costs nothing to find or to miss.
 
     @classmethod
-    def of(cls, match: Match) -> "Label":
-        return cls(match.start, match.end, match.kind, str(match.value))
+    def of(cls, span: Span) -> "Label":
+        return cls(span.start, span.end, span.kind, str(span.value))
 
 
 class Sentence(NamedTuple):

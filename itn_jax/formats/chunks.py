@@ -13,11 +13,10 @@ from itn_jax.errors import InputError
 from itn_jax.files import UTF8, Decoded, Line, line_batches
 from itn_jax.files.decoding import BAD_BYTE, BOM, CHUNK_BYTES
 from itn_jax.formats.parts import Joined, Part, joined
-from itn_jax.text.entities import Entity
-from itn_jax.text.results import Edit, Result
-from itn_jax.text.words import Passage
+from itn_jax.text import write
+from itn_jax.text.doc import Doc
 
-Converter = Callable[[Sequence[Passage]], Sequence[Result]]
+Converter = Callable[[Sequence[Doc]], Sequence[Doc]]  # It gives the docs back, or copies of them.
 _ENCODING_ADVICE = "name the file's encoding, as in --encoding cp1252 or --encoding utf-16le"
 _LINE_END = re.compile(r"\r\n?|\n")
 _LONGEST_HEAD = 1 << 20  # Characters.
@@ -29,60 +28,38 @@ class Pool(Protocol):
 
     jobs: int
 
-    def start(self, passages: Sequence[Passage]) -> Iterable[Result]:
-        """Returns at once. Each result comes when it is ready."""
+    def start(self, docs: Sequence[Doc]) -> Iterable[Doc]:
+        """Returns at once. Each doc comes back when it is ready."""
 
 
-def unchanged(passages: Sequence[Passage]) -> list[Result]:
-    return [Result(passage.text, passage.text) for passage in passages]
+def unchanged(docs: Sequence[Doc]) -> Sequence[Doc]:
+    return docs
 
 
 class Converted:
     """Parts that went through a converter, or are going through one."""
 
-    def __init__(
-        self, parts: Sequence[Part], convert: Callable[[Sequence[Passage]], Iterable[Result]]
-    ) -> None:
-        self._stretches, self._count = joined(parts), len(parts)
-        self._results = convert([stretch.passage for stretch in self._stretches])
+    def __init__(self, parts: Sequence[Part], convert: Callable[[Sequence[Doc]], Iterable[Doc]]) -> None:
+        self._given, self._count = joined(parts), len(parts)
+        self._docs = convert([stretch.doc for stretch in self._given])
 
     @functools.cached_property
-    def pairs(self) -> list[tuple[Joined, Result]]:
-        """Each passage with its result, in the order of the file."""
-        return sorted(zip(self._stretches, self._results, strict=True), key=lambda pair: pair[0].indices[0])
+    def stretches(self) -> list[Joined]:
+        """Those of the converted docs, in the order of the file."""
+        pairs = zip(self._given, self._docs, strict=True)
+        done = (stretch if doc is stretch.doc else stretch._replace(doc=doc) for stretch, doc in pairs)
+        return sorted(done, key=lambda stretch: stretch.indices[0])
 
     def texts(self) -> list[str]:
         """Returns each part's new text."""
         texts = [""] * self._count
-        for stretch, result in self.pairs:
-            for index, text in zip(stretch.indices, stretch.split(result), strict=True):
+        for _, indices, doc in self.stretches:
+            for index, text in zip(indices, write.shares(doc), strict=True):
                 texts[index] = text
         return texts
 
-    def whole(self) -> Result:
-        """Returns one result, whose text has a space between each two passages."""
-        entities: list[Entity] = []
-        edits: list[Edit] = []
-        at = written_at = groups = 0
-        for _, result in self.pairs:
-            entities += (moved(entity, at, written_at, groups) for entity in result.entities)
-            edits += (Edit(at + a, at + b, written_at + c, written_at + d) for a, b, c, d in result.edits)
-            groups += len({entity.group for entity in result.entities} - {None})
-            at, written_at = at + len(result.text) + 1, written_at + len(result.written) + 1
-        text = " ".join(result.text for _, result in self.pairs)
-        written = " ".join(result.written for _, result in self.pairs)
-        return Result(text, written, tuple(entities), tuple(edits))
-
-
-def moved(entity: Entity, by: int, written_by: int, groups: int = 0) -> Entity:
-    return dataclasses.replace(
-        entity,
-        start=entity.start + by,
-        end=entity.end + by,
-        written_start=entity.written_start + written_by,
-        written_end=entity.written_end + written_by,
-        group=None if entity.group is None else entity.group + groups,
-    )
+    def whole(self) -> Doc:
+        return write.joined([stretch.doc for stretch in self.stretches])
 
 
 class Chunk(NamedTuple):

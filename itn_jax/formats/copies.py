@@ -12,11 +12,11 @@ Where a copy has other words, it is converted by itself.
 import bisect
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 import regex
 
-from itn_jax.text.results import Edit, Result
+from itn_jax.text import write
+from itn_jax.text.doc import Doc, Rewrite
 
 _LETTERS = regex.compile(r"[\p{L}\p{N}\p{M}\u200c\u200d]+")
 _REST_OF_WORD, _SPACES = re.compile(r"\S*"), re.compile(" *")
@@ -35,7 +35,7 @@ class Spelled:
     def touched(self, start: int, end: int) -> range:
         """Returns the runs that the characters `start:end` touch or, if there are none, the run before."""
         stop = bisect.bisect_left(self.starts, end)
-        return range(max(stop - 1, 0) if start == end else bisect.bisect_right(self.ends, start), stop)
+        return range(min(bisect.bisect_right(self.ends, start), max(stop - 1, 0)), stop)
 
 
 def match_runs(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
@@ -47,24 +47,18 @@ def match_runs(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
     return {block.a + n: block.b + n for block in blocks for n in range(block.size)}
 
 
-class _Change(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
 class Original:
     """The copy that was converted."""
 
-    def __init__(self, result: Result) -> None:
-        self._spelled, self._changes, self._cased = Spelled(result.text), _changes(result), _cased(result)
+    def __init__(self, doc: Doc) -> None:
+        self._spelled, self._cased = Spelled(doc.text), write.spoken_in_new_case(doc)
+        self._changes = write.rewrites_in_new_case(doc)
 
-    def carry_to(self, text: str, by_itself: Callable[[], Result]) -> Result:
-        """Returns the result of a copy. `by_itself` converts it, and is asked only if it has other words."""
-        copy = Spelled(text)
+    def carry_to(self, doc: Doc, copy: Spelled, by_itself: Callable[[], Doc]) -> Doc:
+        """Returns the doc of a copy, converted. `by_itself` is asked only if the copy has other words."""
         places = match_runs(self._spelled.keys, copy.keys)
         differing = set(range(len(copy.keys))) - set(places.values())
-        changes: list[_Change] = []
+        changes: list[Rewrite] = []
         for change in self._changes:
             runs = self._spelled.touched(change.start, change.end)
             found = [places[run] for run in runs if run in places]
@@ -72,11 +66,11 @@ class Original:
                 changes += self._carried(change, runs, copy, found)
             else:
                 differing.update(found)
-        letters = list(text)
+        letters = list(doc.text)
         if differing:
             own = by_itself()
-            changes = _merged(copy, changes, _changes(own), differing)
-            cased = _cased(own)
+            changes = _merged(copy, changes, write.rewrites_in_new_case(own), differing)
+            cased = write.spoken_in_new_case(own)
             for run in differing:
                 letters[copy.starts[run] : copy.ends[run]] = cased[copy.starts[run] : copy.ends[run]]
         for run, place in places.items():
@@ -84,17 +78,20 @@ class Original:
             cased = self._cased[span]
             if cased != self._spelled.text[span] and len(cased) == copy.ends[place] - copy.starts[place]:
                 letters[copy.starts[place] : copy.ends[place]] = cased
-        return _applied(text, "".join(letters), changes)
+        return Doc("".join(letters), doc.sources, doc.offsets, rewrites=list(_without_overlap(changes)))
 
-    def _carried(self, change: _Change, runs: range, copy: Spelled, found: list[int]) -> Iterator[_Change]:
+    def _carried(self, change: Rewrite, runs: range, copy: Spelled, found: list[int]) -> Iterator[Rewrite]:
         own, start, end = self._spelled, copy.starts[found[0]], copy.ends[found[-1]]
         if change.start == change.end:  # A mark, which goes after the word unless that has one.
             end = _end_of(_REST_OF_WORD, copy.text, end)
             if copy.text[end - 1] not in MARKS:
-                yield _Change(end, end, change.text)
+                yield Rewrite(end, end, change.text)
+        elif not change.text and not any(map(str.isalnum, own.text[change.start : change.end])):  # A comma.
+            if copy.text.startswith(own.text[change.start : change.end].strip() or "\0", end):
+                yield Rewrite(end, end + change.end - change.start, "")
         elif not change.text:  # A dropped word, which takes its marks and a space along.
             end = _end_of(_SPACES, copy.text, _end_of(_REST_OF_WORD, copy.text, end))
-            yield _Change(start, end, "")
+            yield Rewrite(start, end, "")
         else:
             # It may start or end inside a run, or take in the signs beside it, as the dot of "p.m." is.
             before, after = change.start - own.starts[runs[0]], change.end - own.ends[runs[-1]]
@@ -102,7 +99,7 @@ class Original:
                 start += before
             if after < 0 or copy.text.startswith(own.text[change.end - after : change.end], end):
                 end += after
-            yield _Change(start, end, change.text)
+            yield change._replace(start=start, end=end)
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
@@ -110,21 +107,7 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     return match.end() if match else start
 
 
-def _changes(result: Result) -> list[_Change]:
-    return [_Change(e.start, e.end, result.written[e.written_start : e.written_end]) for e in result.edits]
-
-
-def _cased(result: Result) -> str:
-    """Returns the spoken text in the case of the written one."""
-    pieces: list[str] = []
-    position = 0
-    for edit in result.edits:
-        pieces += result.written[position : edit.written_start], result.text[edit.start : edit.end]
-        position = edit.written_end
-    return "".join(pieces) + result.written[position:]
-
-
-def _merged(copy: Spelled, carried: list[_Change], own: list[_Change], differing: set[int]) -> list[_Change]:
+def _merged(copy: Spelled, carried: list[Rewrite], own: list[Rewrite], differing: set[int]) -> list[Rewrite]:
     """A copy's `own` changes win where they touch a run that is `differing`."""
     kept = [change for change in own if not differing.isdisjoint(copy.touched(change.start, change.end))]
     taken = {
@@ -133,14 +116,8 @@ def _merged(copy: Spelled, carried: list[_Change], own: list[_Change], differing
     return kept + [c for c in carried if c.start == c.end or taken.isdisjoint(copy.touched(c.start, c.end))]
 
 
-def _applied(text: str, cased: str, changes: list[_Change]) -> Result:
-    pieces: list[str] = []
-    edits: list[Edit] = []
-    position = shift = 0
-    for start, end, new in sorted(changes):
-        if start < position or (start == end and edits and edits[-1].start == start):
-            continue
-        pieces += cased[position:start], new
-        edits.append(Edit(start, end, start + shift, start + shift + len(new)))
-        position, shift = end, shift + len(new) - (end - start)
-    return Result(text, "".join(pieces) + cased[position:], (), tuple(edits))
+def _without_overlap(changes: list[Rewrite]) -> Iterator[Rewrite]:
+    last = Rewrite(-1, 0, "")
+    for change in sorted(changes):
+        if change.start >= last.end and not change.start == change.end == last.start:
+            yield (last := change)

@@ -10,7 +10,7 @@ from itn_jax.files import Line
 from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.parts import Origin, Part
-from itn_jax.formats.timed_words import Merged, merge_words
+from itn_jax.text.write import TimedWord, timed_words
 
 _FIELD = re.compile(r"\S+")
 _NUMBER = re.compile(r"-?(?:[0-9]{1,12}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE](?:-[0-9]{1,2}|\+?0?[0-9]))?")
@@ -86,8 +86,8 @@ def _write(rows: list[_Row], converted: Converted) -> str:
     lines = [row.line for row in rows if row.parts]
     written: dict[int, list[str]] = {line.number: [] for line in lines}
     silences = {row.line.number: row.line.text.split()[:_START] for row in rows if row.is_silence}
-    for stretch, result in converted.pairs:
-        for merged in merge_words([part.text for part in stretch.parts], stretch.split(result)):
+    for stretch in converted.stretches:
+        for merged in timed_words(stretch.doc):
             own = [lines[index] for index in stretch.indices[merged.first : merged.last + 1]]
             is_same = len(own) == 1 and merged.text == stretch.parts[merged.first].text
             written[own[0].number].append(own[0].text if is_same else _row(own, merged))
@@ -98,7 +98,7 @@ def _write(rows: list[_Row], converted: Converted) -> str:
     return "".join(line.bom + between.join(new) + line.end * bool(new) for line, new in kept)
 
 
-def _row(lines: list[Line], merged: Merged) -> str:
+def _row(lines: list[Line], merged: TimedWord) -> str:
     """Returns the first word's line, with the spacing that it had, over the time of all `lines`."""
     words = [line.text.split() for line in lines]
     fields = [*words[0][:_WORD], merged.text, *words[0][_CONFIDENCE:]]

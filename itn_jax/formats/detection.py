@@ -78,9 +78,9 @@ def _by_shape(full: Sequence[str], field: str, *, is_kaldi: bool) -> str | None:
     rows = [line for line in full if not line.lstrip().startswith((";;", "#"))]
     if not rows:
         return None
-    for delimiter, table in _TABLES.items():
+    for delimiter, name in _TABLES.items():
         if _has_header(full, delimiter, field):
-            return table
+            return name
     has_times = any("." in row.split()[2] + row.split()[3] for row in rows if _CTM_ROW.fullmatch(row))
     if _nearly_all(_CTM_ROW, rows) and (has_times or len(rows) > 2):
         return "ctm"

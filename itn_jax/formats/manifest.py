@@ -12,6 +12,7 @@ from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.parts import Part
 from itn_jax.formats.records import record_part
 from itn_jax.formats.redaction import hide_in_records
+from itn_jax.text import write
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s{,:]*+")
@@ -83,8 +84,8 @@ def _values(record: str) -> Iterator[_Value]:
 
 
 def _chunk(source: Input, records: list[_Record]) -> Chunk:
-    write = _write_redacted if source.redact else _write
-    return Chunk([record.part for record in records], functools.partial(write, source, records))
+    writer = _write_redacted if source.redact else _write
+    return Chunk([record.part for record in records], functools.partial(writer, source, records))
 
 
 def _write(source: Input, records: list[_Record], converted: Converted) -> str:
@@ -99,7 +100,7 @@ def _write(source: Input, records: list[_Record], converted: Converted) -> str:
 def _write_redacted(source: Input, records: list[_Record], converted: Converted) -> str:
     """Lists and objects become null: words, token ids and other hypotheses can stand under any name."""
     fields = [list(_values(record.line.text)) for record in records]
-    results = [result for _, result in converted.pairs]
+    results = [stretch.doc for stretch in converted.stretches]
     scalars = [
         [None if v.key == source.field or isinstance(v.content, list | dict) else v.content for v in values]
         for values in fields
@@ -107,7 +108,7 @@ def _write_redacted(source: Input, records: list[_Record], converted: Converted)
     hidden, rows = hide_in_records(scalars, results, source.convert), []
     for record, values, contents, result in zip(records, fields, hidden, results, strict=True):
         news = [
-            v.content and result.written if v.key == source.field else c
+            v.content and write.text(result) if v.key == source.field else c
             for v, c in zip(values, contents, strict=True)
         ]
         rows.append(

@@ -13,11 +13,12 @@ from itn_jax.formats import FORMATS, reports
 from itn_jax.formats.chunks import Chunk, Converted, Converter, FileOptions, Input, Pool
 from itn_jax.formats.destinations import SUBTITLES, Output, named_output
 from itn_jax.formats.detection import find_format
+from itn_jax.formats.parts import Joined
 from itn_jax.formats.phrases import Turn
-from itn_jax.formats.redaction import Secrets, without_secrets
+from itn_jax.formats.redaction import Secrets
 from itn_jax.formats.subtitles.making import LINE_LENGTH, make_subtitles
-from itn_jax.text.results import Result
-from itn_jax.text.words import Passage
+from itn_jax.text import write
+from itn_jax.text.doc import Doc
 
 T = TypeVar("T")
 _HAVE_RECORDS = ("jsonl", "json", "csv", "tsv")
@@ -71,13 +72,13 @@ class Conversion:
         for text in _report(source.name, chunks, source.output, self._options.line_length or LINE_LENGTH):
             yield text.encode("utf-8", "backslashreplace").decode()  # JSON can hold half a surrogate pair.
 
-    def _located(self, passages: Sequence[Passage]) -> Sequence[Result]:
+    def _located(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         with _located(self.source.name):
-            return self._convert(passages)
+            return self._convert(docs)
 
-    def _started(self, passages: Sequence[Passage]) -> Iterator[Result]:
+    def _started(self, docs: Sequence[Doc]) -> Iterator[Doc]:
         assert self._pool
-        return _finished(self.source.name, self._pool.start(passages))
+        return _finished(self.source.name, self._pool.start(docs))
 
 
 def convert_to_file(
@@ -124,9 +125,9 @@ def _is_json_lines(source: Input) -> bool:
     return first.rstrip().endswith("}") and (bool(rest) or is_record)
 
 
-def _finished(name: str, results: Iterable[Result]) -> Iterator[Result]:
+def _finished(name: str, docs: Iterable[Doc]) -> Iterator[Doc]:
     with _located(name):
-        yield from results
+        yield from docs
 
 
 @contextlib.contextmanager
@@ -164,11 +165,12 @@ def _check_options(
 
 
 def _redacted(converted: Converted) -> Converted:
-    for number, (stretch, result) in enumerate(converted.pairs):
-        secrets = Secrets([result])
-        identifiers = tuple((name, secrets.hide(value)) for name, value in stretch.origin.identifiers)
-        stretch.origin = stretch.origin._replace(identifiers=identifiers)
-        converted.pairs[number] = stretch, without_secrets(result)
+    for number, (parts, indices, doc) in enumerate(converted.stretches):
+        secrets, origin = Secrets([doc]), parts[0].origin
+        origin = origin._replace(
+            identifiers=tuple((name, secrets.hide(value)) for name, value in origin.identifiers)
+        )
+        converted.stretches[number] = Joined([parts[0]._replace(origin=origin), *parts[1:]], indices, doc)
     return converted
 
 
@@ -177,9 +179,12 @@ def _report(
 ) -> Iterator[str]:
     converted = (converted for _, converted in chunks)
     if output == "jsonl":
-        return ("".join(reports.json_line(s.origin, result) for s, result in one.pairs) for one in converted)
+        return (
+            "".join(reports.json_line(s.origin, write.result(s.doc)) for s in one.stretches)
+            for one in converted
+        )
     if output == "markup":
-        return (_markup(chunk, [result.markup for _, result in one.pairs]) for chunk, one in chunks)
+        return (_markup(chunk, [write.result(s.doc).markup for s in one.stretches]) for chunk, one in chunks)
     if output == "html":
         return reports.write_page(name, converted)
     if output == "text":

@@ -12,13 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from itn_jax.files import read_rows
-from itn_jax.formats.chunks import moved
 from itn_jax.formats.parts import Joined, Origin
-from itn_jax.punctuation import words
+from itn_jax.punctuation.words import ends_sentence
+from itn_jax.text import write
+from itn_jax.text.doc import LONG_PAUSE, LONGEST_HESITATION
 from itn_jax.text.entities import Entity
-from itn_jax.text.results import Result
-from itn_jax.text.tokens import tokens_of
-from itn_jax.text.words import LONG_PAUSE, LONGEST_HESITATION
 
 _SPACE = re.compile(r"\s")
 # Seconds for a letter, where words share a cue's or a segment's time: usually, and at most.
@@ -53,31 +51,13 @@ def break_words(role: str) -> frozenset[str]:
     return frozenset(word for _, (name, listed) in rows if name == role for word in listed.split())
 
 
-def mark_of(text: str) -> words.Mark:
-    return words.read(text.rpartition(" ")[2][-40:])[1]
-
-
-def ends_sentence(text: str) -> bool:
-    return mark_of(text) >= words.Mark.PERIOD
-
-
-def turn_of(stretch: Joined, result: Result) -> Turn:
-    """Returns the phrases of one passage."""
+def turn_of(stretch: Joined) -> Turn:
+    """Returns the phrases of one doc."""
     clock = _Clock(stretch)
-    phrases: list[Phrase] = []
-    entities = list(reversed(result.entities))
-    start = at = len(result.written) - len(result.written.lstrip())
-    first = None
-    for token in tokens_of(result, stretch.passage):
-        first, stop, at = first or token, at + len(token.text), at + len(token.written)
-        if token.continued and at < len(result.written):
-            continue
-        own = []
-        while entities and entities[-1].written_start < stop:
-            own.append(moved(entities.pop(), 0, -start))
-        text = _SPACE.sub(" ", result.written[start:stop])
-        phrases.append(Phrase(text, *clock.times(first.start, token.end), tuple(own)))
-        first, start = None, at
+    phrases = [
+        Phrase(_SPACE.sub(" ", text), *clock.times(start, end), entities)
+        for text, start, end, entities in write.phrases(stretch.doc)
+    ]
     return Turn(stretch.origin, phrases, clock.is_timed)
 
 
@@ -167,7 +147,8 @@ class _Clock:
         self.is_timed = any(part.start_time is not None for part in parts)
         self._spans: list[_Span] = []
         for run, following in itertools.zip_longest(runs, runs[1:]) if self.is_timed else ():
-            first, stop, part = stretch.starts[run[0]], stretch.ends[run[-1]], parts[run[0]]
+            first, part = stretch.doc.offsets[run[0]], parts[run[0]]
+            stop = stretch.doc.offsets[run[-1]] + len(parts[run[-1]].text)
             start, end, usual = part.start_time, part.end_time, (stop - first) * _USUAL_PACE
             limit = parts[following[0]].start_time if following else None
             if start is None:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from itn_jax.formats.chunks import Input
 from itn_jax.formats.parts import Origin, Part
 from itn_jax.formats.times import read_time
-from itn_jax.text.words import LONG_PAUSE
+from itn_jax.text.doc import LONG_PAUSE
 
 _NAMES_A_THING = re.compile(r"(?:^|[\W_])(?:id|key|name|speaker|(?:file)?(?:path|name)|file|url)$", re.I)
 _NAMES_A_VOICE = re.compile(r"speaker|spk|channel|call|recording|file", re.I)

@@ -5,10 +5,10 @@ import itertools
 import json
 from collections.abc import Iterable, Iterator
 
-from itn_jax.formats.chunks import Converted, moved
+from itn_jax.formats.chunks import Converted
 from itn_jax.formats.parts import Origin
 from itn_jax.formats.phrases import Phrase, Turn, in_order, paragraphs, turn_of
-from itn_jax.text import review
+from itn_jax.text import review, write
 from itn_jax.text.results import Result
 
 
@@ -24,7 +24,7 @@ def read_turns(chunks: Iterable[Converted]) -> Iterator[list[Turn]]:
     held: list[Turn] = []
     is_timed = False
     for converted in chunks:
-        passages = list(itertools.starmap(turn_of, converted.pairs))
+        passages = list(map(turn_of, converted.stretches))
         is_timed = is_timed or any(passage.is_timed for passage in passages)
         if is_timed:
             held += passages
@@ -51,10 +51,11 @@ def write_page(name: str, chunks: Iterable[Converted]) -> Iterator[str]:
     held: list[Turn] = []
     for converted in chunks:
         rows = []
-        for stretch, result in converted.pairs:
-            if held or stretch.passage.words or stretch.origin.speaker:
-                held.append(turn_of(stretch, result))
+        for stretch in converted.stretches:
+            if held or stretch.origin.speaker or any(part.start_time is not None for part in stretch.parts):
+                held.append(turn_of(stretch))
             else:
+                result = write.result(stretch.doc)
                 identifier = next((str(value) for _, value in stretch.origin.identifiers), "")
                 rows.append(review.row(result.written, result.entities, identifier))
         yield "".join(rows)
@@ -77,7 +78,7 @@ def _with_headings(turns: list[Turn]) -> Iterator[tuple[str, Turn]]:
 def _paragraph_row(turn: Turn, paragraph: list[Phrase]) -> str:
     starts = itertools.accumulate((len(phrase.text) + 1 for phrase in paragraph), initial=0)
     entities = [
-        moved(e, 0, start) for phrase, start in zip(paragraph, starts, strict=False) for e in phrase.entities
+        e.shifted(start) for phrase, start in zip(paragraph, starts, strict=False) for e in phrase.entities
     ]
     text = " ".join(phrase.text for phrase in paragraph)
     return review.row(text, entities, turn.speaker, paragraph[0].start if turn.is_timed else None)

@@ -206,7 +206,7 @@ def _write(
 
 def _redacted(source: Input, column: int, rows: list[_Row], converted: Converted) -> Iterator[str]:
     """Yields the new text of every cell."""
-    results = [result for stretch, result in converted.pairs for _ in stretch.parts]
+    results = [stretch.doc for stretch in converted.stretches for _ in stretch.parts]
     others = [["" if n == column else cell.text for n, cell in enumerate(row.cells)] for row in rows]
     for cells, text in zip(hide_in_records(others, results, source.convert), converted.texts(), strict=True):
         yield from (text if n == column else str(cell) for n, cell in enumerate(cells))

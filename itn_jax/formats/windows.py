@@ -9,8 +9,9 @@ from typing import Protocol, TypeVar
 
 from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.parts import Part, pause_between
-from itn_jax.formats.phrases import ends_sentence
-from itn_jax.text.words import LONGEST_HESITATION
+from itn_jax.punctuation.words import ends_sentence
+from itn_jax.text import write
+from itn_jax.text.doc import LONGEST_HESITATION
 
 MAX_UNBROKEN = 16_000  # Parts: about 100 minutes of speech without a long pause.
 _TRIAL = 600  # The parts that are converted beforehand, to find a sentence's end among them.
@@ -26,11 +27,13 @@ class Block(Protocol):
 B = TypeVar("B", bound=Block)
 
 
-def chunks(source: Input, blocks: Iterable[B], write: Callable[[list[B], Converted], str]) -> Iterator[Chunk]:
+def chunks(
+    source: Input, blocks: Iterable[B], writer: Callable[[list[B], Converted], str]
+) -> Iterator[Chunk]:
     """Ends a chunk at the first break in all speech after more input has arrived, or else at a sentence."""
 
     def chunk(some: list[B]) -> Chunk:
-        return Chunk([part for block in some for part in block.parts], functools.partial(write, some))
+        return Chunk([part for block in some for part in block.parts], functools.partial(writer, some))
 
     pending: list[B] = []
     latest: dict[tuple[str, str], Part] = {}  # Of each track, since the last break.
@@ -73,15 +76,8 @@ def _best_cut(source: Input, blocks: Sequence[Block]) -> int | None:
     first = max(min(bisect.bisect_left(sizes, sizes[-1] - _TRIAL), len(blocks) - 3), 0)
     parts = [part for block in blocks[first:] for part in block.parts]
     merits = [math.inf] * (len(parts) + 1)  # Of a cut before each part.
-    for stretch, result in Converted(parts, source.convert).pairs:
-        texts = stretch.split(result)
-        inside = {
-            place
-            for entity in result.entities
-            for place in range(
-                bisect.bisect(stretch.starts, entity.start), bisect.bisect_left(stretch.starts, entity.end)
-            )
-        }
+    for stretch in Converted(parts, source.convert).stretches:
+        texts, inside = write.shares(stretch.doc), stretch.doc.held_together()
         word = ""
         for place, (before, after) in enumerate(itertools.pairwise(stretch.indices), 1):
             word = texts[place - 1] or word

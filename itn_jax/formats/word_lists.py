@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from itn_jax.formats.chunks import Converted, Converter
 from itn_jax.formats.parts import Origin, Part
-from itn_jax.formats.timed_words import Merged, merge_words
+from itn_jax.text import write
+from itn_jax.text.doc import Doc
 from itn_jax.text.results import Result
 from itn_jax.text.words import Word
 
@@ -13,8 +14,8 @@ from itn_jax.text.words import Word
 def convert_words(words: Iterable[Word], convert: Converter) -> Result:
     """Returns one result for all `words`, whose text has a space between each two."""
     spoken = [word for word in map(checked, words) if word.text.strip()]
-    converted = Converted(list(map(word_part, spoken)), convert)
-    return dataclasses.replace(converted.whole(), words=written_words(spoken, converted.texts()))
+    doc = Converted(list(map(word_part, spoken)), convert).whole()
+    return dataclasses.replace(write.result(doc), words=written_words(doc, spoken))
 
 
 def checked(word: Word) -> Word:
@@ -29,13 +30,15 @@ def word_part(word: Word) -> Part:
     return Part(word.text.strip(), " ", word.start, word.end, word.confidence, origin)
 
 
-def written_words(spoken: Sequence[Word], texts: Sequence[str]) -> tuple[Word, ...]:
-    """`texts` has each spoken word's new text."""
-    merged = merge_words([word.text.strip() for word in spoken], texts)
-    return tuple(_written_word(word, spoken[word.first : word.last + 1]) for word in merged)
+def written_words(doc: Doc, spoken: Sequence[Word]) -> tuple[Word, ...]:
+    """`spoken` are the words of the doc's sources."""
+    found = write.timed_words(doc) if spoken else ()
+    return tuple([_written_word(word, spoken[word.first : word.last + 1]) for word in found])
 
 
-def _written_word(merged: Merged, spoken: Sequence[Word]) -> Word:
+def _written_word(merged: write.TimedWord, spoken: Sequence[Word]) -> Word:
+    if len(spoken) == 1 and merged.text == spoken[0].text:
+        return spoken[0]
     start, end = spoken[0].start, spoken[-1].end
     if merged.share != (0, 1) and start is not None and end is not None:
         start, end = (start + (end - start) * share for share in merged.share)

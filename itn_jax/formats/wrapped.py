@@ -8,7 +8,8 @@ from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Input
 from itn_jax.formats.lines import Row, prose, write_rows
 from itn_jax.formats.parts import Part
-from itn_jax.formats.phrases import break_words, ends_sentence
+from itn_jax.formats.phrases import break_words
+from itn_jax.punctuation.words import ends_sentence
 
 _NARROWEST, _WIDEST = 30, 160
 _SLACK = 0.1  # Of the width. Some programs break a line early, to even out the next.

@@ -3,8 +3,8 @@
 import re
 
 from itn_jax.languages.lexicon import Lexicon
-from itn_jax.semiotics.units import Morph, Unit
 from itn_jax.text.tokeniser import FORM
+from itn_jax.text.units import Morph, Unit
 
 _SIGNS: dict[str, Unit] = {"$": "USD", "₹": "indian-rupee", "€": "EUR", "£": "GBP"}
 _FIGURE = re.compile(

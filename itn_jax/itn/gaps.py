@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from itn_jax.semiotics.units import COMMA, STOP, WORDS, Morph, Unit
 from itn_jax.text.tokeniser import INVISIBLE
+from itn_jax.text.units import COMMA, STOP, WORDS, Morph, Unit
 
 _SPACE = re.compile(rf"[ \u00a0\u202f{INVISIBLE}]*+|-")
 _COMMA = re.compile(r" ?,[ \u00a0]*")

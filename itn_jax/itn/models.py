@@ -1,20 +1,16 @@
 """From the name or folder of a model to its recognizer."""
 
 import functools
-from collections.abc import Callable
 
 from itn_jax.errors import InputError, needs_extra
 from itn_jax.itn.chooser.recognizer import ChooserRecognizer
 from itn_jax.itn.chooser.scoring import Scorer
-from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, lexicon_recognizer
+from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer, Rules, lexicon_recognizer
 from itn_jax.itn.tagger.proposals import Proposer
 from itn_jax.itn.tagger.recognizer import TaggerRecognizer
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
-
-# Gives a language's lexicon, with the user's additions and locale.
-Rules = Callable[[str], LexiconRecognizer]
 
 
 @functools.lru_cache(maxsize=16)

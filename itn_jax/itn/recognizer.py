@@ -1,7 +1,8 @@
 """What every recognizer does, and the one that needs no network."""
 
+import dataclasses
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from itn_jax.itn.gaps import with_gaps
@@ -10,14 +11,14 @@ from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.semiotics.grammar import Grammar, Offered
 from itn_jax.semiotics.habits import Locale
-from itn_jax.semiotics.matches import Match
-from itn_jax.semiotics.units import Morph
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span
+from itn_jax.text.units import Morph
 
 
 class Recognizer(Protocol):
-    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
-        """Returns each passage's entities, in order and without overlap."""
+    def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
+        """Returns each doc's entities, in order and without overlap."""
 
 
 class LexiconRecognizer:
@@ -37,22 +38,33 @@ class LexiconRecognizer:
     def of(cls, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> "LexiconRecognizer":
         return cls(Scanner(language.load(lang), entries, inflect=inflect))
 
-    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
-        return [self.read(passage.text) for passage in passages]
+    def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
+        return [self.compose(doc.text, morphs) if (morphs := self.near_entities(doc)) else [] for doc in docs]
 
-    def read(self, text: str) -> list[Match]:
-        morphs = self.scanner.scan_for_entities(text)
-        return self.compose(text, morphs) if morphs else []
+    def read(self, text: str) -> list[Span]:
+        return self.recognize([Doc(text)])[0]
 
     def scan(self, text: str) -> list[Morph]:
-        return self.scanner.scan(text)
+        return self.scanner.scan(Doc(text))
+
+    def morphs(self, doc: Doc) -> Sequence[Morph]:
+        """Returns all the morphs of a doc, which is scanned for them only once."""
+        if doc.morphs is None:
+            doc.morphs = self.scanner.scan(doc)
+        return doc.morphs
+
+    def near_entities(self, doc: Doc) -> Sequence[Morph]:
+        """Returns at least the morphs that the grammar can use."""
+        if doc.morphs is None:
+            return self.scanner.scan_for_entities(doc)
+        return doc.morphs if self.scanner.may_hold_entity(doc) else ()
 
     def offer(self, text: str, morphs: Sequence[Morph]) -> list[Offered]:
         return list(self._grammar.offer(with_gaps(text, morphs)))
 
-    def compose(self, text: str, morphs: Sequence[Morph]) -> list[Match]:
+    def compose(self, text: str, morphs: Sequence[Morph]) -> list[Span]:
         runs = self.offer(text, morphs)
-        return without_overlap(run.place(match) for run in runs for match in run.lattice.by_hand)
+        return without_overlap(run.place(span) for run in runs for span in run.lattice.by_hand)
 
     @functools.cached_property
     def users_scanner(self) -> Scanner | None:
@@ -60,29 +72,50 @@ class LexiconRecognizer:
         return Scanner(self.language, self.additions) if self.additions else None
 
 
-def without_overlap(matches: Iterable[Match]) -> list[Match]:
+Rules = Callable[[str], LexiconRecognizer]  # Gives a language's lexicon.
+
+
+@dataclasses.dataclass
+class Lexicons:
+    """The `Rules` of the built-in lexicons, with a user's additions and locale."""
+
+    additions: tuple[Entry, ...] = ()
+    locale: Locale | None = None
+    # Asked for each doc, which hashing the additions anew would slow.
+    _built: dict[str, LexiconRecognizer] = dataclasses.field(default_factory=dict, init=False, repr=False)
+
+    def __call__(self, lang: str) -> LexiconRecognizer:
+        if lang not in self._built:
+            self._built[lang] = lexicon_recognizer(lang, self.additions, self.locale)
+        return self._built[lang]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Lexicons, (self.additions, self.locale)
+
+
+def without_overlap(spans: Iterable[Span]) -> list[Span]:
     """An entity takes in the words fused to it. Where those are an entity too, it keeps them."""
-    kept: list[Match] = []
-    for match in matches:
-        if match.start < match.end and (not kept or kept[-1].end <= match.start):
-            kept.append(match)
+    kept: list[Span] = []
+    for span in spans:
+        if span.start < span.end and (not kept or kept[-1].end <= span.start):
+            kept.append(span)
     return kept
 
 
-def sure_matches(text: str, matches: Sequence[Match], least: float) -> Sequence[Match]:
+def sure_spans(text: str, spans: Sequence[Span], least: float) -> Sequence[Span]:
     """Leaves out the less confident. Those that share a word stay spoken together: ஏழெட்டு (7 or 8)."""
     if not least:
-        return matches
-    fused: list[list[Match]] = []
-    for match in matches:
-        if not fused or any(map(str.isspace, text[fused[-1][-1].end - 1 : match.start + 1])):
+        return spans
+    fused: list[list[Span]] = []
+    for span in spans:
+        if not fused or any(map(str.isspace, text[fused[-1][-1].end - 1 : span.start + 1])):
             fused.append([])
-        fused[-1].append(match)
+        fused[-1].append(span)
     return [
-        match
+        span
         for group in fused
-        if all(member.confidence is None or member.confidence >= least for member in group)
-        for match in group
+        if all(member.masked or member.confidence is None or member.confidence >= least for member in group)
+        for span in group
     ]
 
 

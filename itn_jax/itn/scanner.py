@@ -9,8 +9,10 @@ from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry
 from itn_jax.languages.homographs import Homographs
 from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import UNKNOWN, Analysis, Lexicon
-from itn_jax.semiotics.units import CATEGORIES, DIGITS, ENOUGH, SCALES, TENS, WORDS, Morph
-from itn_jax.text.tokeniser import FORM, WordCache, words
+from itn_jax.text.cache import Cache
+from itn_jax.text.doc import Doc
+from itn_jax.text.tokeniser import FORM
+from itn_jax.text.units import CATEGORIES, DIGITS, ENOUGH, SCALES, TENS, WORDS, Morph
 
 _WITHIN_A_PHRASE = re.compile(r"[ \u00a0]{1,3}|\. ?|-")
 _DOT_IN_A_SENTENCE = re.compile(r"\.(?:,| [a-z])")
@@ -37,26 +39,26 @@ class Scanner:
         self.language, self._is_english = language, language.members == (language,)
         self.lexicon = Lexicon(language, entries, inflect=inflect)
         self.homographs = Homographs(language, self.lexicon)
-        self._found, self._promise = WordCache(self._look_up), WordCache(self._find_promise)
-        self._is_unknown = WordCache(self._means_nothing)
+        self._found, self._promise = Cache(self._look_up), Cache(self._find_promise)
+        self._is_unknown = Cache(self._means_nothing)
 
-    def scan(self, text: str, *, homographs: bool = True) -> list[Morph]:
+    def scan(self, doc: Doc, *, homographs: bool = True) -> list[Morph]:
         """Returns the morphs that the lexicon knows, less those that are homographs wherever they stand."""
         morphs: list[Morph] = []
-        for offset, word in words(text):
+        for offset, word in doc.words:
             if found := self._found[word]:
-                self._read_word(text, offset, found, morphs, homographs)
+                self._read_word(doc.text, offset, found, morphs, homographs)
         return morphs
 
-    def scan_for_entities(self, text: str) -> list[Morph]:
+    def scan_for_entities(self, doc: Doc) -> list[Morph]:
         """Returns those morphs of `scan` that the grammar can use, and does not look at most other words.
 
         They are the ones that no unknown word parts from a promising one. Of "send it to me at five thirty
         if you can", those are "at five thirty".
         """
         morphs: list[Morph] = []
-        promising = self._promising(text)
-        placed, at = list(words(text)) if promising else [], 0
+        promising = self._promising(doc.spoken)
+        placed, at = doc.words if promising else [], 0
         for place in promising:
             first = place
             while first > at and not self._is_unknown[placed[first - 1][1]]:
@@ -67,13 +69,13 @@ class Scanner:
                 is_in_phrase = morphs and offset < morphs[-1].end
                 if at > place and self._is_unknown[word] and not is_in_phrase:
                     break
-                self._read_word(text, offset, self._found[word], morphs, homographs=True)
+                self._read_word(doc.text, offset, self._found[word], morphs, homographs=True)
                 at += 1
         return morphs
 
-    def may_hold_entity(self, text: str) -> bool:
+    def may_hold_entity(self, doc: Doc) -> bool:
         """A quick look, which most lines fail."""
-        return bool(self._promising(text))
+        return bool(self._promising(doc.spoken))
 
     def with_doubt(self, text: str, start: int, end: int, morphs: tuple[Morph, ...]) -> tuple[Morph, ...]:
         """Marks a word that is no entity by itself. Nobody takes the compound ஆறாயிரம் (6,000) for a river."""
@@ -107,10 +109,9 @@ class Scanner:
             for morph in known:
                 morphs.append(Morph(morph[0], start + morph[1], start + morph[2], *morph[3:]))
 
-    def _promising(self, text: str) -> list[int]:
+    def _promising(self, spoken: list[str]) -> list[int]:
         """Returns the places of the words that are enough for an entity, or may begin a phrase there."""
-        spoken, may_complete = text.split(), self.lexicon.may_complete
-        last = len(spoken) - 1
+        may_complete, last = self.lexicon.may_complete, len(spoken) - 1
         return [
             index
             for index, promise in enumerate(map(self._promise.__getitem__, spoken))

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, split_cell, split_row, write_whole
-from itn_jax.semiotics.units import CATEGORIES, WORDS, Unit, number_units
 from itn_jax.text.tokeniser import clean
+from itn_jax.text.units import CATEGORIES, WORDS, Unit, number_units
 
 VERSION = 1
 MAX_SPELLING_LENGTH = 100

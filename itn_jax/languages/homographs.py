@@ -11,8 +11,8 @@ from itn_jax.files import split_cell
 from itn_jax.languages.entries import parse_units
 from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import Lexicon
-from itn_jax.semiotics.units import CATEGORIES, Unit
 from itn_jax.text.tokeniser import clean, forms_and_marks
+from itn_jax.text.units import CATEGORIES, Unit
 
 _CONTEXT_CHARACTERS = 120
 _FAR_WORDS = 4

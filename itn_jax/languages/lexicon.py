@@ -18,8 +18,9 @@ from typing import NamedTuple
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.language import Language
 from itn_jax.languages.spelling import STEM, Affix, Repair, Spelling, Step
-from itn_jax.semiotics.units import CATEGORIES, DIGITS, ENOUGH, TENS, WORDS, CategoryName, Morph, Unit
-from itn_jax.text.tokeniser import WordCache, split_letters
+from itn_jax.text.cache import Cache
+from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.units import CATEGORIES, DIGITS, ENOUGH, TENS, WORDS, CategoryName, Morph, Unit
 
 MAX_WORD_LENGTH = 160  # The longest number, fused into one word, has about 130 characters.
 _CACHED_WORDS = 1 << 16
@@ -102,7 +103,7 @@ class Lexicon:
             if any(affix.phrase or (affix.category == "number" and not affix.english) for affix in affixes)
         )
         self._mattering = sorted(key for key, affixes in self._affixes.items() if any(map(_matters, affixes)))
-        self._starts_well = WordCache(self._may_start_so)
+        self._starts_well = Cache(self._may_start_so)
         self._cached = functools.lru_cache(_CACHED_WORDS)(self._analyse)
         self._goes_on = functools.lru_cache(_CACHED_WORDS)(self._may_go_on)
 

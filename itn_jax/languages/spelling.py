@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from itn_jax.files import read_rows, split_cell
 from itn_jax.languages.entries import Entry, parse_units
-from itn_jax.semiotics.units import CategoryName, Unit
 from itn_jax.text.tokeniser import clean, split_letters
+from itn_jax.text.units import CategoryName, Unit
 
 STEM = "stem"
 

@@ -10,7 +10,8 @@ from itn_jax.errors import InputError
 from itn_jax.files import split_cell
 from itn_jax.languages.language import Language
 from itn_jax.semiotics.compounds.roles import Role, Term
-from itn_jax.text.tokeniser import WordCache, clean
+from itn_jax.text.cache import Cache
+from itn_jax.text.tokeniser import clean
 
 _UNKNOWN = Term({})
 _LONGEST_WORD = 40
@@ -43,7 +44,7 @@ class Terms:
         self._suffixes = spelling.suffix_pattern([suffix.spelling for suffix in language.suffixes()])
         names = [word for word, roles in self._roles.items() if "letter" in roles and not word.isascii()]
         self._letter = re.compile("|".join(sorted(names, key=len, reverse=True)) or "(?!)")
-        self.term, self.letters = WordCache(self._look_up).__getitem__, WordCache(self._letters).__getitem__
+        self.term, self.letters = Cache(self._look_up).__getitem__, Cache(self._letters).__getitem__
 
     def phrases(self, word: str) -> Sequence[Sequence[str]]:
         return self._phrases.get(word.lower(), ())

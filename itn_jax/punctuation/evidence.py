@@ -11,7 +11,7 @@ import numpy as np
 from itn_jax.punctuation import words
 from itn_jax.punctuation.features import Passage
 from itn_jax.punctuation.words import TAG, Mark
-from itn_jax.text.tokens import Token
+from itn_jax.text.doc import Token
 
 LONGEST_LABEL = 16  # Tokens, so that a bracket that is never closed does not silence all the rest.
 _NEVER = -1e4

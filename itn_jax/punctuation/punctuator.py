@@ -8,12 +8,13 @@ from typing import Protocol
 import numpy as np
 
 from itn_jax.networks import blas, model_folder
-from itn_jax.punctuation import evidence, features, network
+from itn_jax.punctuation import evidence, features, network, words
 from itn_jax.punctuation.config import KIND, Config
 from itn_jax.punctuation.words import Mark
-from itn_jax.text.tokens import Token
+from itn_jax.text.doc import Token
 
 _WINDOW = 1024  # Positions that are scored at once: few enough to stay in a CPU's cache.
+_MAY_WELL = -1.0  # Log odds.
 _TEXTS = [mark.text for mark in Mark]
 
 
@@ -43,8 +44,8 @@ class Predictor:
     """The `MarkModel` of a small punctuator."""
 
     def __init__(self, stored: model_folder.StoredModel) -> None:
-        self.config, words = features.stored_shape(stored)
-        self._featurizer, self._params = features.Featurizer(self.config, words), stored.params
+        self.config, listed = features.stored_shape(stored)
+        self._featurizer, self._params = features.Featurizer(self.config, listed), stored.params
         try:
             self._logits(self._featurizer.arrays([features.Passage(["a"], [Mark.NONE])]))
             fits = len(self._params["words"]) == self._featurizer.table_rows
@@ -70,6 +71,15 @@ class Predictor:
 def _shipped(lang: str) -> Predictor | None:
     name = f"{KIND}_{lang}"
     return Predictor(model_folder.load(name)) if name in model_folder.shipped() else None
+
+
+def parts_words(lang: str, before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether a mark may well stand between some words and those after them."""
+    if (model := _shipped(lang)) is None:
+        return True
+    keys = [words.read(word)[0] or words.TAG for word in (*before, *after)]
+    none, *marks = model.logits([features.Passage(keys, [Mark.NONE] * len(keys))])[len(before) - 1]
+    return bool(np.logaddexp.reduce(marks) > none + _MAY_WELL)
 
 
 class Punctuator:

@@ -51,3 +51,12 @@ def read(text: str) -> tuple[str, Mark]:
     mark = next((mark for mark, signs in _WRITTEN.items() if any(sign in after for sign in signs)), Mark.NONE)
     shape = _NUMBER.sub(lambda number: "0000" if _YEAR.fullmatch(number[0]) else "0", body)
     return unicodedata.normalize("NFC", shape.translate(_UNSEEN)), mark
+
+
+def mark_of(text: str) -> Mark:
+    """Returns the mark that the last word of `text` ends in."""
+    return read(text.rpartition(" ")[2][-40:])[1]
+
+
+def ends_sentence(text: str) -> bool:
+    return mark_of(text) >= Mark.PERIOD

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from itn_jax.semiotics import numerals
 from itn_jax.semiotics.chart import Chart, Pair
-from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.readings import Cues, cues
-from itn_jax.semiotics.units import SCALES, Unit
+from itn_jax.text.spans import Piece
+from itn_jax.text.units import SCALES, Unit
 
 _MOST_SPELLED_DIGITS = 15
 _LONGEST_STUTTER = 5  # Units.

@@ -9,7 +9,7 @@ from itn_jax.semiotics.habits import Conventions
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.readings import Offer
 from itn_jax.semiotics.run import MARGIN, Run
-from itn_jax.semiotics.units import DIGITS, SCALES, CategoryName, Morph
+from itn_jax.text.units import DIGITS, SCALES, CategoryName, Morph
 
 _LONGEST_LOOSE = 40  # A string of more single digits than this is parted only at its ends.
 

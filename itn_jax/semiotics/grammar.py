@@ -8,10 +8,10 @@ from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes import RULES
 from itn_jax.semiotics.habits import Conventions
 from itn_jax.semiotics.lattice import Lattice
-from itn_jax.semiotics.matches import Match
 from itn_jax.semiotics.readings import Cues, Offer, Reading, cues
 from itn_jax.semiotics.run import MARGIN
-from itn_jax.semiotics.units import ENOUGH, SCALES, STOP, WORDS, CategoryName, Morph
+from itn_jax.text.spans import Span
+from itn_jax.text.units import ENOUGH, SCALES, STOP, WORDS, CategoryName, Morph
 
 _CACHED_RUNS = 1 << 14
 _LONGEST_CACHED = 16  # Morphs.
@@ -23,13 +23,13 @@ class Offered(NamedTuple):
     morphs: Sequence[Morph]
     lattice: Lattice
 
-    def place(self, match: Match) -> Match:
+    def place(self, span: Span) -> Span:
         """Turns a reading's match, which counts morphs, into one that counts the characters of the line."""
         morphs = self.morphs
-        pieces = tuple(p._replace(start=morphs[p.start].start, end=morphs[p.end].end) for p in match.pieces)
-        rated = (m.confidence for m in morphs[match.start : match.end + 1] if m.confidence is not None)
-        return Match(
-            morphs[match.start].start, morphs[match.end].end, match.value, pieces, min(rated, default=None)
+        pieces = tuple(p._replace(start=morphs[p.start].start, end=morphs[p.end].end) for p in span.pieces)
+        rated = (m.confidence for m in morphs[span.start : span.end + 1] if m.confidence is not None)
+        return Span(
+            morphs[span.start].start, morphs[span.end].end, span.value, pieces, min(rated, default=None)
         )
 
 
@@ -117,7 +117,7 @@ def _reading(chart: Chart, i: int, offer: Offer) -> Reading | None:
         homograph=kind in ("NUMBER", "TEMPORAL") and _is_doubted(chart, i, stop),
     )
     evidence += _incomplete(chart, i, offer.stop)
-    return Reading(i, stop, chart.match(i, stop, offer.value, offer.pieces), offer.cues + evidence)
+    return Reading(i, stop, chart.span(i, stop, offer.value, offer.pieces), offer.cues + evidence)
 
 
 def _incomplete(chart: Chart, start: int, stop: int) -> Cues:

@@ -15,8 +15,9 @@ from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds.duration import Duration
 from itn_jax.semiotics.compounds.line import items_of
 from itn_jax.semiotics.compounds.roles import VERBS, Glossary, Role
-from itn_jax.semiotics.matches import Match, Value
-from itn_jax.semiotics.units import CATEGORIES, DAYS
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span, Value
+from itn_jax.text.units import CATEGORIES, DAYS
 
 _MAX_WORDS_BETWEEN = 6
 _CLAUSE_LENGTH = 40  # Characters before an entity, in which the verb of its clause is looked for.
@@ -26,7 +27,7 @@ _TIME_SLOTS = frozenset(("clock", "daypart"))
 
 
 class _Group(NamedTuple):
-    members: list[Match]
+    members: list[Span]
     slots: frozenset[str]
 
 
@@ -37,11 +38,11 @@ class Clauses(NamedTuple):
     verb_last: bool
 
     def roles(self, text: str) -> set[Role]:
-        return {role for item in items_of(text, self.glossary) for role in item.roles}
+        return {role for item in items_of(Doc(text).forms, self.glossary) for role in item.roles}
 
 
-def find_groups(text: str, matches: Sequence[Match], clauses: Clauses) -> list[list[Match]]:
-    groups = [_Group([match], slots) for match in matches if (slots := _slots(match.value))]
+def find_groups(text: str, spans: Sequence[Span], clauses: Clauses) -> list[list[Span]]:
+    groups = [_Group([span], slots) for span in spans if (slots := _slots(span.value))]
     if len(groups) > 1:
         groups = _with_origins(groups)
         for most_words in 0, _MAX_WORDS_BETWEEN:
@@ -65,8 +66,8 @@ def _with_origins(groups: list[_Group]) -> list[_Group]:
     return joined
 
 
-def _origin(match: Match) -> str | None:
-    return match.value.offset.origin if isinstance(match.value, Duration) and match.value.offset else None
+def _origin(span: Span) -> str | None:
+    return span.value.offset.origin if isinstance(span.value, Duration) and span.value.offset else None
 
 
 def _clock_slots(*groups: _Group) -> frozenset[str]:
@@ -106,9 +107,9 @@ def _are_two_events(text: str, first: _Group, second: _Group, clauses: Clauses) 
     return clauses.verb_last or (tense <= 0 and not VERBS.isdisjoint(clauses.roles(before)))
 
 
-def _tense(match: Match) -> int:
+def _tense(span: Span) -> int:
     """Returns -1 for what is past, 1 for what is to come, and 0 for the rest."""
-    match match.value:
+    match span.value:
         case Temporal(name=name, modifier=modifier):
             return max(min(DAYS.get(name, {"last": -1, "next": 1}.get(modifier, 0)), 1), -1)
         case Duration(offset=offset) if offset:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from itn_jax.files import read_rows
-from itn_jax.semiotics.matches import Match
 from itn_jax.semiotics.readings import Reading
+from itn_jax.text.spans import Span
 
 
 def read_weights(path: Path) -> dict[str, float]:
@@ -26,11 +26,11 @@ class Lattice:
         self.readings, self._first, self._end = readings, first, end
 
     @functools.cached_property
-    def by_hand(self) -> list[Match]:
+    def by_hand(self) -> list[Span]:
         """The entities on the best path, by the weights of cues.tsv."""
         weights = hand_weights()
         scores = [sum(map(weights.__getitem__, reading.cues)) for reading in self.readings]
-        return [match for index in self.best_path(scores) if (match := self.readings[index].match)]
+        return [span for index in self.best_path(scores) if (span := self.readings[index].span)]
 
     def best_path(self, scores: Sequence[float]) -> list[int]:
         """Returns the readings, by index, whose `scores` have the highest sum. The longer wins a tie."""

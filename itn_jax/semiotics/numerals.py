@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from itn_jax.semiotics.readings import Cues, cues
 from itn_jax.semiotics.run import Run
-from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, DIGITS, FRACTIONS, REPEATS, SCALES, STOP, TENS
+from itn_jax.text.units import BELOW_HUNDRED, COMMA, DIGITS, FRACTIONS, REPEATS, SCALES, STOP, TENS
 
 _MAX_DECIMALS = 100
 _LONGEST_END = 12  # Units, of one end of a range.

@@ -6,7 +6,7 @@ name what speaks for or against it. cues.tsv explains each cue, and gives its we
 
 from typing import NamedTuple
 
-from itn_jax.semiotics.matches import Match, Piece, Value
+from itn_jax.text.spans import Piece, Span, Value
 
 Cues = tuple[str, ...]
 
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 
     start: int
     stop: int
-    match: Match | None
+    span: Span | None
     cues: Cues
 
 

@@ -15,8 +15,8 @@ from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds.duration import Duration
-from itn_jax.semiotics.matches import Value
-from itn_jax.semiotics.units import DAYPARTS, DAYS, MONTHS, WEEKDAYS
+from itn_jax.text.spans import Value
+from itn_jax.text.units import DAYPARTS, DAYS, MONTHS, WEEKDAYS
 from itn_jax.text.values import duration as as_delta
 
 Preference = Literal["future", "past"]

@@ -7,8 +7,8 @@ run. So the readings of "twenty five dollars" are worked out once, wherever the 
 from collections.abc import Iterable
 
 from itn_jax.semiotics.habits import Conventions, Habits
-from itn_jax.semiotics.matches import Match, Piece, Value
-from itn_jax.semiotics.units import CATEGORIES, STOP, CategoryName, Morph, Unit
+from itn_jax.text.spans import Piece, Span, Value
+from itn_jax.text.units import CATEGORIES, STOP, CategoryName, Morph, Unit
 
 # Rules look a few units ahead and behind without checking for the ends of the list.
 MARGIN = 6
@@ -93,10 +93,10 @@ class Run:
             stop += 1
         return stop
 
-    def match(self, start: int, stop: int, value: Value, pieces: tuple[Piece, ...]) -> Match:
+    def span(self, start: int, stop: int, value: Value, pieces: tuple[Piece, ...]) -> Span:
         """Makes units `start:stop` an entity. One whose numbers are all in digits is not written anew."""
         end = max(self.morphs[stop - 1].end, pieces[-1].end if pieces else 0)
         if "written" in (units := self.units[start:stop]):
             numbers = {unit for unit in units if CATEGORIES[unit].name in ("number", "numeric")}
             pieces = () if numbers <= {"written", "k"} else pieces
-        return Match(self.morphs[start].start, end, value, pieces)
+        return Span(self.morphs[start].start, end, value, pieces)

@@ -51,6 +51,12 @@ class Entity:
         """The value as a Python object: a `Decimal`, a `date`, a `timedelta` and so on."""
         return values.parse(self.kind, self.value)
 
+    def shifted(self, by: int) -> "Entity":
+        """Returns it with its written offsets moved, for a text that starts elsewhere."""
+        return dataclasses.replace(
+            self, written_start=self.written_start + by, written_end=self.written_end + by
+        )
+
     def to_dict(self) -> dict[str, Any]:
         """Returns the entity as `--output jsonl` writes it: `kind` is "class", and None is left out."""
         record = {"class" if name == "kind" else name: getattr(self, name) for name in self.__slots__}

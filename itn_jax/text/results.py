@@ -1,4 +1,4 @@
-"""What comes out of the pipeline: the written form of a passage, and its entities."""
+"""What a program gets: the written form of a line, and its entities."""
 
 import dataclasses
 from typing import Any, NamedTuple

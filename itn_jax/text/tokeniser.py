@@ -10,10 +10,11 @@ what a lexicon looks up. A *letter* is a character with the signs that are writt
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
 import regex
+
+from itn_jax.text.cache import Cache
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
@@ -24,32 +25,28 @@ FORM = regex.compile(
     rf"|[\p{{L}}\p{{N}}_][\p{{L}}\p{{N}}\p{{M}}_{INVISIBLE}]*+(?:['’][A-Za-z]++)?"
 )
 FORM_OR_MARK = regex.compile(rf"{FORM.pattern}|[^\s-]")
-_CACHED_WORDS, _LONGEST_CACHED = 1 << 17, 160
-T = TypeVar("T")
 
 
-class WordCache(dict[str, T]):
-    """Remembers what `work_out` gives for each word. It is quicker to ask than an `lru_cache`."""
-
-    def __init__(self, work_out: Callable[[str], T]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, word: str) -> T:
-        found = self._work_out(word)
-        if len(self) >= _CACHED_WORDS:
-            self.clear()
-        if len(word) <= _LONGEST_CACHED:
-            self[word] = found
-        return found
-
-
-def words(text: str) -> Iterator[tuple[int, str]]:
-    """Yields each word of `text` after its offset."""
+def placed(text: str, words: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Yields each of the `words` that `text` splits into, after its offset."""
     end = 0
-    for word in text.split():
+    for word in words:
         start = text.find(word, end)
         end = start + len(word)
         yield start, word
+
+
+def placed_forms(words: Iterable[tuple[int, str]]) -> tuple[list[int], list[str]]:
+    """Returns the offsets of the forms and marks of placed words, but for hyphens, and then their texts."""
+    starts, texts = [], []
+    for offset, word in words:
+        for start, text in _FORMS[word]:
+            starts.append(offset + start)
+            texts.append(text)
+    return starts, texts
+
+
+_FORMS = Cache(lambda word: [(form.start(), form[0]) for form in FORM_OR_MARK.finditer(word)])
 
 
 def forms_and_marks(text: str) -> list[str]:

@@ -27,8 +27,8 @@ from itn_jax.itn.tagger.proposals import ORDINARY
 from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.text.doc import Doc
 from itn_jax.text.tokeniser import FORM, clean, split_letters
-from itn_jax.text.words import Passage
 from itn_jax.training.rows import Features, fits, pack_rows
 
 ItnModel = TaggerModel | EditorModel | Seq2seqModel | TransducerModel
@@ -145,7 +145,7 @@ class EntityScorer:
         recognizer = network_recognizer(stored)
         scores = {}
         for name, sentences in self._sets.items():
-            found = recognizer.recognize([Passage(sentence.text) for sentence in sentences])
+            found = recognizer.recognize([Doc(sentence.text) for sentence in sentences])
             labels = (list(map(Label.of, matches)) for matches in found)
             scores[f"{name}_f1"] = score(list(map(compare, sentences, labels))).f1
         return scores

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from itn_jax.data.projection import Alignment, Expression, Link, Projector, itermax, label_alignments
-from itn_jax.semiotics.units import Morph
+from itn_jax.text.units import Morph
 
 pytest_plugins = ["tests.tiny_xlmr"]
 

@@ -6,7 +6,8 @@ import re
 import pytest
 
 import itn_jax
-from itn_jax.cli._streams import Recasing
+from itn_jax.stages import Pipeline
+from itn_jax.stages.case import RestoreCase
 from tests.formats.helpers import CASES, case, convert, fault
 
 
@@ -110,7 +111,7 @@ def test_every_copy_of_the_text_is_converted_alike(name, texts):
     ],
 )
 def test_case_leaves_symbols_alone(name, written):
-    assert written in case(name, converter=Recasing(itn_jax.Truecaser().batch).convert)
+    assert written in case(name, converter=Pipeline([], [RestoreCase(itn_jax.Truecaser(), 2.0)]))
 
 
 def test_a_lexicon_that_lost_its_letters_is_refused():

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import itn_jax
+from itn_jax.formats.chunks import unchanged
 from tests.formats.helpers import convert
 
 
@@ -199,12 +200,7 @@ def test_real_samples_come_back_byte_for_byte(data_dir):
     assert paths
     for path in paths:
         text = path.read_bytes().decode()
-        assert (
-            convert(
-                path.name, text, converter=lambda passages: [itn_jax.Result(p.text, p.text) for p in passages]
-            )
-            == text
-        ), path.name
+        assert convert(path.name, text, converter=unchanged) == text, path.name
 
 
 @pytest.mark.parametrize("space", ["\u00a0", "&nbsp;"])

@@ -91,3 +91,9 @@ def test_a_long_ctm_is_answered_before_it_is_all_read():
         filter(None, Conversion(stream, "a.ctm", itn_jax.Normalizer(model="lexicon").convert, FileOptions()))
     )
     assert "$40" in first and stream.tell() < len(stream.getvalue()) / 2
+
+
+def test_untimed_records_after_timed_ones_keep_their_place():
+    timed = '{"start": 0, "end": 1, "text": "first"}\n'
+    lines = convert("a.jsonl", timed + '{"text": "later"}\n' * 40_000, "text").split()
+    assert (lines[0], len(lines)) == ("first", 40_001)

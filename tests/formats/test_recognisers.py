@@ -1,12 +1,12 @@
 """The JSON of each recogniser, made here in its shape, and the real samples of the corpus folder."""
 
-import dataclasses
 import json
 import re
 
 import pytest
 
 import itn_jax
+from itn_jax.formats.chunks import unchanged
 from tests.formats.helpers import convert
 
 SPOKEN = "pay twenty five dollars now"
@@ -100,10 +100,10 @@ def test_json_of_another_kind_is_refused_with_its_keys():
         convert("a.json", '{\n"said": "forty"}')
 
 
-def shouted(passages):
-    return [
-        itn_jax.Result(passage.text, passage.text.translate(str.maketrans("e", "E"))) for passage in passages
-    ]
+def shouted(docs):
+    for doc in docs:
+        doc.cased = doc.text.replace("e", "E")
+    return docs
 
 
 def test_real_samples_are_converted_whole(data_dir):
@@ -113,12 +113,20 @@ def test_real_samples_are_converted_whole(data_dir):
     for path in paths:
         spoken = path.read_text("utf-8")
         assert "e" not in convert(
-            path.name, convert(path.name, spoken, converter=shouted), "markup", converter=plain
+            path.name, convert(path.name, spoken, converter=shouted), "markup", converter=unchanged
         )
         direct = convert(path.name, spoken, "text", converter=readable)
-        again = convert(path.name, convert(path.name, spoken, converter=readable), "text", converter=plain)
+        again = convert(
+            path.name, convert(path.name, spoken, converter=readable), "text", converter=unchanged
+        )
         assert again.split() == direct.split(), path.name
 
 
-def plain(passages):
-    return [dataclasses.replace(result, written=result.text) for result in shouted(passages)]
+def test_a_blank_token_goes_with_the_word_after_it_and_a_symbol_stays():
+    texts = [" twenty", " ", "five", "[_TT_1]", " dollars"]
+    tokens = [
+        {"text": text, "offsets": {"from": 100 * n, "to": 100 * n + 100}} for n, text in enumerate(texts)
+    ]
+    spoken = {"transcription": [{"text": " twenty five dollars", "tokens": tokens}]}
+    (segment,) = json.loads(convert("a.json", json.dumps(spoken)))["transcription"]
+    assert [token["text"] for token in segment["tokens"]] == [" $25", "[_TT_1]"]

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.semiotics.units import ENOUGH
+from itn_jax.text.doc import Doc
+from itn_jax.text.units import ENOUGH
 
 ENGLISH = """forty five hundred a and of the at zip code couple u s dollars p.m. o clock miles per hour may
     third priced um twenty-one $20 5:30 , cats ("nine") went"""
@@ -24,13 +25,13 @@ def test_the_words_around_a_promising_one_give_the_same_entities(lang, words, da
 
 def test_words_that_an_unknown_one_parts_from_an_entity_are_left_out():
     text = "send it to me at five thirty if you can"
-    morphs = lexicon_recognizer("en").scanner.scan_for_entities(text)
+    morphs = lexicon_recognizer("en").scanner.scan_for_entities(Doc(text))
     assert [text[morph.start : morph.end] for morph in morphs] == ["at", "five", "thirty"]
 
 
 def test_a_phrase_that_ends_in_an_unknown_word_stays_beside_its_number():
     text = "my ticket number four two"
-    morphs = lexicon_recognizer("en").scanner.scan_for_entities(text)
+    morphs = lexicon_recognizer("en").scanner.scan_for_entities(Doc(text))
     assert [morph.units for morph in morphs] == [("code",), ("4",), ("2",)]
 
 

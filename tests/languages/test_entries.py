@@ -5,7 +5,7 @@ import pytest
 import itn_jax
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry, read_entries, write_entries
-from itn_jax.semiotics.units import BELOW_HUNDRED, MONTHS, WEEKDAYS
+from itn_jax.text.units import BELOW_HUNDRED, MONTHS, WEEKDAYS
 
 STORED = Path(__file__).parent.parent / "stored" / "itn" / "lexicon-1.tsv"
 

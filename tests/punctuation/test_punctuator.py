@@ -17,7 +17,7 @@ from itn_jax.networks import model_folder
 from itn_jax.punctuation import features, network
 from itn_jax.punctuation.punctuator import Predictor, Punctuator
 from itn_jax.punctuation.words import Mark
-from itn_jax.text.tokens import Token
+from itn_jax.text.doc import Token
 
 STORED = Path(__file__).parent / "format_1"
 PUNCTUATOR = Punctuator()

@@ -17,7 +17,7 @@ def choose_afresh(patch, weights, note=lambda lattice: None):
     def by_hand(lattice):
         note(lattice)
         scores = [sum(weights.get(cue, 0) for cue in reading.cues) for reading in lattice.readings]
-        return [match for index in lattice.best_path(scores) if (match := lattice.readings[index].match)]
+        return [span for index in lattice.best_path(scores) if (span := lattice.readings[index].span)]
 
     patch.setattr(Lattice, "by_hand", property(by_hand))
 

@@ -16,7 +16,7 @@ from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.networks import model_folder, vocabularies, weights
-from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.text.units import CATEGORIES, Morph
 from itn_jax.training import starting
 from itn_jax.training.itn_sources import ItnSource
 from itn_jax.training.launch import launch

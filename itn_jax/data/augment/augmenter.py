@@ -11,10 +11,9 @@ from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix, garble
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.selection import Selection
-from itn_jax.semiotics.units import UNJUDGED, Morph
-from itn_jax.text.entities import KINDS
+from itn_jax.text.entities import KINDS, Kind
 from itn_jax.text.tokeniser import FORM
+from itn_jax.text.units import UNJUDGED, Morph
 
 _VARIED = 0.6  # The share of sentences with spelling variations.
 _OTHERS_VARIED = 0.15  # Of the words outside entities, in those sentences.
@@ -29,7 +28,7 @@ class Augmenter:
 
     Args:
       unjudged: the words of `real` that may be an entity's, though the lexicon does not know them.
-      selection: classes other than the first four, to draw sentences for and to label.
+      kinds: classes other than the first four, to draw sentences for and to label.
     """
 
     def __init__(
@@ -42,10 +41,10 @@ class Augmenter:
         *,
         negatives: Negatives,
         unjudged: Container[str] = (),
-        selection: Selection | None = None,
+        kinds: frozenset[Kind] | None = None,
     ) -> None:
-        self._selection = selection
-        self._more_kinds = sorted(selection.kinds.difference(KINDS)) if selection else []
+        self._kinds = kinds
+        self._more_kinds = sorted(kinds.difference(KINDS)) if kinds else []
         self._negatives, self._unjudged = negatives, unjudged
         self._recognizer, self._matrix, self._slips = recognizer, matrix, Slips()
         self._real, self._written = real, written
@@ -121,14 +120,14 @@ class Augmenter:
         """Labels a draft, or gives it up if its parts ran together into other values than were meant."""
         morphs = self._recognizer.scan(draft.text)
         morphs = [m for m in morphs if not any(start <= m.start <= end for start, end in draft.lookalikes)]
-        example, masks = label(draft.text, self._recognizer, morphs, self._selection), self._masks(draft.text)
+        example, masks = label(draft.text, self._recognizer, morphs, self._kinds), self._masks(draft.text)
         values = _values(example)
         if not draft.text or collections.Counter(draft.values) - collections.Counter(values):
             return None
         if masks or rng.random() >= _VARIED:
             return example._replace(morphs=_in_order(example.morphs, masks))
         text, morphs = self._vary(example, morphs, rng)
-        varied = label(text, self._recognizer, morphs, self._selection)
+        varied = label(text, self._recognizer, morphs, self._kinds)
         return varied if _values(varied) == values else example
 
     def _vary(self, example: Example, morphs: list[Morph], rng: random.Random) -> tuple[str, list[Morph]]:

@@ -19,9 +19,9 @@ from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.errors import InputError, needs_extra
 from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
-from itn_jax.itn.selection import Selection, read_classes
 from itn_jax.languages.entries import read_entries
 from itn_jax.languages.tables import read_table
+from itn_jax.stages.compounds import read_classes
 
 _MAX_LENGTH = 400  # Characters. A longer sentence would fill most of a training row, and is cut.
 _FEWEST, _PER_SENTENCE, _MOST = 20_000, 4, 400_000  # Sentences to write, where no count is given.
@@ -50,7 +50,7 @@ def augment(
       report: is told of each stage, and of each tenth of the sentences.
     """
     recognizer = teacher or lexicon_recognizer("ta", tuple(read_entries(lexicon)) if lexicon else ())
-    selection = Selection(read_classes(classes)) if classes else None
+    kinds = read_classes(classes) if classes else None
     accepted = read_pairs(bootstrapped / "pairs.tsv") if bootstrapped else []
     held_out = HeldOut.from_corpus(data_dir)
     corpus = None if files and not project else data_dir  # Its text would drown the user's own.
@@ -61,7 +61,7 @@ def augment(
     spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs)))
     report(f"Labelling {len(spoken):,} sentences")
     texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))
-    real = {text: label(text, recognizer, selection=selection) for text in texts}
+    real = {text: label(text, recognizer, kinds=kinds) for text in texts}
     for example in (
         _project(random.Random(seed).sample(pairs, min(project, len(pairs))), held_out, recognizer)
         if project
@@ -91,7 +91,7 @@ def augment(
         english,
         negatives=negatives,
         unjudged=unjudged,
-        selection=selection,
+        kinds=kinds,
     )
     total = count or (min(max(_FEWEST, _PER_SENTENCE * len(real)), _MOST) if files else _MOST)
 

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.languages.lexicon import Lexicon
-from itn_jax.semiotics.units import ENOUGH
 from itn_jax.text.tokeniser import FORM
+from itn_jax.text.units import ENOUGH
 
 # In sounds: the shortest stem, one too long to resemble by chance, and the longest ending after one.
 _SHORTEST, _TELLING, _ENDING = 4, 7, 5

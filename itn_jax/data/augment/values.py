@@ -13,8 +13,8 @@ from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone
-from itn_jax.semiotics.matches import Value
-from itn_jax.semiotics.units import DAYPARTS
+from itn_jax.text.spans import Value
+from itn_jax.text.units import DAYPARTS
 
 _REGISTER_WEIGHTS = (25, 40, 15, 12, 8)  # The pool is nearly all formal; calls are not.
 

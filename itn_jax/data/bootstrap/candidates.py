@@ -25,7 +25,7 @@ from itn_jax.languages.lexicon import Lexicon
 from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
-from itn_jax.semiotics.units import CATEGORIES, WORDS
+from itn_jax.text.units import CATEGORIES, WORDS
 
 # Either is enough. Jaro-Winkler favours a common start, so it must be higher to mean as much.
 MIN_JARO, MIN_JARO_WINKLER = 0.87, 0.92

@@ -21,7 +21,7 @@ from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import VOWELS, to_sounds
-from itn_jax.semiotics.units import CATEGORIES
+from itn_jax.text.units import CATEGORIES
 
 OUT_OF_PLACE = "it does not stand where such a word would"
 _KINDS: dict[str, int] = {

@@ -20,8 +20,8 @@ from itn_jax.languages import language
 from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry, parse_units
 from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import to_sounds
-from itn_jax.semiotics.units import WORDS
 from itn_jax.text.tokeniser import clean
+from itn_jax.text.units import WORDS
 
 Start = Literal["builtin", "cold", "warm"]
 VERSION = 1

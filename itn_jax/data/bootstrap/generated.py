@@ -10,10 +10,10 @@ from itn_jax.languages.entries import Entry
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
-from itn_jax.semiotics import units
-from itn_jax.semiotics.units import CATEGORIES, Morph
+from itn_jax.text import units
 from itn_jax.text.entities import Kind
 from itn_jax.text.tokeniser import clean
+from itn_jax.text.units import CATEGORIES, Morph
 
 WARM_ENTRIES = 10_000
 _GLOSSES = (

@@ -7,7 +7,7 @@ from itn_jax.data.bootstrap.candidates import Candidate
 from itn_jax.data.bootstrap.decisions import REJECTED, Decision
 from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.languages.entries import Entry
-from itn_jax.semiotics.units import Unit
+from itn_jax.text.units import Unit
 
 QUOTES = 3
 

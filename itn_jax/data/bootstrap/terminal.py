@@ -7,7 +7,7 @@ from itn_jax.data.bootstrap.decisions import REJECTED, Decisions
 from itn_jax.data.bootstrap.questions import Question
 from itn_jax.errors import InputError
 from itn_jax.languages.entries import parse_units
-from itn_jax.semiotics.units import Unit
+from itn_jax.text.units import Unit
 
 _CHOICES = ("yes", "no", "correct", "skip", "back", "quit")
 _PROMPT = ", ".join(f"[{choice[0]}]{choice[1:]}" for choice in _CHOICES)

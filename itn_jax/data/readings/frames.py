@@ -24,7 +24,7 @@ from itn_jax.files import read_lines
 from itn_jax.languages.en import verbalizer as english
 from itn_jax.languages.ta import verbalizer as tamil
 from itn_jax.languages.tables import FOLDER
-from itn_jax.semiotics.units import MONTHS
+from itn_jax.text.units import MONTHS
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _LIST = re.compile(r"@([a-z0-9_]+)")

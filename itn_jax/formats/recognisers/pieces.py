@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.formats.copies import Spelled
-from itn_jax.formats.parts import PAUSE_BETWEEN_CUES, Joined, Origin, Part
+from itn_jax.formats.parts import PAUSE_BETWEEN_CUES, Origin, Part, doc_of
 from itn_jax.formats.recognisers import paths
 from itn_jax.formats.recognisers.descriptions import Description
 from itn_jax.formats.recognisers.paths import Found
@@ -36,8 +36,8 @@ class Copy:
         self.pieces, self.description, self.may_decide = pieces, description, may_decide
         self.is_words = role in ("words", "letters")
         self.parts = [piece.part for piece in pieces]
-        self.joined = Joined(self.parts)
-        self.spelled = Spelled(self.joined.passage.text)
+        self.doc = doc_of(self.parts)
+        self.spelled = Spelled(self.doc.text)
         self.is_timed = any(part.start_time is not None for part in self.parts)
         self.leads = False  # Whether its wording decides, though another copy is fuller.
 

@@ -11,38 +11,35 @@ from itn_jax.formats.recognisers import paths
 from itn_jax.formats.recognisers.descriptions import Description
 from itn_jax.formats.recognisers.pieces import SPACES, Copy, Piece, number
 from itn_jax.formats.recognisers.timing import take_times
-from itn_jax.formats.timed_words import Merged, merge_words
-from itn_jax.text.results import Result
+from itn_jax.text import write
+from itn_jax.text.doc import Doc
 
 Successors = dict[int, list[Any]]  # For the `id` of a word's record, the records that take its place.
 
 
 def rewrite(copies: Sequence[Copy], converted: Converted, convert: Converter) -> Successors:
     original, successors = Original(converted.whole()), Successors()
-    new_texts = []
-    for copy in copies:
-        result = original.carry_to(copy.spelled.text, functools.partial(_by_itself, copy, convert))
-        new_texts.append(copy.joined.split(result))
+    docs = [original.carry_to(c.doc, c.spelled, functools.partial(_by_itself, c, convert)) for c in copies]
     # A record that is copied takes the records inside it along, so those come first.
-    for copy, texts in sorted(
-        zip(copies, new_texts, strict=True), key=lambda pair: -len(pair[0].pieces[0].found.items)
+    for copy, doc in sorted(
+        zip(copies, docs, strict=True), key=lambda pair: -len(pair[0].pieces[0].found.items)
     ):
         if copy.is_words:
-            successors |= _rewrite_words(copy.pieces, texts, copy.description)
+            successors |= _rewrite_words(copy.pieces, doc, copy.description)
         else:
-            for (found, part), text in zip(copy.pieces, texts, strict=True):
+            for (found, part), text in zip(copy.pieces, write.shares(doc), strict=True):
                 if text != part.text:
                     found.holder[found.key] = text and _between_spaces(found.value, text)
     return successors
 
 
-def _by_itself(copy: Copy, convert: Converter) -> Result:
+def _by_itself(copy: Copy, convert: Converter) -> Doc:
     return Converted(copy.parts, convert).whole()
 
 
-def _rewrite_words(pieces: list[Piece], texts: list[str], description: Description) -> Successors:
+def _rewrite_words(pieces: list[Piece], doc: Doc, description: Description) -> Successors:
     successors: Successors = {id(piece.record): [] for piece in pieces}
-    for merged in merge_words([piece.part.text for piece in pieces], texts):
+    for merged in write.timed_words(doc):
         own = pieces[merged.first : merged.last + 1]
         is_same = len(own) == 1 and merged.text == own[0].part.text
         successors[id(own[0].record)] += [own[0].record] if is_same else _records(own, merged, description)
@@ -66,7 +63,7 @@ def _is_blank(record: Any, like: Piece) -> bool:
     return isinstance(text, str) and not text.strip(SPACES)
 
 
-def _records(pieces: list[Piece], merged: Merged, description: Description) -> Iterator[Any]:
+def _records(pieces: list[Piece], merged: write.TimedWord, description: Description) -> Iterator[Any]:
     """Yields the record of a written word, and that of its mark where marks stand alone."""
     first, text, mark = pieces[0], merged.text, ""
     if (

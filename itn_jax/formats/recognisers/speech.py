@@ -7,7 +7,6 @@ from typing import NamedTuple
 from itn_jax.formats.copies import MARKS, match_runs
 from itn_jax.formats.parts import Origin, Part
 from itn_jax.formats.recognisers.pieces import Copy, track_order
-from itn_jax.text import tokeniser
 
 
 class _Source(NamedTuple):
@@ -59,12 +58,12 @@ def _words(copies: Sequence[Copy]) -> Iterator[tuple[str, list[_Source]]]:
         copies, key=lambda copy: (not copy.is_words, len(copy.spelled.keys) / len(copy.parts))
     )
     matches = [(copy, match_runs(fullest.spelled.keys, copy.spelled.keys)) for copy in finest_first]
-    for offset, word in tokeniser.words(fullest.spelled.text):
+    for offset, word in fullest.doc.words:
         runs, sources = fullest.spelled.touched(offset, offset + len(word)), []
         for copy, places in matches:
             if found := [places[run] for run in runs if run in places]:
-                first = bisect.bisect(copy.joined.starts, copy.spelled.starts[found[0]]) - 1
-                last = bisect.bisect_left(copy.joined.starts, copy.spelled.ends[found[-1]]) - 1
+                first = bisect.bisect(copy.doc.offsets, copy.spelled.starts[found[0]]) - 1
+                last = bisect.bisect_left(copy.doc.offsets, copy.spelled.ends[found[-1]]) - 1
                 sources.append(_Source(copy, first, last))
         yield word, sources
 

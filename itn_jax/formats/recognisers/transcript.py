@@ -111,7 +111,7 @@ class Transcript:
             if isinstance(found.value, str) and (id(found.holder), found.key) not in speech
         ]
         prose = masked_prose((found.value for found in others), convert)
-        secrets = Secrets(result for _, result in converted.pairs)
+        secrets = Secrets(stretch.doc for stretch in converted.stretches)
         for found in others:
             if found.key not in (*description.paths_of("start"), *description.paths_of("end")):
                 found.holder[found.key] = secrets.hide(prose.get(found.value, found.value))

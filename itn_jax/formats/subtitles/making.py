@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.formats.parts import Origin
-from itn_jax.formats.phrases import Phrase, Turn, break_words, mark_of
-from itn_jax.punctuation.words import Mark
+from itn_jax.formats.phrases import Phrase, Turn, break_words
+from itn_jax.punctuation.words import Mark, mark_of
 from itn_jax.text.tokeniser import split_letters
 
 LINE_LENGTH = 42

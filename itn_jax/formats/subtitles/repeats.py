@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from itn_jax.formats.parts import PAUSE_BETWEEN_CUES, Origin, Part
 from itn_jax.formats.subtitles.cues import Cue, Row, ShownWord
-from itn_jax.text.words import LONG_PAUSE
+from itn_jax.text.doc import LONG_PAUSE
 
 _INSTANT = 0.1  # Seconds. YouTube shows a line once more for 0.01, as it rolls up.
 _MOST_ROWS = 4  # That roll.

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itn_jax.files import Line
 from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Converted, Input
-from itn_jax.formats.parts import Dropped
 from itn_jax.formats.subtitles.cues import Cue, Row, ShownWord, read_cues, stray_lines, unescape
 from itn_jax.formats.subtitles.repeats import Showing, highlighted, showings
+from itn_jax.text.write import Dropped
 
 _TAG = re.compile(r"<(/?)([A-Za-z]+)[^<>]*+>|\{\\[^{}]*+\}")
 

@@ -23,10 +23,10 @@ from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.money import SIGNS, Money
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
-from itn_jax.semiotics.matches import Match, Piece, Value
-from itn_jax.semiotics.units import SCALES, Unit
 from itn_jax.text.entities import Entity
+from itn_jax.text.spans import Piece, Span, Value
 from itn_jax.text.tokeniser import clean
+from itn_jax.text.units import SCALES, Unit
 
 _WRITTEN_AMOUNT = re.compile(r"(-?)([^0-9]*)([0-9]+/[1-9][0-9]*|[0-9]+(?:,[0-9]+)*(?:\.[0-9]+)?)([^0-9]*)")
 
@@ -44,26 +44,26 @@ def annotation_of(entity: Entity) -> str:
     return "|".join((entity.kind, entity.value, entity.written)[: 2 if stays else 3])
 
 
-def read_block(text: str, block: Block, rules: LexiconRecognizer) -> Match | None:
+def read_block(text: str, block: Block, rules: LexiconRecognizer) -> Span | None:
     kind, value_text, written = [*block.annotation.split("|", 2), "", ""][:3]
     value = parse_value(kind, value_text)
     if value is None or block.start >= block.end:
         return None
-    match = Match(block.start, block.end, value, (), block.confidence)
+    span = Span(block.start, block.end, value, (), block.confidence)
     if not written or isinstance(value, Temporal):
-        return None if written else match
+        return None if written else span
     is_moment = isinstance(value, Date | Time)
-    pieces = (_date_pieces if is_moment else _amount_pieces)(text, match, written, rules)
-    return match._replace(pieces=pieces) if pieces else None
+    pieces = (_date_pieces if is_moment else _amount_pieces)(text, span, written, rules)
+    return span._replace(pieces=pieces) if pieces else None
 
 
-def _amount_pieces(text: str, match: Match, written: str, rules: LexiconRecognizer) -> tuple[Piece, ...]:
+def _amount_pieces(text: str, span: Span, written: str, rules: LexiconRecognizer) -> tuple[Piece, ...]:
     parts = _WRITTEN_AMOUNT.fullmatch(written)
-    currency = match.value.currency if isinstance(match.value, Money) else ""
-    amount = in_digits(match.value.amount) if isinstance(match.value, Money) else str(match.value)
+    currency = span.value.currency if isinstance(span.value, Money) else ""
+    amount = in_digits(span.value.amount) if isinstance(span.value, Money) else str(span.value)
     if not parts or parts[2] != SIGNS.get(currency, ""):
         return ()
-    spoken, figure, rest = text[match.start : match.end], parts[1] + parts[3].replace(",", ""), parts[4]
+    spoken, figure, rest = text[span.start : span.end], parts[1] + parts[3].replace(",", ""), parts[4]
     scale = math.prod(SCALES.get(unit, 1) for unit in _units(rest, rules))
     if "/" in figure:
         above, below = map(int, figure.split("/"))
@@ -74,8 +74,8 @@ def _amount_pieces(text: str, match: Match, written: str, rules: LexiconRecogniz
         return ()
     is_digit_string = "," not in parts[3] and re.match("0[0-9]|[0-9]{4}", parts[3])
     piece = Piece(
-        match.start,
-        match.end,
+        span.start,
+        span.end,
         figure,
         "amount" if currency else "literal" if is_digit_string else "count",
         currency=currency,
@@ -84,10 +84,10 @@ def _amount_pieces(text: str, match: Match, written: str, rules: LexiconRecogniz
     return (piece._replace(scale=rest.strip()) if scale > 1 else piece._replace(suffix=rest),)
 
 
-def _date_pieces(text: str, match: Match, written: str, rules: LexiconRecognizer) -> tuple[Piece, ...]:
-    if not _shows(written, match.value):
+def _date_pieces(text: str, span: Span, written: str, rules: LexiconRecognizer) -> tuple[Piece, ...]:
+    if not _shows(written, span.value):
         return ()
-    words = list(re.compile(r"\S+").finditer(text, match.start, match.end))
+    words = list(re.compile(r"\S+").finditer(text, span.start, span.end))
     spoken = [clean(word[0]) for word in words]
     # A network may misspell a word that it only had to copy.
     mended = [_nearest(word, spoken) for word in written.split()]

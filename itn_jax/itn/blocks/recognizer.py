@@ -10,9 +10,9 @@ from typing import Protocol
 from itn_jax.itn.blocks.annotation import Block, read_block
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.tagger.words import with_users_words
-from itn_jax.semiotics.matches import Match
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span
 from itn_jax.text.tokeniser import FORM
-from itn_jax.text.words import Passage
 
 _MARGIN = 2  # Words. A block this near the end of a window may go on beyond it.
 _NEVER_SPOKEN = re.compile(r"[\d@/_]")
@@ -35,15 +35,15 @@ class BlockRecognizer:
         self._lock = threading.Lock()
         self.rejected = 0
 
-    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
-        return [self._recognize(passage.text) for passage in passages]
+    def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
+        return [self._recognize(doc.text) for doc in docs]
 
-    def _recognize(self, text: str) -> list[Match]:
+    def _recognize(self, text: str) -> list[Span]:
         blocks = list(self._blocks(text))
-        matches = read_blocks(text, blocks, self._rules)
+        spans = read_blocks(text, blocks, self._rules)
         with self._lock:
-            self.rejected += len(blocks) - len(matches)
-        return with_users_words(text, matches, self._rules)
+            self.rejected += len(blocks) - len(spans)
+        return with_users_words(text, spans, self._rules)
 
     def _blocks(self, text: str) -> Iterator[Block]:
         """Reads a line window by window. Each starts where the last one was surely outside a block."""
@@ -76,12 +76,12 @@ class BlockRecognizer:
             first = following
 
 
-def read_blocks(text: str, blocks: Sequence[Block], rules: LexiconRecognizer) -> list[Match]:
+def read_blocks(text: str, blocks: Sequence[Block], rules: LexiconRecognizer) -> list[Span]:
     """Returns the entities of those blocks that hold. Only a temporal expression may end inside a word."""
     starts, ends = ({word.span()[side] for word in FORM.finditer(text)} for side in (0, 1))
 
-    def is_placed(match: Match) -> bool:
-        is_whole = match.start in starts and (match.end in ends or match.kind == "TEMPORAL")
-        return is_whole and not _NEVER_SPOKEN.search(text, match.start, match.end)
+    def is_placed(span: Span) -> bool:
+        is_whole = span.start in starts and (span.end in ends or span.kind == "TEMPORAL")
+        return is_whole and not _NEVER_SPOKEN.search(text, span.start, span.end)
 
-    return [match for block in blocks if (match := read_block(text, block, rules)) and is_placed(match)]
+    return [span for block in blocks if (span := read_block(text, block, rules)) and is_placed(span)]

@@ -4,16 +4,16 @@ import collections
 from collections.abc import Iterator, Sequence
 
 from itn_jax.semiotics.grammar import Offered
-from itn_jax.semiotics.matches import Match
+from itn_jax.text.doc import Doc
 from itn_jax.text.entities import DOUBTFUL, Alternative, Kind
-from itn_jax.text.words import Passage
+from itn_jax.text.spans import Span
 
 LIKELY_ENOUGH = 0.4  # Below this the words stay. Chosen on the dev sets.
 _WORTH_NAMING = 0.02
 _MOST_ALTERNATIVES = 3
 
 
-def decode(passage: Passage, run: Offered, scores: Sequence[float]) -> Iterator[Match]:
+def decode(doc: Doc, run: Offered, scores: Sequence[float]) -> Iterator[Span]:
     """Yields the entities of the best path that are likely enough.
 
     An entity's confidence is the chance of its class and value, times the chance that its words were heard
@@ -22,43 +22,43 @@ def decode(passage: Passage, run: Offered, scores: Sequence[float]) -> Iterator[
     """
     readings, chances = run.lattice.readings, run.lattice.probabilities(scores)
     # By the morphs that they cover.
-    rivals: dict[int, list[tuple[Match, float]]] = collections.defaultdict(list)
+    rivals: dict[int, list[tuple[Span, float]]] = collections.defaultdict(list)
     for reading, chance in zip(readings, chances, strict=True):
-        if reading.match and chance > _WORTH_NAMING / 10:
-            for morph in range(reading.match.start, reading.match.end + 1):
-                rivals[morph].append((reading.match, chance))
-    for best in filter(None, (readings[index].match for index in run.lattice.best_path(scores))):
+        if reading.span and chance > _WORTH_NAMING / 10:
+            for morph in range(reading.span.start, reading.span.end + 1):
+                rivals[morph].append((reading.span, chance))
+    for best in filter(None, (readings[index].span for index in run.lattice.best_path(scores))):
         others = rivals[best.start]
-        match = run.place(best)
-        heard = 1.0 if match.confidence is None else match.confidence
+        span = run.place(best)
+        heard = 1.0 if span.confidence is None else span.confidence
         if heard * sum(chance for other, chance in others if _written_alike(best, other)) < LIKELY_ENOUGH:
             continue
         chance = min(sum(chance for other, chance in others if other.value == best.value), 1.0)
-        confidence = chance * heard * _recognisers_confidence(passage, match)
+        confidence = chance * heard * _recognisers_confidence(doc, span)
         alternatives = (
             _alternatives(best, others + rivals[best.end] * (best.end > best.start))
             if chance < DOUBTFUL
             else ()
         )
-        yield match._replace(confidence=confidence, alternatives=alternatives)
+        yield span._replace(confidence=confidence, alternatives=alternatives)
 
 
-def _written_alike(first: Match, second: Match) -> bool:
+def _written_alike(first: Span, second: Span) -> bool:
     return first.value == second.value or (bool(first.pieces) and _digits(first) == _digits(second))
 
 
-def _digits(match: Match) -> list[tuple[int, str]]:
-    return [(piece.start, piece.figure) for piece in match.pieces]
+def _digits(span: Span) -> list[tuple[int, str]]:
+    return [(piece.start, piece.figure) for piece in span.pieces]
 
 
-def _recognisers_confidence(passage: Passage, match: Match) -> float:
-    words = passage.words_in(match.start, match.end) if passage.words else ()
+def _recognisers_confidence(doc: Doc, span: Span) -> float:
+    words = doc.sources_in(span.start, span.end) if doc.sources else ()
     return min(
         (w.confidence for w in words if w.confidence is not None and 0 <= w.confidence <= 1), default=1.0
     )
 
 
-def _alternatives(best: Match, rivals: list[tuple[Match, float]]) -> tuple[Alternative, ...]:
+def _alternatives(best: Span, rivals: list[tuple[Span, float]]) -> tuple[Alternative, ...]:
     totals: dict[tuple[Kind, str], float] = collections.defaultdict(float)
     for other, chance in dict.fromkeys(rivals):
         totals[other.kind, str(other.value)] += chance

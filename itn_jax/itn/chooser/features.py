@@ -17,12 +17,13 @@ from itn_jax.semiotics.classes.money import Money
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.grammar import Offered
-from itn_jax.semiotics.matches import Value
 from itn_jax.semiotics.readings import Reading
 from itn_jax.semiotics.run import MARGIN
-from itn_jax.semiotics.units import BELOW_HUNDRED, CATEGORIES, DIGITS, STOP, TENS, Morph, Unit
-from itn_jax.text.tokeniser import FORM_OR_MARK, WordCache, clean
-from itn_jax.text.words import Passage
+from itn_jax.text.cache import Cache
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Value
+from itn_jax.text.tokeniser import clean
+from itn_jax.text.units import BELOW_HUNDRED, CATEGORIES, DIGITS, STOP, TENS, Morph, Unit
 
 # Words of like meaning share a broad class and a narrow one, so what is learned of "train" holds for "ferry".
 Classes = Mapping[str, tuple[str, str]]
@@ -50,9 +51,9 @@ class Layout:
 
 def own_features(run: Offered, layout: Layout, reading: Reading) -> list[str]:
     """These depend only on the run, and so hold wherever its words stand."""
-    start, stop, match, cues = reading
+    start, stop, span, cues = reading
     units, first = layout.units, run.morphs[layout.numbers[start]]
-    kind = type(match.value).__name__ if match else "Spoken"
+    kind = type(span.value).__name__ if span else "Spoken"
     shape = " ".join(map(_shape, units[start:stop][:_LONGEST_SHAPE]))
     facts = [
         f"shape:{shape}",
@@ -63,7 +64,7 @@ def own_features(run: Offered, layout: Layout, reading: Reading) -> list[str]:
         f"two-previous:{_shape(units[start - 2])} {_shape(units[start - 1])}",
         f"two-next:{_shape(units[stop])} {_shape(units[stop + 1])}",
         f"english:{first.english}",
-        *(_value_facts(match.value) if match else ()),
+        *(_value_facts(span.value) if span else ()),
     ]
     if stop - start <= _NEAR and units[start] != "written":
         morphs = run.morphs[layout.numbers[start] : layout.numbers[stop - 1] + 1]
@@ -100,13 +101,11 @@ def _value_facts(value: Value) -> Iterator[str]:
 
 
 class Surroundings:
-    """The words of a passage, from which the context of any span of it is read."""
+    """The words of a doc, from which the context of any span of it is read."""
 
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
-        found = list(FORM_OR_MARK.finditer(passage.text))
-        self._starts = [word.start() for word in found]
-        self._words = [word[0] for word in found]
+    def __init__(self, doc: Doc) -> None:
+        self._doc = doc
+        self._starts, self._words = doc.forms
 
     def before(self, start: int) -> list[str]:
         """Returns the words that begin before a character, the nearest first."""
@@ -122,7 +121,7 @@ class Surroundings:
         inside = self._starts[
             bisect.bisect_right(self._starts, start) : bisect.bisect_left(self._starts, end)
         ]
-        return max((self._passage.pause_before(offset) or 0.0 for offset in inside), default=0.0)
+        return max((self._doc.pause_before(offset) or 0.0 for offset in inside), default=0.0)
 
 
 def word_features(side: str, place: int, word: str, classes: Classes) -> list[str]:
@@ -166,4 +165,4 @@ def _plain(word: str) -> str:
     return "0" * min(len(word), 4) if word.isdigit() else _EDGE if word in ".?!" else clean(word)
 
 
-_PLAIN = WordCache(_plain)
+_PLAIN = Cache(_plain)

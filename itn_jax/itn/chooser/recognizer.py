@@ -1,33 +1,33 @@
 """The default recognizer: the lexicon and the tagger find morphs, and the learned chooser their entities."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 
 from itn_jax.itn.chooser.decoding import decode
 from itn_jax.itn.chooser.scoring import Scorer
 from itn_jax.itn.recognizer import LexiconRecognizer, without_overlap
-from itn_jax.semiotics.matches import Match
-from itn_jax.semiotics.units import Morph
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span
+from itn_jax.text.units import Morph
 
-Scan = Callable[[Sequence[str]], list[list[Morph]]]
+Scan = Callable[[Sequence[Doc]], Iterable[Sequence[Morph]]]
 
 
 class ChooserRecognizer:
-    """`scan` gives the morphs of each line. By default they are the lexicon's alone."""
+    """`scan` gives the morphs of each doc. By default they are the lexicon's alone."""
 
     def __init__(self, scorer: Scorer, rules: LexiconRecognizer, scan: Scan | None = None) -> None:
-        self._scorer, self._rules, self._scan = scorer, rules, scan or self._known_morphs
+        self._scorer, self._rules, self._scan = (
+            scorer,
+            rules,
+            scan or functools.partial(map, rules.near_entities),
+        )
 
-    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
-        texts = [passage.text for passage in passages]
-        offers = [
-            self._rules.offer(*line) if line[1] else [] for line in zip(texts, self._scan(texts), strict=True)
-        ]
-        scores = iter(self._scorer.score(passages, offers))
+    def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
+        scanned = zip(docs, self._scan(docs), strict=True)
+        offers = [self._rules.offer(doc.text, morphs) if morphs else [] for doc, morphs in scanned]
+        scores = iter(self._scorer.score(docs, offers))
         return [
-            without_overlap([match for run in runs for match in decode(passage, run, next(scores))])
-            for passage, runs in zip(passages, offers, strict=True)
+            without_overlap([span for run in runs for span in decode(doc, run, next(scores))])
+            for doc, runs in zip(docs, offers, strict=True)
         ]
-
-    def _known_morphs(self, texts: Sequence[str]) -> list[list[Morph]]:
-        return list(map(self._rules.scanner.scan_for_entities, texts))

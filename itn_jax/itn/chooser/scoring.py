@@ -1,4 +1,4 @@
-"""Runs a trained chooser: from the runs of some passages to a score for each of their readings."""
+"""Runs a trained chooser: from the runs of some docs to a score for each of their readings."""
 
 import functools
 import itertools
@@ -14,7 +14,7 @@ from itn_jax.networks import blas
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.semiotics.lattice import Lattice, hand_weights
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
 
 _READINGS_AT_ONCE = 2048
 _BLOCK = 16  # Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
@@ -72,23 +72,25 @@ class Scorer:
             lambda side, place, word: self._find(features.word_features(side, place, word, classes))
         )
 
-    def score(self, passages: Sequence[Passage], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
-        """Returns the scores of each run's readings, for the runs of all the passages in order."""
+    def score(self, docs: Sequence[Doc], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
+        """Returns the scores of each run's readings, for the runs of all the docs in order."""
         scores: list[list[float]] = []
         waiting: list[tuple[list[float], _Prepared]] = []
         contexts = _Contexts()
-        for passage, runs in zip(passages, offers, strict=True):
+        for doc, runs in zip(docs, offers, strict=True):
             surroundings = None
             for run in runs:
                 prepared = self._prepare(run)
                 scores.append(list(prepared.by_hand))
                 if prepared.weighed:
-                    surroundings = surroundings or Surroundings(passage)
+                    surroundings = surroundings or Surroundings(doc)
                     waiting.append((scores[-1], prepared))
                     spans = [prepared.layout.span(run, run.lattice.readings[i]) for i in prepared.weighed]
                     self._add_contexts(contexts, spans, surroundings)
-                    for index, span in zip(prepared.weighed, spans, strict=True) if passage.words else ():
-                        scores[-1][index] -= _PAUSE_COST * max(surroundings.longest_pause(*span) - _BREATH, 0)
+                    if doc.sources:
+                        for index, span in zip(prepared.weighed, spans, strict=True):
+                            pause = surroundings.longest_pause(*span)
+                            scores[-1][index] -= _PAUSE_COST * max(pause - _BREATH, 0)
                 if len(contexts.pairs) >= _READINGS_AT_ONCE:
                     self._add_scores(waiting, contexts)
                     waiting, contexts = [], _Contexts()

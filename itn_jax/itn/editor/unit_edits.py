@@ -14,10 +14,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from itn_jax.itn.editor.edits import SPECIAL, Edit, fill_targets, read_masks, symbol_ids
-from itn_jax.itn.spans.morphs import MARKS, UNITS, Span, writable_spans
+from itn_jax.itn.spans.morphs import MARKS, UNITS, UnitSpan, writable_spans
 from itn_jax.itn.spans.recognizer import Output
-from itn_jax.semiotics.units import UNJUDGED, Morph
 from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.units import UNJUDGED, Morph
 
 UNIT_SYMBOLS = (*SPECIAL, *MARKS, *UNITS)
 
@@ -40,5 +40,5 @@ def read_unit_edits(places: np.ndarray, symbols: Sequence[str]) -> Output:
         if units or not masks.is_whole:
             marks = tuple(mark for mark in MARKS if mark in masks.written)
             units = units if masks.is_whole else UNJUDGED
-            spans.append(Span(masks.first, masks.stop, units, marks, masks.confidence))
+            spans.append(UnitSpan(masks.first, masks.stop, units, marks, masks.confidence))
     return Output(spans)

@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 
 from itn_jax.languages.language import load
 from itn_jax.languages.spelling import Spelling
-from itn_jax.semiotics.units import CATEGORIES, Morph, Unit
 from itn_jax.text.tokeniser import clean, split_letters
+from itn_jax.text.units import CATEGORIES, Morph, Unit
 
 # "lends" is for a morph whose last vowel begins the next: the ா of ஐந்தாம் (fifth).
 MARKS = ("english", "bound", "lends")
@@ -16,7 +16,7 @@ MARKS = ("english", "bound", "lends")
 UNITS = tuple(u for u, kind in CATEGORIES.items() if kind.name not in ("gap", "cue") and u != "written")
 
 
-class Span(NamedTuple):
+class UnitSpan(NamedTuple):
     first: int
     stop: int
     units: tuple[str, ...]
@@ -28,7 +28,7 @@ def letter_offsets(letters: Sequence[str]) -> list[int]:
     return list(itertools.accumulate(map(len, letters), initial=0))
 
 
-def spans_of(text: str, morphs: Sequence[Morph], language: str) -> Iterator[Span]:
+def spans_of(text: str, morphs: Sequence[Morph], language: str) -> Iterator[UnitSpan]:
     """Yields a span for each morph. That of a suffix which is only a lent vowel has no letter."""
     offsets, vowels = letter_offsets(split_letters(text)), load(language).spelling.vowels
     for morph, following in itertools.zip_longest(morphs, morphs[1:]):
@@ -36,16 +36,16 @@ def spans_of(text: str, morphs: Sequence[Morph], language: str) -> Iterator[Span
         lends = lends and not text.startswith(following.text[:1], following.start, following.end)
         first, stop = (bisect.bisect_left(offsets, offset) for offset in (morph.start, morph.end))
         marks = itertools.compress(MARKS, (morph.english, morph.bound, lends))
-        yield Span(first, stop, morph.units, tuple(marks))
+        yield UnitSpan(first, stop, morph.units, tuple(marks))
 
 
-def writable_spans(text: str, morphs: Sequence[Morph], language: str) -> list[Span]:
+def writable_spans(text: str, morphs: Sequence[Morph], language: str) -> list[UnitSpan]:
     """Returns the spans that a network is taught to write."""
     spans = spans_of(text, morphs, language)
     return [span for span in spans if span.first < span.stop and span.units[0] in UNITS]
 
 
-def morphs_of(letters: Sequence[str], spans: Sequence[Span], spelling: Spelling) -> Iterator[Morph]:
+def morphs_of(letters: Sequence[str], spans: Sequence[UnitSpan], spelling: Spelling) -> Iterator[Morph]:
     """Undoes `spans_of`. A space is no morph, though a network may tag one."""
     spans = [span for span in spans if not "".join(letters[span.first : span.stop]).isspace()]
     offsets, lent = letter_offsets(letters), ""

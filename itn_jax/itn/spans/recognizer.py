@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from itn_jax.itn.recognizer import LexiconRecognizer
-from itn_jax.itn.spans.morphs import Span, letter_offsets, morphs_of
+from itn_jax.itn.spans.morphs import UnitSpan, letter_offsets, morphs_of
 from itn_jax.itn.tagger.recognizer import compose_morphs
 from itn_jax.itn.tagger.words import with_users_words
 from itn_jax.semiotics.classes import parse_value
-from itn_jax.semiotics.matches import Match
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span
 from itn_jax.text.tokeniser import split_letters
-from itn_jax.text.words import Passage
 
 # Letters that are read at once, and the context on either side. With a closing space they are under 256.
 _WINDOW, _CONTEXT = 128, 63
@@ -29,7 +29,7 @@ class Claim(NamedTuple):
 
 
 class Output(NamedTuple):
-    spans: list[Span]
+    spans: list[UnitSpan]
     claims: list[Claim] | None = None  # None from a network that leaves values to the grammar.
 
 
@@ -42,12 +42,12 @@ class SpanRecognizer:
     def __init__(self, writer: SpanWriter, rules: LexiconRecognizer) -> None:
         self._writer, self._rules = writer, rules
 
-    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
-        return [read_output(p.text, self._write(split_letters(p.text)), self._rules) for p in passages]
+    def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
+        return [read_output(p.text, self._write(split_letters(p.text)), self._rules) for p in docs]
 
     def _write(self, letters: Sequence[str]) -> Output:
         """Joins the windows of a line. Each keeps what starts in it, however far that reaches."""
-        spans: list[Span] = []
+        spans: list[UnitSpan] = []
         claims: list[Claim] = []
         has_values = False
         for start in range(0, len(letters), _WINDOW):
@@ -61,7 +61,7 @@ class SpanRecognizer:
         return Output(spans, claims if has_values else None)
 
 
-_Found = TypeVar("_Found", Span, Claim)
+_Found = TypeVar("_Found", UnitSpan, Claim)
 
 
 def _extend(kept: list[_Found], found: Sequence[_Found], shift: int, wanted: range) -> None:
@@ -71,20 +71,20 @@ def _extend(kept: list[_Found], found: Sequence[_Found], shift: int, wanted: ran
             kept.append(moved)
 
 
-def read_output(text: str, output: Output, rules: LexiconRecognizer) -> list[Match]:
+def read_output(text: str, output: Output, rules: LexiconRecognizer) -> list[Span]:
     """Returns a line's entities. A value of the network's own is written only if its units agree."""
     letters = split_letters(text)
     composed = compose_morphs(text, list(morphs_of(letters, output.spans, rules.language.spelling)), rules)
     if output.claims is None:
         return composed
     offsets = letter_offsets(letters)
-    by_start = {match.start: match for match in composed}
-    matches: list[Match] = []
+    by_start = {span.start: span for span in composed}
+    matches: list[Span] = []
     for first, stop, kind, written, confidence in output.claims:
         start, end, value = offsets[first], offsets[stop], parse_value(kind, written)
         inside = filter(None, map(by_start.get, range(start, end)))
-        agreeing = (match for match in inside if match.value == value)
-        match = next(itertools.chain(agreeing, [Match(start, end, value)] if value else []), None)
-        if match and (not matches or matches[-1].end <= match.start):
-            matches.append(match._replace(confidence=confidence))
+        agreeing = (span for span in inside if span.value == value)
+        span = next(itertools.chain(agreeing, [Span(start, end, value)] if value else []), None)
+        if span and (not matches or matches[-1].end <= span.start):
+            matches.append(span._replace(confidence=confidence))
     return with_users_words(text, matches, rules)

@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.matches import Match
+from itn_jax.text.spans import Span
 
 FILE = "calibration.json"
 _MOST_SLIPS, _MOST_LETTERS = 4, 8  # More than these say nothing more.
@@ -34,10 +34,10 @@ class Curve(NamedTuple):
     def of(cls, stored: StoredModel) -> "Curve":
         return cls(*json.loads(stored.files.get(FILE, "{}")).get("alone", []))
 
-    def __call__(self, match: Match) -> Match:
-        if match.confidence is None or match.confidence == 1:  # Only a user's own words are certain.
-            return match._replace(confidence=1.0)
-        return match._replace(confidence=_expit(self.slope * logit(match.confidence) + self.bias))
+    def __call__(self, span: Span) -> Span:
+        if span.confidence is None or span.confidence == 1:  # Only a user's own words are certain.
+            return span._replace(confidence=1.0)
+        return span._replace(confidence=_expit(self.slope * logit(span.confidence) + self.bias))
 
 
 class Evidence(NamedTuple):

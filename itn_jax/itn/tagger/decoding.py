@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from itn_jax.itn.spans.morphs import MARKS, Span, morphs_of
+from itn_jax.itn.spans.morphs import MARKS, UnitSpan, morphs_of
 from itn_jax.itn.tagger.labels import TAGS
 from itn_jax.itn.tagger.scoring import Scores
 from itn_jax.languages.spelling import Spelling
-from itn_jax.semiotics.units import Morph
+from itn_jax.text.units import Morph
 
 ALMOST_CERTAIN = 1 - 1e-6
 _MORPH = re.compile("U|B(?:I+L?|L)")
@@ -58,7 +58,7 @@ def decode(
     return morphs_of(letters, [_span(scores, labels, *morph.span()) for morph in found], spelling)
 
 
-def _span(scores: Scores, labels: Sequence[str], first: int, stop: int) -> Span:
+def _span(scores: Scores, labels: Sequence[str], first: int, stop: int) -> UnitSpan:
     """The letters vote for a label."""
     votes: dict[int, float] = collections.defaultdict(float)
     for label, probability in letter_probabilities(scores, first, stop):
@@ -66,7 +66,7 @@ def _span(scores: Scores, labels: Sequence[str], first: int, stop: int) -> Span:
     label = max(votes, key=votes.__getitem__)
     marks = tuple(itertools.compress(MARKS, scores.marks[first:stop].sum(axis=0) > 0))
     confidence = min(votes[label] / (stop - first), ALMOST_CERTAIN)
-    return Span(first, stop, tuple(labels[label].split()), marks, confidence)
+    return UnitSpan(first, stop, tuple(labels[label].split()), marks, confidence)
 
 
 def letter_probabilities(scores: Scores, first: int, stop: int) -> Iterator[tuple[int, float]]:

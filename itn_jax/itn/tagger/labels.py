@@ -20,8 +20,8 @@ import numpy as np
 from itn_jax.itn.spans.morphs import MARKS, UNITS, letter_offsets, spans_of
 from itn_jax.languages.language import load
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
-from itn_jax.semiotics.units import UNJUDGED, Morph
 from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.units import UNJUDGED, Morph
 
 TAGS = "OBILU"
 IGNORED = 1 << len(MARKS)  # One more bit of `marks`, which no network predicts: the letter has no loss.

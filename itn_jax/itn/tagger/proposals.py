@@ -26,8 +26,10 @@ from itn_jax.itn.tagger.words import (
 )
 from itn_jax.languages.lexicon import MAX_WORD_LENGTH
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.units import ENOUGH, WORDS, Morph
-from itn_jax.text.tokeniser import FORM, WordCache, clean, split_letters
+from itn_jax.text.cache import Cache
+from itn_jax.text.doc import Doc
+from itn_jax.text.tokeniser import FORM, clean, split_letters
+from itn_jax.text.units import ENOUGH, WORDS, Morph
 
 # The words that the training text has outside entities. Beside a numeral the network takes many a short one
 # for a misheard digit, and would make 4,000 of நான் ஆயிரம் ("I, a thousand").
@@ -37,7 +39,6 @@ _TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its n
 _SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
 _CONTEXT_WORDS = 2  # On each side of a suspect.
 _TRACE = 0.01  # The chance, for some letter of a word by itself, of being in an entity.
-_REMEMBERED = 1 << 17  # Strangers.
 
 
 class Proposal(NamedTuple):
@@ -56,42 +57,46 @@ class Proposer:
     def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
         self._scorer, self._rules = Scorer(stored), rules
         self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
-        self._strangers = WordCache(self._find_strangers)
-        self._is_suspect: dict[str, bool] = {}
+        self._strangers = Cache(self._find_strangers)
+        self._is_suspect = Cache[bool]()
 
-    def scan(self, texts: Sequence[str]) -> list[list[Morph]]:
-        """Returns each text's morphs. Those that the tagger proposed have a confidence, or are `garbled`."""
-        lines = self._lines(texts)
-        return list(map(self._merge, lines, self._propose(lines)))
+    def scan(self, docs: Sequence[Doc]) -> list[list[Morph]]:
+        """Returns each doc's morphs. Those that the tagger proposed have a confidence, or are `garbled`.
 
-    def proposals(self, texts: Sequence[str]) -> list[list[Proposal]]:
-        """Returns all that the network makes of each text's strangers, believed or not."""
-        return self._propose(self._lines(texts))
+        A doc that keeps all its morphs gets these in the place of the lexicon's.
+        """
+        lines = self._lines(docs)
+        found = list(map(self._merge, lines, self._propose(lines)))
+        for doc, morphs in zip(docs, found, strict=True):
+            doc.morphs = morphs or doc.morphs
+        return found
 
-    def _lines(self, texts: Sequence[str]) -> list[_Line]:
-        strangers = [[form for word in text.split() for form in self._strangers[word]] for text in texts]
-        suspects = self._suspects(set(itertools.chain.from_iterable(strangers)))
+    def proposals(self, docs: Sequence[Doc]) -> list[list[Proposal]]:
+        """Returns all that the network makes of each doc's strangers, believed or not."""
+        return self._propose(self._lines(docs))
+
+    def _lines(self, docs: Sequence[Doc]) -> list[_Line]:
+        strangers = [{form for word in doc.spoken for form in self._strangers[word]} for doc in docs]
+        is_suspect = self._is_suspect.of_all(itertools.chain.from_iterable(strangers), self._are_suspects)
         return [
-            self._prepare(text, set(own), suspects.intersection(own))
-            for text, own in zip(texts, strangers, strict=True)
+            self._prepare(doc, own, set(filter(is_suspect.get, own)))
+            for doc, own in zip(docs, strangers, strict=True)
         ]
 
     def _find_strangers(self, word: str) -> tuple[str, ...]:
         return tuple([form for form in FORM.findall(word) if not self._is_ordinary(form)])
 
-    def _suspects(self, strangers: set[str]) -> set[str]:
-        if len(self._is_suspect) > _REMEMBERED:
-            self._is_suspect = {}
-        is_suspect = self._is_suspect  # Another thread may replace it.
-        new = [form for form in strangers if form not in is_suspect and len(form) <= MAX_WORD_LENGTH]
-        chances = self._scorer.chances_of_any([split_letters(form) for form in new])
-        is_suspect.update(zip(new, (chances > _TRACE).tolist(), strict=True))
-        return {form for form in strangers if is_suspect.get(form, True)}
+    def _are_suspects(self, forms: list[str]) -> list[bool]:
+        chances = self._scorer.chances_of_any([split_letters(form[:MAX_WORD_LENGTH]) for form in forms])
+        return [
+            len(form) > MAX_WORD_LENGTH or p > _TRACE for form, p in zip(forms, chances.tolist(), strict=True)
+        ]
 
-    def _prepare(self, text: str, strangers: set[str], suspects: set[str]) -> _Line:
-        if not (suspects or self._rules.scanner.may_hold_entity(text)):
+    def _prepare(self, doc: Doc, strangers: set[str], suspects: set[str]) -> _Line:
+        text = doc.text
+        if not (suspects or self._rules.scanner.may_hold_entity(doc)):
             return _Line(text, [], [], [])
-        known = group_words(self._rules.scan(text))
+        known = group_words(self._rules.morphs(doc))
         numbers = [word for word in known if word[0].category.name == "number"]
         firm = overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
         forms = list(FORM.finditer(text)) if suspects or (strangers and numbers) else []

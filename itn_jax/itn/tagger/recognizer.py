@@ -12,9 +12,9 @@ from itn_jax.itn.tagger.decoding import decode
 from itn_jax.itn.tagger.scoring import Scorer, Scores
 from itn_jax.itn.tagger.words import group_words, is_context, is_figure, overlay, users_words, whole_words
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.semiotics.matches import Match
-from itn_jax.semiotics.units import Morph
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span
+from itn_jax.text.units import Morph
 
 
 class TaggerRecognizer:
@@ -24,20 +24,20 @@ class TaggerRecognizer:
         self._scorer, self._rules = Scorer(stored), rules
         self._calibrate = Curve.of(stored)
 
-    def recognize(self, passages: Sequence[Passage]) -> list[list[Match]]:
-        scored = self._scorer.score_lines([passage.text for passage in passages])
+    def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
+        scored = self._scorer.score_lines([doc.text for doc in docs])
         found = (read_scores(*line, self._scorer.labels, self._rules) for line in scored)
-        return [[self._calibrate(match) for match in matches] for matches in found]
+        return [[self._calibrate(span) for span in spans] for spans in found]
 
 
 def read_scores(
     text: str, letters: Sequence[str], scores: Scores, labels: Sequence[str], rules: LexiconRecognizer
-) -> list[Match]:
+) -> list[Span]:
     """Returns the entities that the network's `scores` for a line's `letters` give."""
     return compose_morphs(text, list(decode(letters, scores, labels, rules.language.spelling)), rules)
 
 
-def compose_morphs(text: str, morphs: list[Morph], rules: LexiconRecognizer) -> list[Match]:
+def compose_morphs(text: str, morphs: list[Morph], rules: LexiconRecognizer) -> list[Span]:
     """Returns the entities that a network's morphs give, with the lexicon's cues and the user's words."""
     cues = [word for word in group_words(rules.scan(text)) if is_context(word) or is_figure(word)]
     words = overlay(users_words(text, rules.users_scanner), overlay(whole_words(text, morphs), cues))

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.itn.scanner import Scanner
-from itn_jax.semiotics.matches import Match
-from itn_jax.semiotics.units import WORDS, Morph
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span
 from itn_jax.text.tokeniser import FORM
+from itn_jax.text.units import WORDS, Morph
 
 Morphs = list[Morph]
 
@@ -57,23 +58,23 @@ def whole_words(text: str, morphs: list[Morph]) -> list[Morphs]:
 
 def users_words(text: str, additions: Scanner | None) -> list[Morphs]:
     """Returns the words that a user's lexicon lists. They are certain, whatever the network thinks."""
-    morphs = additions.scan(text, homographs=False) if additions else []
+    morphs = additions.scan(Doc(text), homographs=False) if additions else []
     words = group_words(morph._replace(confidence=1.0) for morph in morphs)
     # A word that is listed as no entity is a gap.
     return [w for w in words if not is_figure(w) and (not w[0].category.is_context or w[0].units == (WORDS,))]
 
 
-def with_users_words(text: str, matches: list[Match], rules: LexiconRecognizer) -> list[Match]:
+def with_users_words(text: str, spans: list[Span], rules: LexiconRecognizer) -> list[Span]:
     """Where a user's lexicon has a word, the rules read the whole entity, in place of a network."""
     if not (theirs := users_words(text, rules.users_scanner)):
-        return matches
+        return spans
     taken = [m._replace(confidence=1.0) for m in rules.read(text) if touches(theirs, m.start, m.end)]
 
-    def is_free(other: Match) -> bool:
-        nearest = bisect.bisect_right(taken, other.start, key=lambda match: match.end)
+    def is_free(other: Span) -> bool:
+        nearest = bisect.bisect_right(taken, other.start, key=lambda span: span.end)
         return nearest == len(taken) or other.end <= taken[nearest].start
 
-    return sorted([*taken, *filter(is_free, matches)], key=lambda match: match.start)
+    return sorted([*taken, *filter(is_free, spans)], key=lambda span: span.start)
 
 
 def is_figure(word: Morphs) -> bool:

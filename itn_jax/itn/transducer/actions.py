@@ -16,12 +16,12 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from itn_jax.itn.spans.morphs import MARKS, UNITS, Span, letter_offsets, writable_spans
+from itn_jax.itn.spans.morphs import MARKS, UNITS, UnitSpan, letter_offsets, writable_spans
 from itn_jax.itn.spans.recognizer import Claim, Output
 from itn_jax.networks.vocabularies import indices
-from itn_jax.semiotics.units import UNJUDGED, Morph
 from itn_jax.text.entities import KINDS, Entity
 from itn_jax.text.tokeniser import FORM, split_letters
+from itn_jax.text.units import UNJUDGED, Morph
 
 LONGEST = 32  # The most letters that one action takes.
 # Every model has these ids: 0 to start and to pad, 1 to LONGEST to take that many letters, and COPY.
@@ -100,7 +100,7 @@ def read_actions(
 ) -> Output:
     """Replays `written`, which has a row for each action: its id and its probability."""
     steps, cursor = word_steps(closed(letters)), 0
-    spans: list[Span] = []
+    spans: list[UnitSpan] = []
     claims: list[Claim] = []
     unclaimed = 0  # The first span that is in no entity yet.
     moves = [at for at, action in enumerate(written[:, 0]) if action <= COPY]
@@ -114,7 +114,7 @@ def read_actions(
         if units and action != COPY:
             marks = tuple(mark for mark in MARKS if mark in of_span)
             spans.append(
-                Span(first, cursor, units, marks, float(written[at : at + 1 + len(of_span), 1].min()))
+                UnitSpan(first, cursor, units, marks, float(written[at : at + 1 + len(of_span), 1].min()))
             )
         if len(of_span) < len(said) and spans[unclaimed:]:
             kind, *value = said[len(of_span) :]

@@ -18,9 +18,9 @@ from itn_jax.itn.transducer.actions import COPY, LONGEST, SYMBOLS, action_target
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
 from itn_jax.networks.vocabularies import NamedAxes, NamedAxis, output_axes, under
-from itn_jax.semiotics.units import Morph
 from itn_jax.text.entities import Entity
 from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.units import Morph
 
 Batch = Mapping[str, Any]
 _NEVER = -1e10

@@ -13,7 +13,7 @@ from itn_jax.languages.entries import Entry
 from itn_jax.languages.spelling import STEM, Affix, Step
 from itn_jax.languages.ta import script
 from itn_jax.languages.ta.spelling import TamilSpelling
-from itn_jax.semiotics.units import CATEGORIES
+from itn_jax.text.units import CATEGORIES
 
 _MERGED = str.maketrans("ஆஈஊஏஓஙஞறளழஜ", "அஇஉஎஒனனரலலச") | {ord("ஐ"): "அய"}
 _DOUBLED = re.compile(r"([கசதப])\1")

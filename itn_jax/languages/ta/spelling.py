@@ -7,7 +7,7 @@ from typing import cast
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.spelling import STEM, Affix, Repair, Shape, Spelling, Step
 from itn_jax.languages.ta import morphology, script
-from itn_jax.semiotics.units import SCALES, Unit
+from itn_jax.text.units import SCALES, Unit
 
 _HARD_CONSONANTS = "கசதப"  # These double where words meet: மாதத்தவணை (monthly instalment).
 _SHORTEST_WORD = 4  # Sounds. Less than this after a stem is an ending that we do not know, and no word.

@@ -15,8 +15,8 @@ from itn_jax.semiotics.classes.money import Money
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone, parse_compound
-from itn_jax.semiotics.units import FRACTIONS, MONTHS, PERIODS
 from itn_jax.text.entities import Kind
+from itn_jax.text.units import FRACTIONS, MONTHS, PERIODS
 
 # "english" is English in Tamil script. "mixed" changes language between the parts of a number.
 Register = Literal["formal", "colloquial", "english", "latin", "mixed"]

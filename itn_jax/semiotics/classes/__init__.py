@@ -2,7 +2,7 @@
 
 from itn_jax.semiotics.chart import Rule
 from itn_jax.semiotics.classes import date, digits, money, number, temporal, time
-from itn_jax.semiotics.matches import Value
+from itn_jax.text.spans import Value
 
 RULES: tuple[Rule, ...] = date.RULES + time.RULES + digits.RULES + money.RULES + number.RULES + temporal.RULES
 _TYPES = digits.Digits, number.Number, money.Money, time.Time, date.Date, temporal.Temporal

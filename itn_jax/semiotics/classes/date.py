@@ -9,11 +9,11 @@ from typing import ClassVar, NamedTuple, Self
 
 from itn_jax.semiotics.amounts import continues_amount
 from itn_jax.semiotics.chart import Chart, Pair, Rule
-from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.readings import Cues, Offer, cues
-from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, STOP, TENS, WORDS
 from itn_jax.text.entities import Kind
+from itn_jax.text.spans import Piece
+from itn_jax.text.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, STOP, TENS, WORDS
 
 _ORDERS = ("MY", "YM", "MDY", "DMY", "YMD", "MYD", "MD", "DM")
 _MONTH_WITHIN = 14  # Units from the start of a date to its month, at most.

@@ -12,8 +12,8 @@ from itn_jax.semiotics.amounts import continues_amount
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.readings import Cues, Offer, cues
 from itn_jax.semiotics.run import MARGIN
-from itn_jax.semiotics.units import COMMA, REPEATS, SCALES
 from itn_jax.text.entities import Kind
+from itn_jax.text.units import COMMA, REPEATS, SCALES
 
 # A string may leave this many units at the start of its numbers, and groups at their end, to its neighbours.
 # To offer no others keeps the time linear in a run of thousands of digits.

@@ -10,8 +10,8 @@ from itn_jax.semiotics.amounts import Amount, in_digits, read_amounts
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.readings import Cues, Offer, cues
-from itn_jax.semiotics.units import COMMA, FRACTIONS, STOP, Unit
 from itn_jax.text.entities import Kind
+from itn_jax.text.units import COMMA, FRACTIONS, STOP, Unit
 
 SIGNS = {
     "INR": "₹", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "CN¥", "KRW": "₩", "AUD": "A$",

@@ -10,11 +10,11 @@ from typing import ClassVar, Self
 
 from itn_jax.semiotics.amounts import Amount, in_digits, keeps_word, read_amounts
 from itn_jax.semiotics.chart import Chart, Rule
-from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.readings import Offer, cues
-from itn_jax.semiotics.units import COMMA, FRACTIONS, SCALES, TENS
 from itn_jax.text.entities import Kind
+from itn_jax.text.spans import Piece
+from itn_jax.text.units import COMMA, FRACTIONS, SCALES, TENS
 
 _FRACTION_PLACES = 6
 _CLOSE_ENDS, _FARTHEST_FALL = 3, 2  # How many times the one end of a range is the other.

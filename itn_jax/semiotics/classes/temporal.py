@@ -7,8 +7,8 @@ from typing import ClassVar, Self, cast
 
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.readings import Offer, cues
-from itn_jax.semiotics.units import DAYPARTS, DAYS, EDGES, MODIFIERS, MONTHS, PERIODS, WEEKDAYS, Unit
 from itn_jax.text.entities import Kind
+from itn_jax.text.units import DAYPARTS, DAYS, EDGES, MODIFIERS, MONTHS, PERIODS, WEEKDAYS, Unit
 
 _NAMES: tuple[Unit, ...] = (*PERIODS, "weekend", *MONTHS, *WEEKDAYS, *DAYPARTS)
 _PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", -1: "final"}

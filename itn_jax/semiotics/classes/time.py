@@ -10,8 +10,8 @@ from itn_jax.semiotics import numerals
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.readings import Cues, Offer, cues
-from itn_jax.semiotics.units import BELOW_HUNDRED, COMMA, SCALES, STOP, Unit
 from itn_jax.text.entities import Kind
+from itn_jax.text.units import BELOW_HUNDRED, COMMA, SCALES, STOP, Unit
 
 _QUARTERS = (15, 30, 45)
 _FEWEST_BARE_MINUTES = 5

@@ -9,7 +9,7 @@ from itn_jax.semiotics.compounds.code import Code
 from itn_jax.semiotics.compounds.duration import Duration
 from itn_jax.semiotics.compounds.measure import Measure
 from itn_jax.semiotics.compounds.phone import Phone
-from itn_jax.semiotics.matches import Value
+from itn_jax.text.spans import Value
 
 __all__ = ["Address", "Code", "Duration", "Measure", "Phone", "parse_compound"]
 

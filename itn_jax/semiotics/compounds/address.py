@@ -16,9 +16,9 @@ from typing import ClassVar, Self
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.roles import Role
 from itn_jax.semiotics.compounds.symbols import Symbol
-from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.readings import Reading
 from itn_jax.text.entities import Kind
+from itn_jax.text.spans import Piece
 
 _REACH = 48  # Atoms to either side of its ending. It keeps the time linear in a run of dots.
 _LONGEST_ENDING = 8  # Letters that are spelled.
@@ -68,7 +68,7 @@ class _Atoms:
             item = line.items[i]
             # As "l-e-d" is.
             is_spelled = any(all(line.has(at + n, "letter") for n in range(3)) for at in (i - 2, i - 1))
-            if line.text[line.items[i - 1].end : item.start] == "-" and not (line.match_on(i) or is_spelled):
+            if line.text[line.items[i - 1].end : item.start] == "-" and not (line.span_on(i) or is_spelled):
                 self._atoms.append(Symbol("sign", ["-"], i, i))
             plain = Symbol("word", [item.text], i, i + 1, item.suffix) if item.is_word else _EDGE
             atom = starting.get(i, plain)
@@ -236,7 +236,7 @@ class _Atoms:
 
     def _reading(self, first: int, stop: int) -> Reading:
         line, suffix = self._line, self[stop - 1].suffix
-        start, end = line.span(self[first].start, self[stop - 1].stop)
+        start, end = line.extent(self[first].start, self[stop - 1].stop)
         text = self._text(first, stop)
         text = text.removesuffix(suffix) if suffix.isascii() else text
         is_sure = all(self._spelling(n) is not None for n in range(first, stop))

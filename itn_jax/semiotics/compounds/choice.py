@@ -12,10 +12,10 @@ from itn_jax.semiotics.compounds.joined import read_joined
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.measure import read_measures
 from itn_jax.semiotics.compounds.phone import read_phone
-from itn_jax.semiotics.compounds.symbols import Symbol, runs_of, stretches_of
+from itn_jax.semiotics.compounds.symbols import Symbol, runs_of, stretches_of, symbols_of
 from itn_jax.semiotics.lattice import Lattice, read_weights
-from itn_jax.semiotics.matches import Match
 from itn_jax.semiotics.readings import Reading
+from itn_jax.text.spans import Span
 
 
 @functools.cache
@@ -33,11 +33,11 @@ def offers(line: Line, symbols: Sequence[Symbol]) -> Iterator[Reading]:
                 yield from rule(line, stretch)
 
 
-def choose(line: Line, symbols: Sequence[Symbol], *, rated: bool) -> list[Match]:
+def choose(line: Line, *, rated: bool) -> list[Span]:
     """Returns the best compounds, and the first-pass entities that are in none. `rated` adds confidences."""
-    readings = [reading for reading in offers(line, symbols) if _is_whole(reading)]
+    readings = [reading for reading in offers(line, symbols_of(line)) if _is_whole(reading)]
     if not readings:
-        return list(line.matches)
+        return list(line.spans)
     places = sorted({place for reading in readings for place in reading[:2]})
     readings += (Reading(start, stop, None, ()) for start, stop in itertools.pairwise(places))
     readings.sort(key=lambda reading: (reading.start, -reading.stop))
@@ -45,21 +45,26 @@ def choose(line: Line, symbols: Sequence[Symbol], *, rated: bool) -> list[Match]
     scores = [sum(map(weights().__getitem__, reading.cues)) for reading in readings]
     chances = lattice.probabilities(scores) if rated else []
     chosen = [
-        _rated(match, chances[index]) if rated else match
+        _rated(line, span, chances[index]) if rated else span
         for index in lattice.best_path(scores)
-        if (match := readings[index].match)
+        if (span := readings[index].span)
     ]
-    taken = {part.start for match in chosen for part in match.parts}
-    return sorted((*chosen, *(m for m in line.matches if m.start not in taken)), key=lambda m: m.start)
+    taken = {part.start for span in chosen for part in span.parts}
+    return sorted((*chosen, *(m for m in line.spans if m.start not in taken)), key=lambda m: m.start)
 
 
 def _is_whole(reading: Reading) -> bool:
-    match = reading.match
-    return match is not None and all(match.start <= part.start for part in match.parts[:1])
+    span = reading.span
+    return span is not None and all(span.start <= part.start for part in span.parts[:1])
 
 
-def _rated(match: Match, chance: float) -> Match:
-    """An amount is no surer than its number. A code's digits are the same however they were grouped."""
-    parts = match.parts if match.kind in ("MEASURE", "DURATION") else ()
-    least = min((part.confidence for part in parts if part.confidence is not None), default=1.0)
-    return match._replace(confidence=min(chance, 1.0) * least)
+def _rated(line: Line, span: Span, chance: float) -> Span:
+    """An amount is no surer than its number. A code's digits are the same however they were grouped.
+
+    But it is no surer of a digit than the tagger that guessed it, or the recogniser that heard it.
+    """
+    parts = span.parts if span.kind in ("MEASURE", "DURATION") else ()
+    heard = line.morphs_in(span.start, span.end), line.doc.sources_in(span.start, span.end)
+    chances = [one.confidence for some in (parts, *heard) for one in some]
+    least = min((one for one in chances if one is not None and 0 <= one <= 1), default=1.0)
+    return span._replace(confidence=min(chance, 1.0) * least)

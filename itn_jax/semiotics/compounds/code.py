@@ -16,9 +16,9 @@ from itn_jax.semiotics.compounds.announcers import Announcer, announcer
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.roles import VERBS
 from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
-from itn_jax.semiotics.matches import Match
 from itn_jax.semiotics.readings import Cues, Reading, cues
 from itn_jax.text.entities import Kind
+from itn_jax.text.spans import Span
 
 FEWEST_DIGITS = 4  # Of a code with no letters, and of one that `--redact` masks.
 _LONGEST_PRICE = 5  # Digits. Prices are read out too: two nine nine nine.
@@ -67,11 +67,11 @@ def read_code(line: Line, stretch: Stretch) -> Iterator[Reading]:
     is_digits = all(symbol.kind in ("digits", "sign") for symbol in symbols)
     if found := _digits_alone(line, stretch) if is_digits else _with_letters(line, stretch):
         code, evidence = found
-        start, end = line.span(stretch.start, stretch.stop)
+        start, end = line.extent(stretch.start, stretch.stop)
         doubts = ("across_comma",) * stretch.commas(line) + ("cuts_digits",) * stretch.cuts_digits(line)
         doubts += ("cuts_letters",) * sum(1 for _ in _letters_beside(line, stretch) if not is_digits)
         doubts += ("cuts_code",) * sum(_goes_on(line, other, code, evidence) for other in stretch[1:])
-        doubts += ("takes_other_entity",) * sum(map(is_other_entity, line.matches_in(start, end)))
+        doubts += ("takes_other_entity",) * sum(map(is_other_entity, line.spans_in(start, end)))
         yield line.reading(
             start, end, code, written_as(line, stretch, code.text), ("code", *evidence, *doubts)
         )
@@ -81,20 +81,20 @@ def _goes_on(line: Line, other: Symbol | None, code: Code, evidence: Cues) -> bo
     """Whether a symbol beside a code is more of it: a dash, or digits beside its letters and digits."""
     if other is None or "known" in evidence or other.may_be_word:
         return False
-    match, is_mixed = line.match_on(other.start), not (code.text.isalpha() or code.text.isdigit())
-    is_free = not (line.is_counted(other.stop) or (match and is_other_entity(match)))
+    span, is_mixed = line.span_on(other.start), not (code.text.isalpha() or code.text.isdigit())
+    is_free = not (line.is_counted(other.stop) or (span and is_other_entity(span)))
     return other.text in "-/" or (other.kind == "digits" and is_mixed and is_free)
 
 
-def is_other_entity(match: Match) -> bool:
+def is_other_entity(span: Span) -> bool:
     """Whether a first-pass entity is more than digits that may be a part of something."""
-    match match.value:
+    match span.value:
         case Number() | Digits():
-            return any(piece.scale or piece.suffix.startswith("%") for piece in match.pieces)
+            return any(piece.scale or piece.suffix.startswith("%") for piece in span.pieces)
         case Time():
-            return bool(match.value.meridiem)
+            return bool(span.value.meridiem)
         case Date():
-            return bool(match.value.month) and len(match.pieces) < len(("day", "month", "year"))
+            return bool(span.value.month) and len(span.pieces) < len(("day", "month", "year"))
     return True
 
 
@@ -188,8 +188,8 @@ def _extends_quarter(line: Line, stretch: Stretch, text: str) -> bool:
     """Whether it joins the first pass's quarter or half to a year, another quarter or a small word."""
     if not _PERIODS.fullmatch(text) or any(symbol.is_spelled for symbol in stretch.symbols):
         return False
-    matches = line.matches_in(*line.span(stretch.start, stretch.stop))
-    morphs = (morph for match in matches for morph in line.morphs_in(match.start, match.end))
+    spans = line.spans_in(*line.extent(stretch.start, stretch.stop))
+    morphs = (morph for span in spans for morph in line.morphs_in(span.start, span.end))
     return any(morph.units == ("letter",) for morph in morphs)
 
 
@@ -216,7 +216,7 @@ def _letter_cue(line: Line, stretch: Stretch, n: int) -> str:
 def _letters_beside(line: Line, stretch: Stretch) -> Iterator[Symbol]:
     """Yields the letters that go on from either end. There is no RAM in "r a m y a"."""
     others = (symbol for symbol in (stretch.before, stretch.after) if symbol and symbol.kind == "letter")
-    return (other for other in others if not (other.may_be_word or line.match_on(other.start)))
+    return (other for other in others if not (other.may_be_word or line.span_on(other.start)))
 
 
 def _starts_with_announcer(line: Line, symbols: Sequence[Symbol]) -> bool:

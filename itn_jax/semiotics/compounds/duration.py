@@ -14,8 +14,8 @@ from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.quantities import Quantity, read_quantities
 from itn_jax.semiotics.compounds.roles import Role
 from itn_jax.semiotics.readings import Reading
-from itn_jax.semiotics.units import Unit
 from itn_jax.text.entities import Kind
+from itn_jax.text.units import Unit
 
 FIELDS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
 # After a number, the Tamil word for weekday is a week, and that for tomorrow "for … days".
@@ -84,7 +84,7 @@ def read_durations(line: Line) -> Iterator[Reading]:
 
 def _is_duration(line: Line, quantity: Quantity) -> bool:
     is_tomorrow = quantity.unit == "tomorrow" and (
-        quantity.noun.english or line.matches_in(quantity.noun.start, quantity.noun.end)
+        quantity.noun.english or line.spans_in(quantity.noun.start, quantity.noun.end)
     )
     return quantity.amount >= 0 and not is_tomorrow and not line.has(line.stop(quantity.end), "age")
 
@@ -144,8 +144,8 @@ def _offset(line: Line, first: Quantity, last: Quantity) -> Offset | None:
 
 
 def _names_day(line: Line, i: int) -> bool:
-    match = line.match_on(i)
-    return match is not None and isinstance(match.value, Date | Temporal)
+    span = line.span_on(i)
+    return span is not None and isinstance(span.value, Date | Temporal)
 
 
 def _is_past(line: Line, start: int, stop: int) -> bool:
@@ -165,7 +165,7 @@ def _days_beside(line: Line) -> Iterator[Reading]:
         if (
             morph.units in (("day",), ("week",))
             and morph.english
-            and not line.matches_in(morph.start, morph.end)
+            and not line.spans_in(morph.start, morph.end)
         ):
             i = line.at(morph.start)
             is_offset = line.has(i - 1, "determiner") and line.has(i + 1, "beyond", "short-of")

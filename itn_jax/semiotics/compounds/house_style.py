@@ -13,20 +13,18 @@ from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds import ranges, sizes
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.roles import Role
-from itn_jax.semiotics.compounds.symbols import Symbol
-from itn_jax.semiotics.matches import Match, Piece
+from itn_jax.semiotics.compounds.symbols import Symbol, symbols_of
+from itn_jax.text.spans import Piece, Span
 
 _ANNOUNCED_WITHIN = 4  # Items before it.
 _FULL_SIGHT = 20  # 20/20.
 _WIDEST_RANGE = 2  # How many times its first end the second may be.
 
 
-def in_house_style(
-    line: Line, symbols: Sequence[Symbol], matches: Sequence[Match], small: int
-) -> list[Match]:
+def in_house_style(line: Line, spans: Sequence[Span], small: int) -> list[Span]:
     """Restyles the entities of a line. A count below `small` would stay a word."""
-    pairs = {line.items[symbol.start].start: symbol for symbol in symbols if len(symbol.groups) > 1}
-    styled = [_labelled(line, part) for match in matches for part in _parted(line, match, pairs)]
+    pairs = {line.items[symbol.start].start: symbol for symbol in symbols_of(line) if len(symbol.groups) > 1}
+    styled = [_labelled(line, part) for span in spans for part in _parted(line, span, pairs)]
     for n, (first, second) in enumerate(itertools.pairwise(styled)):
         if not (first.pieces and second.pieces):
             continue
@@ -36,10 +34,10 @@ def in_house_style(
             styled[n] = with_sign
         else:
             styled[n : n + 2] = _as_one_expression(line, styled[n], second, small)
-    return [_as_name(line, _as_age(line, sizes.with_article(line, match))) for match in styled]
+    return [_as_name(line, _as_age(line, sizes.with_article(line, span))) for span in styled]
 
 
-def _as_one_expression(line: Line, first: Match, second: Match, small: int) -> tuple[Match, Match]:
+def _as_one_expression(line: Line, first: Span, second: Span, small: int) -> tuple[Span, Span]:
     low, high = _count(first), _count(second)
     sign = None if low is None or high is None else _sign_between(line, first, second, low, high)
     is_in_digits = _is_in_digits(first, small) or _is_in_digits(second, small)
@@ -49,23 +47,23 @@ def _as_one_expression(line: Line, first: Match, second: Match, small: int) -> t
     return first, second
 
 
-def _count(match: Match) -> float | None:
+def _count(span: Span) -> float | None:
     """Returns the number that an entity starts with, if it is a NUMBER or is made of one."""
-    first = (match.parts or (match,))[0]
-    is_counted = first is match or match.kind in ("MEASURE", "DURATION")
+    first = (span.parts or (span,))[0]
+    is_counted = first is span or span.kind in ("MEASURE", "DURATION")
     return float(first.value.amount) if is_counted and isinstance(first.value, Number) else None
 
 
-def _is_in_digits(match: Match, small: int) -> bool:
-    return match.pieces[0].style != "count" or (_count(match) or 0) >= small
+def _is_in_digits(span: Span, small: int) -> bool:
+    return span.pieces[0].style != "count" or (_count(span) or 0) >= small
 
 
-def _in_digits(match: Match) -> Match:
-    first, *rest = match.pieces
-    return match._replace(pieces=(first._replace(style="amount"), *rest)) if first.style == "count" else match
+def _in_digits(span: Span) -> Span:
+    first, *rest = span.pieces
+    return span._replace(pieces=(first._replace(style="amount"), *rest)) if first.style == "count" else span
 
 
-def _sign_between(line: Line, first: Match, second: Match, low: float, high: float) -> str | None:
+def _sign_between(line: Line, first: Span, second: Span, low: float, high: float) -> str | None:
     """Returns what joins two numbers into one expression: a sign, "" if their words do, or None."""
     start, stop = line.stop(first.end), line.at(second.start)
     if first.pieces[-1].ordinal or second.pieces[0].ordinal:
@@ -73,7 +71,9 @@ def _sign_between(line: Line, first: Match, second: Match, low: float, high: flo
     if first.kind != "NUMBER":  # Five foot ten.
         return "" if first.kind == "MEASURE" and stop == start and line.has(start - 1, "larger") else None
     if stop == start + 1:
-        return "/" if line.sign(start) == "/" else "" if line.has(start, "ratio") else None
+        if line.sign(start) == "/":
+            return "/"
+        return "" if line.has(start, "ratio") else None
     if stop != start:
         return None
     if low == _FULL_SIGHT and (line.has(stop + 1, "sight") or _is_announced(line, first, "sight")):
@@ -84,59 +84,59 @@ def _sign_between(line: Line, first: Match, second: Match, low: float, high: flo
     return "-" if is_range or _is_score(line, first) else None
 
 
-def _is_score(line: Line, match: Match) -> bool:
-    return _is_announced(line, match, "score")
+def _is_score(line: Line, span: Span) -> bool:
+    return _is_announced(line, span, "score")
 
 
-def _is_announced(line: Line, match: Match, role: Role) -> bool:
-    start = line.at(match.start)
+def _is_announced(line: Line, span: Span, role: Role) -> bool:
+    start = line.at(span.start)
     return any(line.has(i, role) for i in range(start - _ANNOUNCED_WITHIN, start))
 
 
-def _parted(line: Line, match: Match, pairs: dict[int, Symbol]) -> Iterator[Match]:
+def _parted(line: Line, span: Span, pairs: dict[int, Symbol]) -> Iterator[Span]:
     """Parts a score or a saying that the first pass took for one number: twenty one seventeen."""
-    symbol = pairs.get(match.start)
-    is_pair = symbol and len(symbol.groups) == 2 and symbol.stop == line.stop(match.end)
-    if not (symbol and is_pair and isinstance(match.value, Number | Date | Time) and match.pieces):
-        yield match
+    symbol = pairs.get(span.start)
+    is_pair = symbol and len(symbol.groups) == 2 and symbol.stop == line.stop(span.end)
+    if not (symbol and is_pair and isinstance(span.value, Number | Date | Time) and span.pieces):
+        yield span
         return
     low, high = symbol.groups
     is_saying = "saying" in line.glossary.term(f"{low}:{high}").roles
-    is_score = _is_score(line, match) and len(low) == 2 and not isinstance(match.value, Date)
+    is_score = _is_score(line, span) and len(low) == 2 and not isinstance(span.value, Date)
     cut = symbol.start + (1 if int(low) <= 20 or int(low) % 10 == 0 else 2)
     if not (is_saying or is_score) or line.is_counted(symbol.stop) or cut >= symbol.stop:
-        yield match
+        yield span
         return
-    for digits, (start, end) in (low, line.span(symbol.start, cut)), (high, line.span(cut, symbol.stop)):
-        yield Match(start, end, Number(int(digits)), (Piece(start, end, digits, "count"),), match.confidence)
+    for digits, (start, end) in (low, line.extent(symbol.start, cut)), (high, line.extent(cut, symbol.stop)):
+        yield Span(start, end, Number(int(digits)), (Piece(start, end, digits, "count"),), span.confidence)
 
 
-def _labelled(line: Line, match: Match) -> Match:
+def _labelled(line: Line, span: Span) -> Span:
     """Writes "type two" in digits, but not "type two letters" or "the number one reason"."""
-    start, stop = line.at(match.start), line.stop(match.end)
-    if match.kind != "NUMBER" or not match.pieces or match.pieces[0].ordinal:
-        return match
+    start, stop = line.at(span.start), line.stop(span.end)
+    if span.kind != "NUMBER" or not span.pieces or span.pieces[0].ordinal:
+        return span
     is_label = line.has(start - 1, "label") or (
         line.has(start - 1, "number") and line.has(start - 2, "label")
     )
-    is_part = line.has_unit(stop, "of") and str(match.value) == "1"
-    return _in_digits(match) if is_label and not (is_part or line.is_counted(stop)) else match
+    is_part = line.has_unit(stop, "of") and str(span.value) == "1"
+    return _in_digits(span) if is_label and not (is_part or line.is_counted(stop)) else span
 
 
-def _as_age(line: Line, match: Match) -> Match:
-    noun = line.stop(match.end)
+def _as_age(line: Line, span: Span) -> Span:
+    noun = line.stop(span.end)
     is_period = any(morph.category.name == "period" for morph in line.morphs_on(noun))
-    if match.kind != "NUMBER" or not (is_period and line.meaning(noun + 1, "age") == "adjective"):
-        return match
-    gaps = (match.end, line.items[noun].start), (line.items[noun].end, line.items[noun + 1].start)
-    return match._replace(joints=tuple(Piece(*gap, "-") for gap in gaps if line.text[slice(*gap)] == " "))
+    if span.kind != "NUMBER" or not (is_period and line.meaning(noun + 1, "age") == "adjective"):
+        return span
+    gaps = (span.end, line.items[noun].start), (line.items[noun].end, line.items[noun + 1].start)
+    return span._replace(joints=tuple(Piece(*gap, "-") for gap in gaps if line.text[slice(*gap)] == " "))
 
 
-def _as_name(line: Line, match: Match) -> Match:
+def _as_name(line: Line, span: Span) -> Span:
     """Joins the number of COVID-19 to its word."""
-    start = line.at(match.start)
-    gap = line.items[start - 1].end, match.start
+    start = line.at(span.start)
+    gap = line.items[start - 1].end, span.start
     number = line.meaning(start - 1, "numbered")
-    if not (match.pieces and str(match.value) == number and line.text[slice(*gap)] == " "):
-        return match
-    return match._replace(pieces=(Piece(*gap, "-"), *match.pieces))
+    if not (span.pieces and str(span.value) == number and line.text[slice(*gap)] == " "):
+        return span
+    return span._replace(pieces=(Piece(*gap, "-"), *span.pieces))

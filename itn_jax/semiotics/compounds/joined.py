@@ -11,8 +11,8 @@ from itn_jax.semiotics.compounds.announcers import announcer
 from itn_jax.semiotics.compounds.code import Code
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
-from itn_jax.semiotics.matches import Value
 from itn_jax.semiotics.readings import Reading, cues
+from itn_jax.text.spans import Value
 
 _IP_PARTS, _LARGEST_IP_PART = 4, 255
 _YEARS = range(1900, 2100)
@@ -35,7 +35,7 @@ def read_joined(line: Line, stretch: Stretch) -> Iterator[Reading]:
         is_ip = len(parts) == _IP_PARTS and all(len(p) < 4 and int(p) <= _LARGEST_IP_PART for p in parts)
         value = Address(text) if is_ip else Code(text)
     if value and sign in "./-":
-        start, end = line.span(stretch.start, stretch.stop)
+        start, end = line.extent(stretch.start, stretch.stop)
         is_named = announcer(line, stretch.start, stretch.stop).is_linked
         evidence = cues(joined=True, joined_decimals=not is_named and _are_decimals(line, stretch))
         yield line.reading(start, end, value, written_as(line, stretch, text), evidence)
@@ -43,7 +43,7 @@ def read_joined(line: Line, stretch: Stretch) -> Iterator[Reading]:
 
 def _are_decimals(line: Line, stretch: Stretch) -> bool:
     """Whether the first pass found just decimals of a like size: two point six two point seven."""
-    values = [found.value for found in line.matches_in(*line.span(stretch.start, stretch.stop))]
+    values = [found.value for found in line.spans_in(*line.extent(stretch.start, stretch.stop))]
     decimals = [value.amount for value in values if isinstance(value, Number) and value.amount % 1]
     return len(decimals) == len(values) > 1 and max(decimals) - min(decimals) < 1
 

@@ -5,15 +5,15 @@ An *item* is a form, a mark, or a phrase of terms.tsv. Rules count items, and a 
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from itn_jax.semiotics.compounds.roles import Glossary, Role, Roles
 from itn_jax.semiotics.habits import Conventions
-from itn_jax.semiotics.matches import Match, Piece, Value
 from itn_jax.semiotics.readings import Cues, Reading
-from itn_jax.semiotics.units import Morph
-from itn_jax.text.tokeniser import FORM_OR_MARK
+from itn_jax.text.doc import Doc, Forms
+from itn_jax.text.spans import Piece, Span, Value
+from itn_jax.text.units import Morph
 
 _MARGIN = 16  # Empty items after the last, which negative indices reach too. No rule checks for the ends.
 _SPACE = re.compile(r"[\s-]*")
@@ -33,25 +33,22 @@ class Item(NamedTuple):
 
 
 class Line:
-    """`matches` are the first pass's entities, and `morphs` those that the lexicon knows."""
+    """The doc's `spans` are the first pass's entities, and `morphs` all those that it found."""
 
     def __init__(
-        self,
-        text: str,
-        morphs: Sequence[Morph],
-        matches: Sequence[Match],
-        glossary: Glossary,
-        conventions: Conventions,
+        self, doc: Doc, morphs: Sequence[Morph], glossary: Glossary, conventions: Conventions
     ) -> None:
-        self.text, self.morphs, self.matches = text, morphs, matches
+        text, spans = doc.text, doc.spans
+        self.doc, self.text, self.morphs, self.spans = doc, text, morphs, spans
         self.glossary, self.conventions = glossary, conventions
-        self.items = list(items_of(text, glossary))
+        self.items = items_of(doc.forms, glossary)
+        self.symbols: Any = None  # See `symbols.symbols_of`.
         self.end = len(self.items)
         self._starts = [item.start for item in self.items]
         self.items += [Item(len(text), len(text), "", {})] * _MARGIN
         self._morph_starts = [morph.start for morph in morphs]
-        self._match_ends = [match.end for match in matches]
-        self._inside = {i for m in matches for i in range(self.at(m.start) + 1, self.stop(m.end))}
+        self._span_ends = [span.end for span in spans]
+        self._inside = {i for m in spans for i in range(self.at(m.start) + 1, self.stop(m.end))}
 
     def has(self, i: int, *roles: Role) -> bool:
         own = self.items[i].roles
@@ -78,7 +75,7 @@ class Line:
         """Returns the place after the item that holds the character before `end`."""
         return bisect.bisect_left(self._starts, end)
 
-    def span(self, start: int, stop: int) -> tuple[int, int]:
+    def extent(self, start: int, stop: int) -> tuple[int, int]:
         return self.items[start].start, self.items[stop - 1].end
 
     def touches(self, i: int) -> bool:
@@ -107,16 +104,16 @@ class Line:
             offset = morph.end
         return found
 
-    def matches_in(self, start: int, end: int) -> list[Match]:
+    def spans_in(self, start: int, end: int) -> list[Span]:
         """Returns the first-pass entities that overlap some characters."""
-        index, found = bisect.bisect_right(self._match_ends, start), []
-        while index < len(self.matches) and self.matches[index].start < end:
-            found.append(self.matches[index])
+        index, found = bisect.bisect_right(self._span_ends, start), []
+        while index < len(self.spans) and self.spans[index].start < end:
+            found.append(self.spans[index])
             index += 1
         return found
 
-    def match_on(self, i: int) -> Match | None:
-        found = self.matches_in(self.items[i].start, self.items[i].end)
+    def span_on(self, i: int) -> Span | None:
+        found = self.spans_in(self.items[i].start, self.items[i].end)
         return found[0] if found else None
 
     def is_counted(self, i: int) -> bool:
@@ -132,24 +129,27 @@ class Line:
 
     def reading(self, start: int, end: int, value: Value, pieces: Sequence[Piece], cues: Cues) -> Reading:
         """Makes the characters `start:end` a compound, which takes in the entities among them."""
-        parts = tuple(self.matches_in(start, end))
+        parts = tuple(self.spans_in(start, end))
         end = max(end, parts[-1].end) if parts else end
-        match = Match(start, end, value, tuple(pieces), parts=parts)
-        return Reading(self.at(start), self.stop(end), match, cues)
+        span = Span(start, end, value, tuple(pieces), parts=parts)
+        return Reading(self.at(start), self.stop(end), span, cues)
 
 
-def items_of(text: str, glossary: Glossary) -> Iterator[Item]:
-    forms = list(FORM_OR_MARK.finditer(text))
-    words, i = [form[0] for form in forms], 0
-    while i < len(words):
-        word, (first, last), count = words[i], forms[i].span(), 1
-        for rest in glossary.phrases(word):
+def items_of(forms: Forms, glossary: Glossary) -> list[Item]:
+    items: list[Item] = []
+    (starts, words), term, phrases = forms, glossary.term, glossary.phrases
+    stop = 0
+    for i, (first, word) in enumerate(zip(starts, words, strict=True)):
+        if i < stop:
+            continue
+        last = first + len(word)
+        for rest in phrases(word):
             if [other.lower() for other in words[i + 1 : i + 1 + len(rest)]] == rest:
-                count += len(rest)
-                word, last = " ".join(words[i : i + count]), forms[i + count - 1].end()
+                stop = i + 1 + len(rest)
+                word, last = " ".join(words[i:stop]), starts[stop - 1] + len(words[stop - 1])
                 break
-        if len(word) > 1 and word[-1] in _AFTER_AN_ADDRESS:  # The tokeniser leaves it on an address.
+        if word[-1] in _AFTER_AN_ADDRESS and len(word) > 1:  # The tokeniser leaves it on an address.
             word = word.rstrip(_AFTER_AN_ADDRESS)
             last = first + len(word)
-        yield Item(first, last, word, *glossary.term(word))
-        i += count
+        items.append(Item(first, last, word, *term(word)))
+    return items

@@ -10,10 +10,10 @@ from itn_jax.semiotics.amounts import in_digits
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.quantities import Quantity, read_quantities
-from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.readings import Reading
-from itn_jax.semiotics.units import Unit
 from itn_jax.text.entities import Kind
+from itn_jax.text.spans import Piece
+from itn_jax.text.units import Unit
 
 # fmt: off
 # Pounds that the first pass did not take for money are a weight.

@@ -10,9 +10,9 @@ from itn_jax.semiotics.compounds.announcers import announcer
 from itn_jax.semiotics.compounds.code import is_other_entity
 from itn_jax.semiotics.compounds.line import Line
 from itn_jax.semiotics.compounds.symbols import Stretch, written_as
-from itn_jax.semiotics.matches import Piece
 from itn_jax.semiotics.readings import Reading, cues
 from itn_jax.text.entities import Kind
+from itn_jax.text.spans import Piece
 
 _OTHER_REGIONS = ("IN", "US", "GB", "LK")  # Tried after the locale's own.
 _SHORT, _LOCAL, _WHOLE = range(3, 6), range(7, 16), range(10, 16)  # Digits.
@@ -57,7 +57,7 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
         return
     else:
         region = next((region for region in regions if _is_valid(number, region)), None)
-    start, end = line.span(stretch.start, stretch.stop)
+    start, end = line.extent(stretch.start, stretch.stop)
     start -= line.text.endswith("(", 0, start) and ")" in line.text[start:end]
     evidence = cues(
         phone=True,
@@ -70,7 +70,7 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
         before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
     )
     evidence += ("cuts_digits",) * stretch.cuts_digits(line)
-    evidence += ("takes_other_entity",) * sum(map(is_other_entity, line.matches_in(start, end)))
+    evidence += ("takes_other_entity",) * sum(map(is_other_entity, line.spans_in(start, end)))
     grouped = number if size in _SHORT else _grouped(number, region or line.conventions.locale.region)
     pieces: tuple[Piece, ...] = written_as(line, stretch, grouped)
     yield line.reading(start, end, Phone(number), pieces, evidence)

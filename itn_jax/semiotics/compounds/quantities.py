@@ -7,8 +7,8 @@ from typing import NamedTuple
 from itn_jax.semiotics.classes.digits import Digits
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.line import Line
-from itn_jax.semiotics.matches import Match
-from itn_jax.semiotics.units import FRACTIONS, Morph, Unit
+from itn_jax.text.spans import Span
+from itn_jax.text.units import FRACTIONS, Morph, Unit
 
 
 class Quantity(NamedTuple):
@@ -19,7 +19,7 @@ class Quantity(NamedTuple):
     start: int
     end: int
     noun: Morph  # The unit's word. It may be two morphs: மணி நேரம் (hours).
-    number: Match | None  # None for "a week".
+    number: Span | None  # None for "a week".
     suffix: Morph | None = None
 
 
@@ -45,7 +45,7 @@ def _noun(line: Line, index: int) -> Morph:
     return morph
 
 
-def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Match | None] | None:
+def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Span | None] | None:
     """Returns the amount that morph `index` follows, where it starts, and its first-pass entity."""
     noun = line.morphs[index]
     i = line.at(noun.start)
@@ -62,7 +62,7 @@ def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Match |
         return _article(line, last[-1], i - is_first)
     if last and (last[-1].category.name not in ("number", "numeric") or "th" in last[-1].units):
         return None
-    number = next(iter(line.matches_in(end - 1, end)), None)
+    number = next(iter(line.spans_in(end - 1, end)), None)
     if last and not number and last[-1].units == ("1/2",) and noun.category.name == "measure":  # Half kg.
         return Fraction(1, 2), last[-1].start, None
     if number and noun.units == ("2", "th") and number.end >= noun.end:  # The thirty second of May.
@@ -75,13 +75,13 @@ def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Match |
     return None
 
 
-def _article(line: Line, article: Morph, i: int) -> tuple[int | Fraction, int, Match | None]:
+def _article(line: Line, article: Morph, i: int) -> tuple[int | Fraction, int, Span | None]:
     """Reads the "a" of "a week", or all of "half an" and "a quarter of an"."""
     at = i - 1 - line.has_unit(i - 1, "of")
     for morph in line.morphs_on(at):
         if morph.units[0] in FRACTIONS and line.is_whole(at, i + 1):
             at -= line.has_unit(at - 1, "a") and morph.units == ("1/4",)
-            return Fraction(f"0.{FRACTIONS[morph.units[0]]}"), line.items[at].start, line.match_on(at)
+            return Fraction(f"0.{FRACTIONS[morph.units[0]]}"), line.items[at].start, line.span_on(at)
     return 1, article.start, None
 
 

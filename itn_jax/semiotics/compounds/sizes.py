@@ -7,10 +7,10 @@ What stands before one counts the noun, and is no part of the size:
 
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.line import Line
-from itn_jax.semiotics.matches import Match, Piece
+from itn_jax.text.spans import Piece, Span
 
 
-def counts_size(line: Line, count: Match, size: Match) -> bool:
+def counts_size(line: Line, count: Span, size: Span) -> bool:
     """Before a singular noun the two are a range instead: a ten fifteen minute drive."""
     last = count.pieces[-1]
     is_count = isinstance(count.value, Number) and last.style == "count" and not last.ordinal
@@ -20,26 +20,26 @@ def counts_size(line: Line, count: Match, size: Match) -> bool:
     return any(line.items[i].text.endswith("s") and not line.has(i, "small") for i in (noun, noun + 1))
 
 
-def as_count(count: Match, size: Match) -> Match:
+def as_count(count: Span, size: Span) -> Span:
     """Leaves `count` in words, so that no digits meet. Its joint lets no mark come between the two."""
     return count._replace(pieces=(), joints=(Piece(count.end, size.start, " "),))
 
 
-def with_article(line: Line, match: Match) -> Match:
+def with_article(line: Line, span: Span) -> Span:
     """Keeps the "a" that the amount took in."""
-    start = line.at(match.start)
-    if not (match.pieces and line.has_unit(start, "a") and _is_size(line, match)):
-        return match
-    first, *rest = match.pieces
-    return match._replace(pieces=(first._replace(start=line.items[start + 1].start), *rest))
+    start = line.at(span.start)
+    if not (span.pieces and line.has_unit(start, "a") and _is_size(line, span)):
+        return span
+    first, *rest = span.pieces
+    return span._replace(pieces=(first._replace(start=line.items[start + 1].start), *rest))
 
 
-def _unit(line: Line, match: Match) -> int:
+def _unit(line: Line, span: Span) -> int:
     """Returns the item of an amount's unit, which a plain number does not take in."""
-    return line.stop(match.end) - (match.kind != "NUMBER")
+    return line.stop(span.end) - (span.kind != "NUMBER")
 
 
-def _is_size(line: Line, match: Match) -> bool:
-    unit = _unit(line, match)
+def _is_size(line: Line, span: Span) -> bool:
+    unit = _unit(line, span)
     is_before_noun = line.items[unit + 1].is_word and not line.has(unit + 1, "small", "determiner", "earlier")
     return line.has(unit, "singular") and is_before_noun

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 from itn_jax.semiotics.chart import Chart
 from itn_jax.semiotics.classes.digits import Digits, spoken_groups
 from itn_jax.semiotics.classes.number import Number
-from itn_jax.semiotics.compounds.line import Line
-from itn_jax.semiotics.matches import Piece
-from itn_jax.semiotics.units import BELOW_HUNDRED, REPEATS, SCALES, TENS, Morph
+from itn_jax.semiotics.compounds.line import Item, Line
+from itn_jax.text.cache import Cache
+from itn_jax.text.spans import Piece
+from itn_jax.text.units import BELOW_HUNDRED, REPEATS, SCALES, TENS, Morph
 
 _DIGIT_UNITS = frozenset((*BELOW_HUNDRED, "0", "oh", "1C", "1K", "lakh", *REPEATS))
 _JOINING_UNITS = frozenset(("a", "and", "filler"))  # These say digits only as a part of a number.
@@ -19,6 +20,8 @@ _LONGEST_AMOUNT = 8  # Digits. Nobody writes a larger amount without commas.
 _LONGEST_PARTED = 24  # Symbols. A longer run is offered only whole, which keeps the time linear.
 _LETTERS_AND_DIGITS = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?![0-9]+s$)[A-Za-z0-9]{2,24}")
 _SPELLED_WORD = re.compile(r"[A-Z]{2,5}|[b-df-hj-np-tv-xz]{2,5}|[a-z]{2}")  # TN; hdfc; ab.
+_SYMBOL_ROLES = frozenset(("letter", "case", "sign", "prefix"))
+_IS_PLAIN_WORD = Cache(lambda text: text.isascii() and text.isalpha() and not _SPELLED_WORD.fullmatch(text))
 
 
 class Symbol(NamedTuple):
@@ -39,13 +42,22 @@ class Symbol(NamedTuple):
         return self.spellings[0]
 
 
-def read_symbols(line: Line) -> list[Symbol]:
-    """Returns the symbols of a line, in order."""
+def symbols_of(line: Line) -> list[Symbol]:
+    """Returns the symbols of a line, in order. They are read once."""
+    if line.symbols is None:
+        line.symbols = _read_symbols(line)
+    return line.symbols
+
+
+def _read_symbols(line: Line) -> list[Symbol]:
     numerals = {line.at(m.start) for m in line.morphs if m.category.name in ("number", "numeric", "cue")}
-    numerals.update(line.at(match.start) for match in line.matches)
-    numerals.update(i for i in range(line.end) if line.items[i].text.isdigit())
+    numerals.update(line.at(span.start) for span in line.spans)
     symbols: list[Symbol] = []
-    for i in range(line.end):
+    for i, item in enumerate(line.items[: line.end]):
+        if i not in numerals and _is_ordinary(item):
+            continue
+        if item.text.isdigit():
+            numerals.add(i)
         if symbols and i < symbols[-1].stop:
             continue
         symbol = (
@@ -57,6 +69,13 @@ def read_symbols(line: Line) -> list[Symbol]:
         if symbol:
             symbols.append(_after_tens(symbols.pop(), symbol) if _ends_tens(symbols, symbol) else symbol)
     return symbols
+
+
+def _is_ordinary(item: Item) -> bool:
+    """A quick look, which most words pass: whether an item that is no numeral is surely no symbol."""
+    if item.roles:
+        return item.is_word and _SYMBOL_ROLES.isdisjoint(item.roles) and item.text.isalpha()
+    return _IS_PLAIN_WORD[item.text]
 
 
 def _ends_tens(symbols: Sequence[Symbol], symbol: Symbol) -> bool:
@@ -120,7 +139,7 @@ class Stretch(NamedTuple):
         return list(map("".join, itertools.product(*ways)))
 
     def commas(self, line: Line) -> int:
-        return sum(line.items[i].text == "," and not line.match_on(i) for i in range(self.start, self.stop))
+        return sum(line.items[i].text == "," and not line.span_on(i) for i in range(self.start, self.stop))
 
     def cuts_digits(self, line: Line) -> int:
         """Returns at how many of its ends it leaves digits that follow on from its own."""
@@ -141,7 +160,7 @@ def stretches_of(line: Line, run: Sequence[Symbol]) -> Iterator[Stretch]:
 
 def written_as(line: Line, stretch: Stretch, written: str) -> tuple[Piece, ...]:
     """Returns the piece that writes a stretch anew, or none if the input has it written: TN 59; web3."""
-    start, end = line.span(stretch.start, stretch.stop)
+    start, end = line.extent(stretch.start, stretch.stop)
     said, suffix = line.text[start:end], stretch.symbols[-1].suffix
     is_apart = sum(symbol.kind == "letter" for symbol in stretch.symbols) > 1 and " " in said
     is_written = said.isascii() and not is_apart and re.sub(r"\W", "", said) == re.sub(r"\W", "", written)
@@ -167,7 +186,7 @@ def _letter(line: Line, i: int) -> Symbol | None:
     is_shown = example.text[:1].upper() in item.roles["letter"] or not example.text.isascii()
     if line.has(at + 1, "as-in") and is_shown and len(example.text) > 2 and not line.has(at + 2, "small"):
         return Symbol("letter", letters, i, at + 3)
-    is_thousand = line.has_unit(at, "k") and line.match_on(at)
+    is_thousand = line.has_unit(at, "k") and line.span_on(at)
     may_be_word = bool(is_thousand) or (line.has(at, "plain") and at == i) or not item.suffix.isascii()
     return Symbol("letter", letters, i, at + 1, item.suffix, may_be_word)
 
@@ -177,29 +196,31 @@ def _is_numeral(line: Line, i: int) -> bool:
     morphs = line.morphs_on(i)
     if line.items[i].suffix and any(morph.category.is_enough for morph in morphs):  # ஒன்னு (1) has no O.
         return True
-    return any(morph.units in (("oh",), ("a",)) for morph in morphs) and bool(line.match_on(i))
+    return any(morph.units in (("oh",), ("a",)) for morph in morphs) and bool(line.span_on(i))
 
 
 def _digits(line: Line, i: int) -> Symbol | None:
     """Reads the numerals from item `i` to the end of their entity, or one that is in no entity."""
-    item, match = line.items[i], line.match_on(i)
+    item, span = line.items[i], line.span_on(i)
     is_repeat = any(morph.units[0] in REPEATS for morph in line.morphs_on(i))
-    stop = line.stop(match.end) if match else i + 1 + is_repeat
-    suffix = match.pieces[-1].suffix if match and match.pieces else ""
-    if match and isinstance(match.value, Digits) and line.at(match.start) == i:
-        digits = match.value.digits  # An "o" at either end may be the letter after all.
-        others = [f"O{digits[1:]}"] * line.has(i, "letter") + [f"{digits[:-1]}O"] * line.has(
-            stop - 1, "letter"
-        )
-        return Symbol("digits", [digits, *others], i, stop, suffix, is_spelled=True)
+    stop = line.stop(span.end) if span else i + 1 + is_repeat
+    suffix = span.pieces[-1].suffix if span and span.pieces else ""
+    if span and isinstance(span.value, Digits) and line.at(span.start) == i:
+        digits = span.value.digits  # An "o" at either end may be the letter after all.
+        spellings = [digits]
+        if line.has(i, "letter"):
+            spellings.append(f"O{digits[1:]}")
+        if line.has(stop - 1, "letter"):
+            spellings.append(f"{digits[:-1]}O")
+        return Symbol("digits", spellings, i, stop, suffix, is_spelled=True)
     if item.text.isdecimal() and item.text.isascii():
         is_spelled = Digits.parse(item.text) is not None or len(item.text) > _LONGEST_AMOUNT
-        is_part = match and any(line.touches(at) for at in (i, i + 1) if line.at(match.start) < at < stop)
+        is_part = span and any(line.touches(at) for at in (i, i + 1) if line.at(span.start) < at < stop)
         # The 000 of 5,000 is no symbol by itself.
         return None if is_part else Symbol("digits", [item.text], i, i + 1, is_spelled=is_spelled)
     morphs: list[Morph] = []
     for at in range(i, stop):
-        if not _says_digits(line.morphs_on(at), in_entity=match is not None):
+        if not _says_digits(line.morphs_on(at), in_entity=span is not None):
             break
         morphs += line.morphs_on(at)
     if groups := spoken_groups(Chart(morphs, line.conventions)) if morphs else []:
@@ -207,10 +228,10 @@ def _digits(line: Line, i: int) -> Symbol | None:
         is_amount = any(unit in SCALES for morph in morphs for unit in morph.units)
         end = line.stop(morphs[-1].end)
         return Symbol(
-            "digits", ["".join(groups)], i, end, suffix, not (match or is_repeat), groups, is_amount=is_amount
+            "digits", ["".join(groups)], i, end, suffix, not (span or is_repeat), groups, is_amount=is_amount
         )
-    if match and isinstance(match.value, Number) and not line.morphs_in(match.start, match.end):
-        return Symbol("digits", [str(match.value)], i, stop, suffix)  # A word that only a network knows.
+    if span and isinstance(span.value, Number) and not line.morphs_in(span.start, span.end):
+        return Symbol("digits", [str(span.value)], i, stop, suffix)  # A word that only a network knows.
     return None
 
 

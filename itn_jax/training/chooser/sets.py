@@ -17,7 +17,7 @@ from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
 from itn_jax.itn.models import network_recognizer
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
 
 _MOST_SCORED = 500
 
@@ -107,7 +107,7 @@ class HeldOutScorer:
         sets |= {path.stem: read_labelled(path) for path in paths if path.is_file()}
         recognizer, scores = network_recognizer(stored), {}
         for name, sentences in sets.items():
-            found = recognizer.recognize([Passage(sentence.text) for sentence in sentences])
+            found = recognizer.recognize([Doc(sentence.text) for sentence in sentences])
             labels = [list(map(Label.of, matches)) for matches in found]
             if sentences:
                 scores[f"{name}_f1"] = score(list(map(compare, map(_either, sentences, labels), labels))).f1

@@ -16,10 +16,10 @@ from itn_jax.itn.recognizer import LexiconRecognizer
 from itn_jax.semiotics.classes import parse_value
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.semiotics.lattice import hand_weights
-from itn_jax.semiotics.matches import Match
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
+from itn_jax.text.spans import Span
 
-Span = tuple[int, int]
+Extent = tuple[int, int]
 
 
 class Target(NamedTuple):
@@ -37,18 +37,18 @@ def lattice_targets(
     sentence: Sentence, rules: LexiconRecognizer, classes: features.Classes
 ) -> Iterator[list[Target]]:
     """Yields the readings of each run in which the labels allow some paths and forbid others."""
-    weights, surroundings = hand_weights(), Surroundings(Passage(sentence.text))
-    for run in rules.offer(sentence.text, rules.scanner.scan_for_entities(sentence.text)):
+    weights, surroundings = hand_weights(), Surroundings(Doc(sentence.text))
+    for run in rules.offer(sentence.text, rules.scanner.scan_for_entities(Doc(sentence.text))):
         readings, layout = run.lattice.readings, Layout(run.morphs)
         by_hand = [sum(map(weights.__getitem__, reading.cues)) for reading in readings]
-        spans = [layout.span(run, reading) for reading in readings]
-        allowed = allowed_readings(run, spans, sentence.labels)
+        extents = [layout.span(run, reading) for reading in readings]
+        allowed = allowed_readings(run, extents, sentence.labels)
         weighed = set(competing(run.lattice, by_hand))
         path = run.lattice.best_path([0.0 if is_allowed else -1.0 for is_allowed in allowed])
         if not weighed or all(allowed) or not all(allowed[index] for index in path):
             continue
         targets = []
-        for index, (reading, (start, end)) in enumerate(zip(readings, spans, strict=True)):
+        for index, (reading, (start, end)) in enumerate(zip(readings, extents, strict=True)):
             target = Target(reading.start, reading.stop, by_hand[index], allowed[index], [], [])
             if index in weighed:
                 target.own.extend(features.own_features(run, layout, reading))
@@ -59,38 +59,38 @@ def lattice_targets(
         yield targets
 
 
-def allowed_readings(run: Offered, spans: Sequence[Span], labels: Sequence[Label]) -> list[bool]:
-    """Labels on one span are equally right. One that no reading has is ignored."""
+def allowed_readings(run: Offered, extents: Sequence[Extent], labels: Sequence[Label]) -> list[bool]:
+    """Labels on one extent are equally right. One that no reading has is ignored."""
     readings = run.lattice.readings
     ignored = [label[:2] for label in labels if label.optional and not label.value]
     optional = [label for label in labels if label.optional and label.value]
     right: set[int] = set()
     taken: set[int] = set()  # The units that a path can cross only by a right reading.
     required = sorted(label for label in labels if not label.optional)
-    for span, same_span in itertools.groupby(required, key=lambda label: label[:2]):
-        values = {(label.kind, str(parse_value(label.kind, label.value))) for label in same_span}
+    for extent, same_extent in itertools.groupby(required, key=lambda label: label[:2]):
+        values = {(label.kind, str(parse_value(label.kind, label.value))) for label in same_extent}
         fits = {
-            index: _overlap(spans[index], span)
-            for index, (_, _, match, _) in enumerate(readings)
-            if match and _overlap(spans[index], span) > 0 and (match.kind, str(match.value)) in values
+            index: _overlap(extents[index], extent)
+            for index, (_, _, span, _) in enumerate(readings)
+            if span and _overlap(extents[index], extent) > 0 and (span.kind, str(span.value)) in values
         }
         if not fits:
-            ignored.append(span)
+            ignored.append(extent)
             continue
         # The "a" of "a hundred" and the noun of a date may or may not be in the label.
         found = [index for index, fit in fits.items() if fit > max(fits.values()) / 2]
         right.update(found)
         taken |= set.intersection(*(set(range(*readings[index][:2])) for index in found))
 
-    def may_be_found(match: Match, span: Span) -> bool:
-        same_class = (label[:2] for label in optional if label.kind == match.kind)
-        return any(_overlap(span, other) > 0 for other in (*ignored, *same_class))
+    def may_be_found(span: Span, extent: Extent) -> bool:
+        same_class = (label[:2] for label in optional if label.kind == span.kind)
+        return any(_overlap(extent, other) > 0 for other in (*ignored, *same_class))
 
     return [
-        index in right or (taken.isdisjoint(range(start, stop)) and (not match or may_be_found(match, span)))
-        for index, ((start, stop, match, _), span) in enumerate(zip(readings, spans, strict=True))
+        index in right or (taken.isdisjoint(range(start, stop)) and (not span or may_be_found(span, extent)))
+        for index, ((start, stop, span, _), extent) in enumerate(zip(readings, extents, strict=True))
     ]
 
 
-def _overlap(first: Span, second: Span) -> int:
+def _overlap(first: Extent, second: Extent) -> int:
     return min(first[1], second[1]) - max(first[0], second[0])

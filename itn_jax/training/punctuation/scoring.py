@@ -8,7 +8,7 @@ from pathlib import Path
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.punctuation.punctuator import MarkModel, Predictor, add_marks
 from itn_jax.punctuation.words import Mark
-from itn_jax.text.tokens import Token
+from itn_jax.text.doc import Token
 from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
 from itn_jax.training.punctuation.noise import marked_words
 

@@ -11,7 +11,7 @@ import seqio
 
 from itn_jax.punctuation import evidence, network
 from itn_jax.punctuation.words import Mark
-from itn_jax.text.tokens import Token
+from itn_jax.text.doc import Token
 from itn_jax.training.protocols import Params
 from itn_jax.training.punctuation.examples import pieces
 from itn_jax.training.punctuation.model import PunctuatorModel

@@ -5,15 +5,17 @@ from hypothesis import strategies as st
 from itn_jax import Normalizer
 from itn_jax.itn.blocks.annotation import Block, annotation_of, read_block
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.render import Style, render
 from itn_jax.semiotics.habits import Locale
-from itn_jax.text.words import Passage
+from itn_jax.stages import Pipeline
+from itn_jax.stages.figures import WriteFigures
+from itn_jax.text import write
+from itn_jax.text.doc import Doc
 
 
 def written(spoken, annotation, style=(0, True)):
-    style = Style.of("ta", style[0], Locale(indian_grouping=style[1]))
+    figures = Pipeline([WriteFigures(style[0], Locale(indian_grouping=style[1]))])
     match = read_block(spoken, Block(0, len(spoken), annotation), lexicon_recognizer("ta"))
-    return match and render(Passage(spoken), [match], style).written
+    return match and write.text(figures([Doc(spoken, lang="ta", spans=[match])])[0])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from itn_jax.itn.blocks.annotation import Block, annotation_of
 from itn_jax.itn.blocks.recognizer import BlockRecognizer
 from itn_jax.itn.recognizer import lexicon_recognizer
 from itn_jax.languages.entries import Entry
-from itn_jax.text.words import Passage
+from itn_jax.text.doc import Doc
 
 RULES = lexicon_recognizer("ta")
 NORMALIZER = Normalizer("ta", model="lexicon")
@@ -32,7 +32,7 @@ class FixedWriter:
 
 
 def found(recognizer, text):
-    return [tuple(Label.of(match)[:4]) for match in recognizer.recognize([Passage(text)])[0]]
+    return [tuple(Label.of(match)[:4]) for match in recognizer.recognize([Doc(text)])[0]]
 
 
 @given(

@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 
 from itn_jax.data.examples import label
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.render import Style, render
 from itn_jax.itn.tagger.decoding import best_tags
 from itn_jax.itn.tagger.labels import TAGS, letter_targets, relabelled, unit_labels
 from itn_jax.itn.tagger.recognizer import read_scores
 from itn_jax.itn.tagger.scoring import Scores
+from itn_jax.stages.figures import result_of
 from itn_jax.text.tokeniser import split_letters
-from itn_jax.text.words import Passage
 
 LABELS = unit_labels()
 VALID = re.compile("(O|U|BI+L?|BL)*")
@@ -30,10 +29,8 @@ def targets(text):
 def written(text, tags, units, marks):
     bits = (np.asarray(marks)[:, None] >> np.arange(3)) & 1
     scores = Scores(np.eye(5)[tags], np.asarray(units), np.ones(len(tags)), 2.0 * bits - 1)
-    return render(
-        Passage(text),
-        read_scores(text, split_letters(text), scores, LABELS, lexicon_recognizer("ta")),
-        Style.of("ta"),
+    return result_of(
+        text, read_scores(text, split_letters(text), scores, LABELS, lexicon_recognizer("ta")), "ta"
     )
 
 

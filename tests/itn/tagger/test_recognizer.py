@@ -17,6 +17,7 @@ from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.proposals import ORDINARY, Proposer
 from itn_jax.itn.tagger.scoring import Scorer
 from itn_jax.networks import model_folder
+from itn_jax.text.doc import Doc
 from itn_jax.text.tokeniser import split_letters
 from itn_jax.training.itn_sources import example_features
 from itn_jax.training.rows import pack_rows
@@ -64,7 +65,7 @@ def test_the_network_sees_only_the_words_around_an_unknown_one(monkeypatch):
         "நான் இந்த கடையில் ஐநூறு ரூபாய் கொடுத்தேன்",
         "நான் இந்த கடையில் மொத்தம் ஐநூஜு ரூபாய்",
     )
-    found = proposer.scan([clean, misheard])
+    found = proposer.scan([Doc(clean), Doc(misheard)])
     assert seen == ["கடையில் மொத்தம் ஐநூஜு ரூபாய்"]
     assert found[0] == lexicon_recognizer("ta").scan(clean)
     assert [morph.units for morph in found[1] if morph.confidence] == [("5", "1C")]
@@ -164,3 +165,16 @@ def test_streaming_with_the_default_model_matches_whole_lines(data_dir):
     texts, stream = [json.loads(line)["text"] for line in lines], normalizer.stream()
     equal = [stream.feed(text) + stream.finish() == normalizer(text).written for text in texts]
     assert sum(equal) >= 0.99 * len(equal)
+
+
+def test_a_phone_number_keeps_the_doubt_of_a_guessed_digit():
+    # My number is 98 76 54 32 10, with the 76 and the 54 misheard.
+    line = "என் நம்பர் தொண்ணூத்தெட்டு எழுவத்தறு ஐம்பதிநலு முப்பத்தி ரெண்டு பத்து"
+    (phone,) = itn_jax.normalize(line, classes="all").entities
+    assert phone.value == "9876543210" and phone.confidence < 0.95
+
+
+@pytest.mark.parametrize("word", ["line", "even", "நான்", "ஐநூறு2"])  # I; 500 with a digit stuck to it.
+def test_the_tagger_is_not_shown_short_english_ordinary_words_or_digits(word):
+    proposer = Proposer(model_folder.load("tagger"), lexicon_recognizer("ta"))
+    assert proposer._find_strangers(word) == ()

@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 
 from itn_jax.data.examples import label
 from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.render import Style, render
 from itn_jax.itn.spans.recognizer import read_output
 from itn_jax.itn.transducer.actions import COPY, SYMBOLS, action_ids, action_targets, read_actions
+from itn_jax.stages.figures import result_of
 from itn_jax.text.tokeniser import split_letters
-from itn_jax.text.words import Passage
 
 RULES = lexicon_recognizer("ta")
 PAY = "அது ஐநூறு ரூபா கட்டு"  # That, five hundred, rupees, pay.
@@ -25,7 +24,7 @@ def actions(text, *, values=True):
 def result(text, ids, *, values=True):
     written = np.stack([ids, np.ones(len(ids))], axis=1)
     output = read_actions(split_letters(text), written, SYMBOLS, has_values=values)
-    return render(Passage(text), read_output(text, output, RULES), Style.of("ta"))
+    return result_of(text, read_output(text, output, RULES), "ta")
 
 
 def test_a_word_is_copied_in_one_action_and_a_value_follows_its_units():

@@ -103,3 +103,7 @@ def test_morphs_of_a_repaired_word_cover_it_in_whole_letters():
             assert "".join(word[m.start : m.end] for m in morphs) == word
             assert all(word[m.start].isalpha() for m in morphs if m.start < m.end)
     assert repaired > 50
+
+
+def test_english_and_tamil_stems_do_not_fuse():
+    assert lexicon_recognizer("ta").scan("ரெண்டுதவுசண்ட்") == []  # Two, in Tamil, and "thousand".

@@ -17,7 +17,7 @@ from itn_jax.data.readings.tamil.words import WORD, any_of, has_role, ignore_unj
 from itn_jax.evaluation.labelled import Sentence
 from itn_jax.files import split_cell
 from itn_jax.languages.tables import read_table
-from itn_jax.semiotics.units import MONTHS
+from itn_jax.text.units import MONTHS
 
 # Where the English speaks of the time or of money, its "six" may be 6:00 or $6.
 _TIME_OR_MONEY = re.compile(

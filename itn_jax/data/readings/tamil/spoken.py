@@ -27,7 +27,7 @@ from itn_jax.data.readings.tamil.words import (
 )
 from itn_jax.evaluation.labelled import Sentence
 from itn_jax.languages.ta.verbalizer import Register, Verbalizer
-from itn_jax.semiotics.units import MONTHS
+from itn_jax.text.units import MONTHS
 
 _REGISTERS: tuple[Register, ...] = ("formal", "formal", "colloquial", "colloquial", "colloquial", "english")
 _SHARE_WITH_MARKS = 0.2  # Most recognisers write none.

@@ -1,4 +1,4 @@
-"""Entities as a recognizer finds them."""
+"""Entities inside the pipeline, where their values are typed."""
 
 from typing import ClassVar, Literal, NamedTuple, Protocol
 
@@ -30,8 +30,8 @@ class Piece(NamedTuple):
     indian: bool = False  # Spoken in lakhs or crores.
 
 
-class Match(NamedTuple):
-    """What a recognizer found: never text, so that it cannot drop or invent a word."""
+class Span(NamedTuple):
+    """An entity. It holds no text, so no model can drop or invent a word."""
 
     start: int
     end: int
@@ -39,9 +39,16 @@ class Match(NamedTuple):
     pieces: tuple[Piece, ...] = ()
     confidence: float | None = None
     alternatives: tuple[Alternative, ...] = ()
-    parts: "tuple[Match, ...]" = ()  # Of a compound: the first-pass entities that it takes the place of.
+    parts: "tuple[Span, ...]" = ()  # Of a compound: the first-pass entities that it takes the place of.
     joints: tuple[Piece, ...] = ()  # What is written anew after it, and is no part of it: the - of 10-15.
+    masked: bool = False
+    group: int | None = None  # Entities that name one moment share it, and its resolved form.
+    resolved: str | None = None
 
     @property
     def kind(self) -> Kind:
         return self.value.kind
+
+    @property
+    def mask(self) -> str:
+        return f"[{self.kind}]"

@@ -1,0 +1,90 @@
+"""From the first pass's entities to those that the user asked for: compounds, and only the sure ones."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from itn_jax.errors import InputError
+from itn_jax.itn.recognizer import Rules, sure_spans
+from itn_jax.languages.terms import glossary
+from itn_jax.semiotics.compounds.choice import choose
+from itn_jax.semiotics.compounds.house_style import in_house_style
+from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.groups import names_moment
+from itn_jax.text.doc import Doc
+from itn_jax.text.entities import ALL_KINDS, KINDS, Kind
+from itn_jax.text.spans import Span
+
+
+def read_classes(classes: str | Iterable[str] | None) -> frozenset[Kind]:
+    """Reads "all", "money, phone" or a list of names."""
+    if classes is None:
+        return frozenset(KINDS)
+    listed = classes.split(",") if isinstance(classes, str) else classes
+    names = [str(name).strip().upper() for name in listed]
+    if unknown := [name for name in names or [""] if name not in ("ALL", *ALL_KINDS)]:
+        raise InputError(f"{unknown[0]!r:.60} is not a class; give all, or some of {', '.join(ALL_KINDS)}")
+    return frozenset(ALL_KINDS if "ALL" in names else cast(list[Kind], names))
+
+
+def line_of(doc: Doc, rules: Rules) -> Line:
+    """Returns the compounds' view of a doc, as the first pass left it."""
+    if doc.line is None:
+        own = rules(doc.lang)
+        doc.line = Line(doc, own.morphs(doc), glossary(own.language), own.conventions)
+    return doc.line
+
+
+@dataclasses.dataclass(frozen=True)
+class FindCompounds:
+    """Reads every class, so that a phone number is not taken for a CODE where only codes are wanted.
+
+    Args:
+      rated: whether entities have confidences.
+      only_for_dates: no compound is wanted, but a date may need an offset: a week from tomorrow.
+    """
+
+    rules: Rules
+    rated: bool
+    only_for_dates: bool = False
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            if not self.only_for_dates:
+                doc.spans = choose(line_of(doc, self.rules), rated=self.rated)
+                doc.unreported = [span for span in doc.spans if span.kind == "DURATION"]
+            elif doc.now and any(names_moment(span.value) for span in doc.spans):
+                found = choose(line_of(doc, self.rules), rated=self.rated)
+                doc.unreported = [span for span in found if span.kind == "DURATION"]
+
+
+@dataclasses.dataclass(frozen=True)
+class Select:
+    """A compound that is not wanted gives way to the entities that it took the place of."""
+
+    kinds: frozenset[Kind]
+    min_confidence: float = 0.0
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            if doc.spans:
+                found = [part for span in doc.spans for part in self._wanted(span)]
+                sure = sure_spans(doc.text, found, self.min_confidence)
+                doc.spans = [span for span in sure if span.masked or span.kind in self.kinds]
+
+    def _wanted(self, span: Span) -> Sequence[Span]:
+        return (span,) if span.masked or span.kind in self.kinds else span.parts
+
+
+@dataclasses.dataclass(frozen=True)
+class HouseStyle:
+    """Writes English as an editor would: 24/7, 10-15 minutes, type 2."""
+
+    rules: Rules
+    min_number: int | None = None
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            if doc.spans and (own := self.rules(doc.lang).language).habits.house_style:
+                small = own.min_number if self.min_number is None else self.min_number
+                doc.spans = in_house_style(line_of(doc, self.rules), doc.spans, small)

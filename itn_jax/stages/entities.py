@@ -1,0 +1,66 @@
+"""The first stages: each doc's language, then its morphs and the entities that the grammar makes of them."""
+
+import dataclasses
+import datetime
+from collections.abc import Sequence
+from typing import Any
+
+from itn_jax.files import check_text
+from itn_jax.itn.recognizer import Lexicons, Recognizer
+from itn_jax.languages import language
+from itn_jax.text.doc import Doc
+
+
+@dataclasses.dataclass(frozen=True)
+class Prepare:
+    lang: str | None  # None goes by the script of each doc.
+    now: datetime.datetime | None = None  # For a doc that has no time of its own.
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            check_text(doc.text)
+            doc.lang, doc.now = self.lang or language.detect(doc.text).code, doc.now or self.now
+
+
+class FindEntities:
+    """Scans, parses and chooses. A pickle holds only the name of its model.
+
+    Args:
+      keeps_morphs: whether a later stage needs every morph, and not only those near a number.
+    """
+
+    def __init__(self, lexicons: Lexicons, model: str, *, keeps_morphs: bool) -> None:
+        self._lexicons, self._model, self._keeps_morphs = lexicons, model, keeps_morphs
+        self._recognizers: dict[str, Recognizer] = {}
+        if model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
+            from itn_jax.itn import models
+
+            lang, recognizer = models.load_recognizer(model, lexicons)
+            self._recognizers[lang] = recognizer
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        for lang in dict.fromkeys(doc.lang for doc in docs):
+            own = [doc for doc in docs if doc.lang == lang]
+            for doc in own if self._keeps_morphs else ():
+                self._lexicons(lang).morphs(doc)
+            for doc, spans in zip(own, self._recognizer(lang).recognize(own), strict=True):
+                doc.spans = spans
+
+    @property
+    def rejected_blocks(self) -> int:
+        return sum(getattr(recognizer, "rejected", 0) for recognizer in self._recognizers.values())
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._lexicons, self._model, self._keeps_morphs
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        FindEntities.__init__(self, state[0], state[1], keeps_morphs=state[2])
+
+    def _recognizer(self, lang: str) -> Recognizer:
+        if self._model == "lexicon":
+            return self._lexicons(lang)
+        if lang not in self._recognizers:
+            from itn_jax.itn import models  # It imports NumPy, which the lexicon's quick start does without.
+
+            self._recognizers[lang] = models.default_recognizer(self._lexicons(lang))
+        return self._recognizers[lang]

@@ -1,0 +1,44 @@
+"""Adds commas, periods and question marks."""
+
+import itertools
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from itn_jax.text import write
+from itn_jax.text.doc import LONGEST_HESITATION, Doc, Rewrite, Token, running_on
+
+
+class Punctuate:
+    """By the punctuator of a `model`, or by the shipped ones. A pickle holds only its name."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        from itn_jax.punctuation.punctuator import Punctuator  # It imports NumPy.
+
+        self._model, self._punctuator = model, Punctuator(model)
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        """Docs that run on in one language are read together."""
+        runs = running_on(docs, LONGEST_HESITATION)
+        groups = [list(group) for run in runs for _, group in itertools.groupby(run, lambda doc: doc.lang)]
+        for is_open in False, True:
+            own = [group for group in groups if group[-1].is_open == is_open]
+            langs = [group[0].lang for group in own]
+            self._punctuator.punctuate(list(map(_tokens, own)), langs, final=not is_open)
+        for doc in docs:
+            doc.rewrite(
+                [Rewrite(token.end, token.end, token.mark) for token in write.tokens(doc) if token.mark]
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Punctuate, (self._model,)
+
+
+def _tokens(docs: Sequence[Doc]) -> list[Token]:
+    """Settled tokens are copied, so that their marks stay."""
+    tokens = [Token(t.text, kind=t.kind, continued=t.continued, pause=t.pause) for t in docs[0].before]
+    for doc in docs:
+        if tokens and doc is not docs[0]:
+            tokens[-1].pause = doc.pause
+        tokens += write.tokens(doc)
+    return tokens
