@@ -21,7 +21,7 @@ from itn_jax.text.results import Result
 from itn_jax.text.words import Word
 
 LAG = 15  # Words that must follow a word, or its entity, before it is settled. No stage looks further.
-_SPOKEN_CONTEXT, _WRITTEN_CONTEXT = 12, 40  # Settled words, and settled tokens, that are read again.
+_SPOKEN_CONTEXT, _WRITTEN_CONTEXT = 12, 32  # Settled words, and settled tokens, that are read again.
 _LONGEST_CHAIN = 32  # Words: the longest phone number, code or address, which is in pieces until it is whole.
 _MOST_HELD = 400  # Words. Past it a turn is ended, so that an endless string of digits costs no more.
 

@@ -1,26 +1,25 @@
-"""Measures live updates, and the memory that a long CTM takes.
+"""Live updates, and the memory that a long CTM takes.
 
-    python tools/benchmark_timed.py live CALL.ctm...      # or text files, which get an even pace
-    python tools/benchmark_timed.py long CALL.ctm --hours 100
-
-`live` gives each word as a partial result, and a final one at each pause of half a second or 30 words.
-Times are CPU times. `long` repeats the call, without a break, as one recording.
+Each word is given as a partial result, with a final one at each pause of half a second or 30 words. Text
+without times gets an even pace. Times are CPU times.
 """
 
-import argparse
 import itertools
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import measuring
+from benchmark_speed import Bench
 from rapidfuzz.distance import Levenshtein
+from tables import row, table
 
 import itn_jax
 
 _ENDPOINT, _LONGEST_UTTERANCE = 0.5, 30
+_CALL = "formats/earnings21_rev_kaldi.ctm"
+_WORDS, _HOURS = 2000, 100
 
 
 def read_words(path: Path, limit: int) -> list[itn_jax.Word]:
@@ -73,42 +72,27 @@ def _percentile(seconds: list[float]) -> str:
     return f"{statistics.quantiles(seconds, n=20)[-1] * 1000:.2f}"
 
 
-def long_run(words: list[itn_jax.Word], hours: float, output: str) -> dict[str, str]:
+def live(bench: Bench) -> None:
+    normalizer = itn_jax.Normalizer(readable=True)
+    for number, name in enumerate((_CALL, "en/marks/earnings_recognised_dev.txt", "ta/marks/talk_dev.txt")):
+        words = read_words(bench.data_dir / name, _WORDS)
+        normalizer.words(words[:20])  # Loads the models.
+        figures = replay(normalizer, words)
+        if not number:
+            print(table("Live updates", " | ".join(["words of", *figures])))
+        print(row(f"`{name}`", *figures.values()), flush=True)
+
+
+def long_ctm(bench: Bench) -> None:
+    """Repeats a call, without a break, as one recording."""
+    words = read_words(bench.data_dir / _CALL, _WORDS)
     times = [(word.text, word.start or 0, word.end or 0) for word in words]
     first, length = times[0][1], times[-1][2] - times[0][1]
-    repeats = round(hours * 3600 / length)
-    with tempfile.TemporaryDirectory() as folder:
-        with Path(folder, "long.ctm").open("w", encoding="utf-8") as file:
-            for repeat, (text, start, end) in itertools.product(range(repeats), times):
-                file.write(f"call A {repeat * length + start - first:.2f} {end - start:.2f} {text}\n")
-        command = sys.executable, "-m", "itn_jax", "normalize", "--readable", file.name
-        run = measuring.run(*command, "-o", Path(folder, f"out.{output}"))
-    return {
-        "words": f"{repeats * len(words):,}",
-        "CPU seconds": f"{run.cpu_seconds:.0f}",
-        "MB": f"{run.megabytes:.0f}",
-    }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["live", "long"])
-    parser.add_argument("files", type=Path, nargs="+")
-    parser.add_argument("--words", type=int, default=10_000, help="how many to take from each file")
-    parser.add_argument("--plain", action="store_true", help="live: without marks and case")
-    parser.add_argument("--hours", type=float, default=100)
-    parser.add_argument("--output", choices=["ctm", "srt"], default="ctm")
-    arguments = parser.parse_args()
-    for path in arguments.files:
-        words = read_words(path, arguments.words)
-        if arguments.what == "live":
-            normalizer = itn_jax.Normalizer(readable=not arguments.plain)
-            normalizer.words(words[:20])  # Loads the models.
-            figures = replay(normalizer, words)
-        else:
-            figures = long_run(words, arguments.hours, arguments.output)
-        print(path.name, *(f"    {name}: {figure}" for name, figure in figures.items()), sep="\n")
-
-
-if __name__ == "__main__":
-    main()
+    repeats = round(_HOURS * 3600 / length)
+    path = bench.write(
+        f"call A {repeat * length + start - first:.2f} {end - start:.2f} {text}"
+        for repeat, (text, start, end) in itertools.product(range(repeats), times)
+    )
+    run = measuring.run(sys.executable, "-m", "itn_jax", "normalize", "--readable", path, "-o", path)
+    figures = f"{repeats * len(words):,} | {run.cpu_seconds:.0f} | {run.megabytes:.0f}"
+    print(table(f"{_HOURS} hours of CTM", "words | CPU seconds | peak MB", [figures]))

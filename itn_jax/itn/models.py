@@ -1,6 +1,8 @@
 """From the name or folder of a model to its recognizer."""
 
 import functools
+from collections.abc import Callable
+from typing import Any
 
 from itn_jax.errors import InputError, needs_extra
 from itn_jax.itn.chooser.recognizer import ChooserRecognizer
@@ -38,38 +40,48 @@ def load_recognizer(model: str, rules: Rules) -> tuple[str, Recognizer]:
 
 
 def network_recognizer(stored: StoredModel, rules: Rules = lexicon_recognizer) -> Recognizer:
-    if stored.kind not in ("chooser", "tagger", "editor", "seq2seq", "transducer"):
+    if stored.kind not in _KINDS:
         raise InputError(f"{stored.path}: this is a {stored.kind} model, which does not normalize")
-    if stored.kind == "chooser":
-        return combine(rules(_language(stored)), chooser=stored)
-    if stored.kind == "tagger" and stored.config.get("in_default"):
-        return combine(rules(_language(stored)), tagger=stored)
-    if stored.kind == "tagger":
-        return TaggerRecognizer(stored, rules(_language(stored)))
+    return _KINDS[stored.kind](stored, rules(_language(stored)))
+
+
+def _tagger(stored: StoredModel, rules: LexiconRecognizer) -> Recognizer:
+    return (
+        combine(rules, tagger=stored) if stored.config.get("in_default") else TaggerRecognizer(stored, rules)
+    )
+
+
+def _writer(stored: StoredModel, rules: LexiconRecognizer) -> Recognizer:
+    """Tries the network on one letter, so that a damaged one fails now."""
+    with needs_extra("large", f"{stored.path}: a model of the kind {stored.kind}"):
+        from itn_jax.itn.blocks.recognizer import BlockRecognizer
+        from itn_jax.itn.editor.writer import EditorWriter, UnitEditorWriter
+        from itn_jax.itn.seq2seq.search import Seq2seqWriter
+        from itn_jax.itn.spans.recognizer import SpanRecognizer
+        from itn_jax.itn.transducer.writer import TransducerWriter
+    writers: dict[str, tuple[Any, Any]] = {
+        "editor": (UnitEditorWriter, SpanRecognizer)
+        if stored.config.get("units")
+        else (EditorWriter, BlockRecognizer),
+        "seq2seq": (Seq2seqWriter, BlockRecognizer),
+        "transducer": (TransducerWriter, SpanRecognizer),
+    }
+    writer_class, recognizer_class = writers[stored.kind]
     try:
-        with needs_extra("large", f"{stored.path}: a model of the kind {stored.kind}"):
-            return _writing_recognizer(stored, rules(_language(stored)))
+        writer = writer_class(stored)
+        writer.write("a")
     except InputError:
         raise
     except Exception as error:  # Flax has a kind for each way in which parameters can be wrong.
         raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
+    return recognizer_class(writer, rules)
 
 
-def _writing_recognizer(stored: StoredModel, rules: LexiconRecognizer) -> Recognizer:
-    """Tries the network on one letter, so that a damaged one fails now. The imports need JAX."""
-    from itn_jax.itn.blocks.recognizer import BlockRecognizer
-    from itn_jax.itn.editor.writer import EditorWriter, UnitEditorWriter
-    from itn_jax.itn.seq2seq.search import Seq2seqWriter
-    from itn_jax.itn.spans.recognizer import SpanRecognizer
-    from itn_jax.itn.transducer.writer import TransducerWriter
-
-    if stored.kind == "transducer" or stored.config.get("units"):
-        spans = TransducerWriter(stored) if stored.kind == "transducer" else UnitEditorWriter(stored)
-        spans.write("a")
-        return SpanRecognizer(spans, rules)
-    blocks = EditorWriter(stored) if stored.kind == "editor" else Seq2seqWriter(stored)
-    blocks.write("a")
-    return BlockRecognizer(blocks, rules)
+_KINDS: dict[str, Callable[[StoredModel, LexiconRecognizer], Recognizer]] = {
+    "chooser": lambda stored, rules: combine(rules, chooser=stored),
+    "tagger": _tagger,
+    **dict.fromkeys(("editor", "seq2seq", "transducer"), _writer),
+}
 
 
 def _language(stored: StoredModel) -> str:

@@ -12,7 +12,7 @@ from itn_jax.text.doc import Doc, Token, running_on
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser
 
-_LONGEST_START = 10  # Settled tokens of a sentence that are read again.
+_LONGEST_START = 6  # Settled tokens of a sentence that are read again.
 
 
 @dataclasses.dataclass(frozen=True)

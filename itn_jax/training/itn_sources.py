@@ -21,14 +21,13 @@ from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.models import network_recognizer
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger import calibration
-from itn_jax.itn.tagger.labels import letter_targets
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.proposals import ORDINARY
 from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.doc import Doc
-from itn_jax.text.tokeniser import FORM, clean, split_letters
+from itn_jax.text.tokeniser import FORM, clean
 from itn_jax.training.rows import Features, fits, pack_rows
 
 ItnModel = TaggerModel | EditorModel | Seq2seqModel | TransducerModel
@@ -37,15 +36,7 @@ _ORDINARY_FROM = 3  # Occurrences. A rarer word may be spelling noise.
 
 def example_features(example: Example, model: ItnModel) -> Features | None:
     """Returns a sentence's inputs and targets, unpadded, or None if it is empty."""
-    text, entities, morphs, _ = example
-    if isinstance(model, Seq2seqModel):
-        return model.features(text, entities)
-    if not text:
-        return None
-    if not isinstance(model, TaggerModel):
-        return model.features(text, entities, morphs)
-    targets = letter_targets(text, morphs, [entity.end for entity in entities], model.labels)
-    return model.encoder.features(split_letters(text)) | targets
+    return model.features(*example[:3]) if example.text else None
 
 
 def fitting_features(example: Example, model: ItnModel, *, split_long: bool) -> Iterator[Features]:
@@ -88,17 +79,15 @@ class ItnSource:
         return {name: np.stack([row[name] for row in rows]) for name in rows[0]}
 
     def with_vocabularies(self, config: Mapping[str, Any]) -> "ItnSource":
-        if isinstance(self.model, Seq2seqModel):
-            return self
         return dataclasses.replace(self, model=self.model.with_vocabularies(config))
 
     def files(self) -> Mapping[str, bytes]:
-        if not isinstance(self.model, TaggerModel):
-            return {} if isinstance(self.model, Seq2seqModel) else self.model.encoder.files()
+        if self.model.kind != TaggerModel.kind:
+            return self.model.files()
         inherited = model_folder.load(self.init_from).files if self.init_from else {}
         words = ordinary_words(self._examples(), inherited.get(ORDINARY, b"").decode().split())
         kept = {name: data for name, data in inherited.items() if name == calibration.FILE}
-        return {**self.model.encoder.files(), **kept, ORDINARY: "\n".join([*words, ""]).encode()}
+        return {**self.model.files(), **kept, ORDINARY: "\n".join([*words, ""]).encode()}
 
     @functools.cached_property
     def _rows(self) -> list[Features]:

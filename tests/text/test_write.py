@@ -58,7 +58,7 @@ def test_marks_and_case_move_the_entities_and_spare_the_figures():
     [
         ("twenty five million dollars", {"$25": 0, "million": 2}),
         ("ஒன்றரை லட்சம் ரூபாய்க்கு", {"₹1.5": 0, "லட்சத்துக்கு": 1}),  # For 1.5 lakh rupees.
-        ("call nine eight four one zero six six two seven three", {"call": 0, "(984)": 1, "106-6273": 4}),
+        ("call nine eight four one zero six six two seven three", {"call": 0, "98410": 1, "66273": 6}),
     ],
 )
 def test_a_written_word_starts_where_it_was_said(spoken, starts):

@@ -1,6 +1,5 @@
 """Sentences with generated entities in them: real ones, written ones with digits, and telephone talk."""
 
-import collections
 import random
 import re
 from collections.abc import Callable, Sequence
@@ -8,11 +7,10 @@ from typing import NamedTuple
 
 from itn_jax.data.augment.values import Spoken, say_slot
 from itn_jax.data.examples import Example
-from itn_jax.languages.tables import read_table
+from itn_jax.data.templates import Templates
+from itn_jax.languages.tables import FOLDER
 from itn_jax.text.entities import Entity
 
-_CHOICE = re.compile(r"\(([^()]*)\)")
-_KIND = re.compile(r"\{([a-z]+)\}")
 _SLOT = re.compile(r"\{([A-Z]+)(?:\+([^}]*))?\}|\[([^\]]*)\]")
 _GLOSSED = re.compile(r"(\S+) \[([^\]]*)\]")
 # ரூ, ரூபாய்: rupees.
@@ -60,13 +58,11 @@ def fill(pattern: str, rng: random.Random) -> Draft:
 
 
 class Calls:
-    """Draws talk from carriers.tsv. `asides` are real phrases that hold no entity, in either language."""
+    """Draws talk from carriers.txt. `asides` are real phrases that hold no entity, in either language."""
 
     def __init__(self, asides: Sequence[str] = ()) -> None:
         self._asides = asides
-        self._rows = collections.defaultdict(list)
-        for kind, pattern in read_table("ta/carriers.tsv", 2):
-            self._rows[kind].append(pattern)
+        self._templates = Templates([FOLDER / "ta/carriers.txt"])
 
     def beside(self, word: str, chatter: Callable[[random.Random], str], rng: random.Random) -> Draft:
         """Puts an ordinary word against an entity, where it could be taken for a misheard part of it."""
@@ -75,15 +71,13 @@ class Calls:
         return fill(f"{before} {pair} {after}".strip(), rng)
 
     def draw(self, rng: random.Random, kind: str = "call") -> Draft:
-        clauses = ["{opener}"] * (rng.random() < 0.4)
+        clauses = ["@opener"] * (rng.random() < 0.4)
         for _ in range(rng.choice((1, 1, 2))):
-            clauses.append("{negative}" if rng.random() < 0.2 else f"{{{kind}}}")
+            clauses.append("@negative" if rng.random() < 0.2 else f"@{kind}")
+        clauses = [self._templates.choose(c, rng) for c in clauses + ["@closer"] * (rng.random() < 0.3)]
         if self._asides and rng.random() < 0.5:
             clauses.insert(rng.randint(0, len(clauses)), rng.choice(self._asides))
-        pattern = " ".join(clauses + ["{closer}"] * (rng.random() < 0.3))
-        while _KIND.search(pattern):
-            pattern = _KIND.sub(lambda kind: rng.choice(self._rows[kind[1]]), pattern)
-        return fill(_CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), pattern), rng)
+        return fill(" ".join(clauses), rng)
 
 
 def swap_entity(example: Example, rng: random.Random) -> Draft:

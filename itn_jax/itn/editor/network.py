@@ -182,6 +182,9 @@ class EditorModel:
             **({"units": True} if self.units else {}),
         }
 
+    def files(self) -> dict[str, bytes]:
+        return dict(self.encoder.files())
+
     def named_axes(self) -> NamedAxes:
         return {
             **under("tagging/encoder", self.encoder.named_axes()),

@@ -51,6 +51,16 @@ class Seq2seqModel:
     def from_json(cls, config: Mapping[str, Any]) -> "Seq2seqModel":
         return cls(T5Config(**config["t5"]), config["input_length"], config["target_length"])
 
+    @classmethod
+    def from_stored(cls, stored: model_folder.StoredModel) -> "Seq2seqModel":
+        return cls.from_json(stored.config)
+
+    def with_vocabularies(self, config: Mapping[str, Any]) -> "Seq2seqModel":
+        return self  # It reads and writes bytes.
+
+    def files(self) -> dict[str, bytes]:
+        return {}
+
     @property
     def network(self) -> T5:
         return T5(self.config)
@@ -66,7 +76,7 @@ class Seq2seqModel:
         return {"t5": sizes, "input_length": self.input_length, "target_length": self.target_length}
 
     @staticmethod
-    def features(text: str, entities: Sequence[Entity]) -> dict[str, np.ndarray]:
+    def features(text: str, entities: Sequence[Entity], morphs: object = ()) -> dict[str, np.ndarray]:
         texts = {"inputs": text, "targets": annotate(text, entities)}
         return {name: np.array([*byte_ids(text), END], np.int32) for name, text in texts.items()}
 

@@ -2,20 +2,24 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 from flax import linen as nn
 
 from itn_jax.itn.spans.morphs import MARKS
 from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
-from itn_jax.itn.tagger.labels import IGNORED, TAGS, unit_labels
+from itn_jax.itn.tagger.labels import IGNORED, TAGS, letter_targets, unit_labels
 from itn_jax.networks import compact
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
+from itn_jax.text.entities import Entity
+from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.units import Morph
 
 Batch = Mapping[str, Any]
 
@@ -96,8 +100,17 @@ class TaggerModel:
             **({"in_default": True} if self.in_default else {}),
         }
 
+    def files(self) -> dict[str, bytes]:
+        return dict(self.encoder.files())
+
     def named_axes(self) -> NamedAxes:
         return {**under("encoder", self.encoder.named_axes()), **output_axes("units", self.labels)}
+
+    def features(
+        self, text: str, entities: Sequence[Entity], morphs: Sequence[Morph]
+    ) -> dict[str, np.ndarray]:
+        targets = letter_targets(text, morphs, [entity.end for entity in entities], self.labels)
+        return self.encoder.features(split_letters(text)) | targets
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:
         params = jax.jit(self.network.init)(rng, {name: array[:1] for name, array in batch.items()})["params"]

@@ -181,6 +181,9 @@ class TransducerModel:
             "symbols": list(self.symbols),
         }
 
+    def files(self) -> dict[str, bytes]:
+        return dict(self.encoder.files())
+
     def named_axes(self) -> NamedAxes:
         return {
             **under("encoder", self.encoder.named_axes()),

@@ -8,6 +8,7 @@ import jax
 
 from itn_jax.casing.network import Config
 from itn_jax.casing.predictor import KIND
+from itn_jax.networks.model_folder import StoredModel
 from itn_jax.training.casing.network import Network
 
 
@@ -17,6 +18,13 @@ class TruecaserModel:
 
     config: Config
     kind: ClassVar[str] = KIND
+
+    @classmethod
+    def from_stored(cls, stored: StoredModel) -> "TruecaserModel":
+        return cls(Config.from_json(stored.config))
+
+    def files(self) -> dict[str, bytes]:
+        return {}  # Its source has the counts.
 
     @property
     def network(self) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +13,12 @@ import tensorflow as tf
 from etils import epath
 from t5x import gin_utils
 
-from itn_jax.casing.network import Config
 from itn_jax.errors import InputError
-from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.seq2seq.model import Seq2seqModel
-from itn_jax.itn.tagger.network import TaggerModel
-from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.training import starting
-from itn_jax.training.casing.model import TruecaserModel
+from itn_jax.training.kinds import KINDS
 from itn_jax.training.protocols import Model
-from itn_jax.training.punctuation.model import PunctuatorModel
 
 _LONGEST_LINE = 2048  # Bytes. Attention over a batch of such lines takes gigabytes.
 
@@ -50,9 +45,9 @@ def describe(model_dir: str, summary_writer: Any, step: int, *, model: Model) ->
         write_description(model_dir, model)
 
 
-def write_description(model_dir: str, model: Model) -> None:
+def write_description(model_dir: str, model: Any) -> None:
     with tempfile.TemporaryDirectory() as drafts:
-        files = _files(model)
+        files = model.files()
         model_folder.describe(Path(drafts), model.kind, model.describe(), files)
         for name in [*files, model_folder.DESCRIPTION]:
             epath.Path(drafts, name).copy(epath.Path(model_dir, name), overwrite=True)
@@ -63,12 +58,6 @@ def to_keep(model_dir: str, most: int | None) -> int | None:
     run = _folder(model_dir)
     held = sum(map(checkpoints.is_checkpoint, run.iterdir())) if run.is_dir() else 0
     return None if most is None or held > most + 1 else most  # T5X saves one before it deletes one.
-
-
-def _files(model: Model) -> Mapping[str, bytes]:
-    if isinstance(model, PunctuatorModel):
-        return model.files()
-    return model.encoder.files() if isinstance(model, TaggerModel | EditorModel | TransducerModel) else {}
 
 
 def checkpoint(path: str) -> str:
@@ -82,17 +71,8 @@ def trained_model(path: str) -> Model:
     run = _run(path)
     description = model_folder.read_description(run)
     kind, config = description["kind"], description["config"]
-    if kind == TruecaserModel.kind:
-        return TruecaserModel(Config.from_json(config))
-    if kind == Seq2seqModel.kind:
-        return Seq2seqModel.from_json(config)
     files = {name: (run / name).read_bytes() for name in description["files"]}
-    stored = model_folder.StoredModel(run, kind, config, files, params=None)
-    if kind == PunctuatorModel.kind:
-        return PunctuatorModel.from_stored(stored)
-    models: dict[str, Any] = {model.kind: model for model in (EditorModel, TaggerModel, TransducerModel)}
-    trained: Model = models[kind].from_stored(stored)
-    return trained
+    return KINDS[kind].from_stored(model_folder.StoredModel(run, kind, config, files, params=None))
 
 
 def lengths(path: str, task: str | None = None, split: str = "test") -> dict[str, int] | None:

@@ -1,0 +1,69 @@
+"""The speed of a seq2seq model, and the time and memory of one whole round of `itn-jax bootstrap`."""
+
+import random
+import statistics
+import sys
+import time
+
+from benchmark_speed import Bench
+from measuring import run
+from tables import row, table
+
+from itn_jax.data import corpora
+from itn_jax.evaluation.labelled import read_labelled
+from itn_jax.itn.blocks.recognizer import BlockRecognizer
+from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.networks import model_folder
+from itn_jax.text.doc import Doc
+
+_SENTENCES = 100
+_TRANSCRIPTS = 20_000, 200_000, 2_000_000
+
+
+def seq2seq(bench: Bench) -> None:
+    """Times one sentence at a time: with copied bytes read in chunks, and one by one."""
+    from itn_jax.itn.seq2seq.search import Seq2seqWriter  # It imports JAX, which the other parts do without.
+
+    if bench.model is None:
+        raise SystemExit("name a seq2seq model with --model")
+    docs = [Doc(one.text) for one in read_labelled(bench.data_dir / "ta/labelled/dev.jsonl")[:_SENTENCES]]
+    print(table("Seq2seq", "bytes read at once | median seconds | mean seconds"))
+    for chunk in 32, 1:
+        writer = Seq2seqWriter(model_folder.load(bench.model), chunk)
+        recognizer, seconds = BlockRecognizer(writer, lexicon_recognizer("ta")), []
+        recognizer.recognize(docs[:3])  # This compiles.
+        for doc in docs:
+            started = time.perf_counter()
+            recognizer.recognize([doc])
+            seconds.append(time.perf_counter() - started)
+        print(row(chunk, f"{statistics.median(seconds):.3f}", f"{statistics.mean(seconds):.3f}"), flush=True)
+
+
+def transcripts(real: list[str], count: int) -> list[str]:
+    """Returns distinct lines. Up to a third are real, and the rest have a generated entity put in.
+
+    One in ten of those has a letter left out, so that the vocabulary keeps growing as that of real text does.
+    """
+    from itn_jax.data.bootstrap.generated import phrases
+
+    rng = random.Random(0)
+    lines = dict.fromkeys(rng.sample(real, min(len(real), count // 3)))
+    entities = phrases(rng)
+    while len(lines) < count:
+        words = rng.choice(real).split()
+        words.insert(rng.randint(0, len(words)), next(entities)[0])
+        line = " ".join(words)
+        slip = rng.randrange(len(line)) if rng.random() < 0.1 else len(line)
+        lines[line[:slip] + line[slip + 1 :]] = None
+    return list(lines)
+
+
+def bootstrap(bench: Bench) -> None:
+    paths = corpora.corpus_files(bench.data_dir, "ta/pool")
+    real = [sentence for path in paths for sentence in corpora.read_sentences(path)]
+    print(table("Bootstrapping", "transcripts | CPU seconds | wall seconds | peak MB"))
+    for count in _TRANSCRIPTS:
+        command = sys.executable, "-m", "itn_jax", "bootstrap", bench.write(transcripts(real, count))
+        options = "--start", "cold", "--rounds", "1", "--data-dir", bench.data_dir
+        _, wall, cpu, megabytes = run(*command, *options, "-o", bench.folder / f"run{count}")
+        print(row(f"{count:,}", f"{cpu:.0f}", f"{wall:.0f}", f"{megabytes:,.0f}"), flush=True)
