@@ -13,7 +13,7 @@ from itn_jax.files import guarding_inputs, note_input
 from itn_jax.formats.chunks import FileOptions
 from itn_jax.formats.outputs import convert_to_file
 from itn_jax.formats.word_lists import convert_words
-from itn_jax.itn.recognizer import Lexicons
+from itn_jax.itn.finder import Lexicons
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
 from itn_jax.live import Live
@@ -160,7 +160,9 @@ class Normalizer:
             choices = " or ".join(f'"{code}"' for code in language.codes())
             raise InputError(f"a stream cannot wait to see the script of its line; give lang={choices}")
         if not self._can_stream:
-            raise InputError("a stream writes only the first four classes; use live() for all else")
+            raise InputError(
+                "a stream takes no `classes`, `redact`, `drop_fillers`, marks or case; use live()"
+            )
         return Stream(self.pipeline, self._lexicons(self._lang))
 
     @property

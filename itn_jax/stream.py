@@ -1,7 +1,7 @@
 """Normalizing word by word, where nothing is revised and only entities are written."""
 
 from itn_jax.itn.chooser.features import AFTER
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.live import Live, Tail
 from itn_jax.stages import Pipeline
 from itn_jax.text.units import CATEGORIES, Morph
@@ -14,7 +14,7 @@ class Stream:
     until an ordinary word has ended it, and four more have come after that.
     """
 
-    def __init__(self, pipeline: Pipeline, rules: LexiconRecognizer) -> None:
+    def __init__(self, pipeline: Pipeline, rules: LexiconFinder) -> None:
         self._live = _Quick(pipeline, rules)
 
     def feed(self, words: str) -> str:
@@ -29,7 +29,7 @@ class Stream:
 class _Quick(Live):
     """No rule looks further ahead than the chooser does, except along an unbroken run of known words."""
 
-    def __init__(self, pipeline: Pipeline, rules: LexiconRecognizer) -> None:
+    def __init__(self, pipeline: Pipeline, rules: LexiconFinder) -> None:
         super().__init__(pipeline)
         self._rules = rules
 

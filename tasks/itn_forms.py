@@ -16,16 +16,16 @@ from itn_jax.data.examples import Example, to_json
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.evaluation.report import build_report
 from itn_jax.itn.blocks.annotation import Block
-from itn_jax.itn.blocks.recognizer import read_blocks
+from itn_jax.itn.blocks.finder import read_blocks
 from itn_jax.itn.editor.edits import COLUMNS, MOST_MASKS, edit_targets, mask_symbols, read_edits
 from itn_jax.itn.editor.unit_edits import UNIT_SYMBOLS, read_unit_edits
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.seq2seq.markup import aligned_blocks, annotate
+from itn_jax.itn.spans.finder import Output, read_output
 from itn_jax.itn.spans.morphs import MARKS
-from itn_jax.itn.spans.recognizer import Output, read_output
+from itn_jax.itn.tagger.finder import read_scores
 from itn_jax.itn.tagger.labels import TAGS, letter_targets, unit_labels
-from itn_jax.itn.tagger.recognizer import read_scores
-from itn_jax.itn.tagger.scoring import Scores
+from itn_jax.itn.tagger.scoring import LetterScores
 from itn_jax.itn.transducer.actions import SYMBOLS, read_actions
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, FIRST
 from itn_jax.stages.figures import result_of
@@ -35,7 +35,7 @@ from itn_jax.text.tokeniser import split_letters
 from . import itn_records
 from .pipeline import BYTES, Features, Form, Record, as_bytes
 
-# A tagger predicts these columns for each letter, row after row: the fields of `Scores`.
+# A tagger predicts these columns for each letter, row after row: the fields of `LetterScores`.
 SCORE_COLUMNS = (len(TAGS), 1, 1, len(MARKS))
 _EDITOR_IDS = "values", "written"
 _LABELS, _SYMBOLS = unit_labels(), mask_symbols()
@@ -104,8 +104,8 @@ def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target:
     letters = split_letters(text)
     rows = np.reshape(output, (-1, sum(SCORE_COLUMNS)))[: len(letters)].astype(np.float32)
     tags, units, probabilities, marks = np.split(rows, np.cumsum(SCORE_COLUMNS)[:-1], axis=1)
-    scores = Scores(tags, units[:, 0].astype(int), probabilities[:, 0], marks)
-    return _rendered(text, read_scores(text, letters, scores, _LABELS, lexicon_recognizer(DEFAULT_LANGUAGE)))
+    scores = LetterScores(tags, units[:, 0].astype(int), probabilities[:, 0], marks)
+    return _rendered(text, read_scores(text, letters, scores, _LABELS, lexicon_finder(DEFAULT_LANGUAGE)))
 
 
 def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
@@ -131,11 +131,11 @@ def _read_actions(output: Sequence[float], example: Mapping[str, Any], is_target
 
 
 def _read_spans(text: str, output: Output) -> Record:
-    return _rendered(text, read_output(text, output, lexicon_recognizer(DEFAULT_LANGUAGE)))
+    return _rendered(text, read_output(text, output, lexicon_finder(DEFAULT_LANGUAGE)))
 
 
 def _read_blocks(text: str, blocks: Sequence[Block]) -> Record:
-    return _rendered(text, read_blocks(text, blocks, lexicon_recognizer(DEFAULT_LANGUAGE)))
+    return _rendered(text, read_blocks(text, blocks, lexicon_finder(DEFAULT_LANGUAGE)))
 
 
 def _rendered(text: str, spans: Sequence[Span]) -> Record:

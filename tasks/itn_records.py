@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from itn_jax.data.examples import Example, from_json, label, to_json
 from itn_jax.evaluation.labelled import Label, Sentence, labels_of
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.text.entities import Entity, Kind
 
 
@@ -23,7 +23,7 @@ def of_text(text: str) -> str:
 
 
 def of_sentence(sentence: Sentence) -> str:
-    guess = label(sentence.text, lexicon_recognizer("ta", ()))
+    guess = label(sentence.text, lexicon_finder("ta", ()))
     entities, morphs = [], []
     for gold in (gold for gold in sentence.labels if not gold.optional):
         spoken = sentence.text[gold.start : gold.end]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import itn_jax
 from itn_jax.files import MAX_LINE_LENGTH
-from itn_jax.itn.recognizer import lexicon_recognizer, sure_spans
+from itn_jax.itn.finder import lexicon_finder, sure_spans
 from itn_jax.languages import language
 
 PAYMENT = "நாளைக்கு ஐநூறு ரூபாய் கட்டுறேன்"  # I will pay ₹500 tomorrow.
@@ -299,5 +299,5 @@ def test_the_version_is_the_installed_one():
 
 def test_entities_that_share_a_word_stay_spoken_together():
     text = "ஏழெட்டு பேர் பத்து"  # Seven or eight people, ten.
-    seven, eight, ten = lexicon_recognizer("ta").read(text)
+    seven, eight, ten = lexicon_finder("ta").read(text)
     assert sure_spans(text, [seven._replace(confidence=0.5), eight, ten], 0.9) == [ten]

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PIPES = re.findall(
-    r'^\$ echo "(.*)" \| (?:\S*/)?itn-jax (.*)\n(.*)$', (ROOT / "README.md").read_text("utf-8"), re.M
-)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PIPE = re.compile(r'^ *\$ echo "(.*)" \| (?:\S*/)?itn-jax (.*)\n *(.*)$', re.M)
+PIPES = [found for page in PAGES for found in PIPE.findall(page.read_text("utf-8"))]
 
 
 def test_the_readme_has_examples():

@@ -11,8 +11,8 @@ from tables import row, table
 
 from itn_jax.data import corpora
 from itn_jax.evaluation.labelled import read_labelled
-from itn_jax.itn.blocks.recognizer import BlockRecognizer
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.blocks.finder import BlockFinder
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.networks import model_folder
 from itn_jax.text.doc import Doc
 
@@ -30,11 +30,11 @@ def seq2seq(bench: Bench) -> None:
     print(table("Seq2seq", "bytes read at once | median seconds | mean seconds"))
     for chunk in 32, 1:
         writer = Seq2seqWriter(model_folder.load(bench.model), chunk)
-        recognizer, seconds = BlockRecognizer(writer, lexicon_recognizer("ta")), []
-        recognizer.recognize(docs[:3])  # This compiles.
+        finder, seconds = BlockFinder(writer, lexicon_finder("ta")), []
+        finder.recognize(docs[:3])  # This compiles.
         for doc in docs:
             started = time.perf_counter()
-            recognizer.recognize([doc])
+            finder.recognize([doc])
             seconds.append(time.perf_counter() - started)
         print(row(chunk, f"{statistics.median(seconds):.3f}", f"{statistics.mean(seconds):.3f}"), flush=True)
 
@@ -53,8 +53,8 @@ def transcripts(real: list[str], count: int) -> list[str]:
         words = rng.choice(real).split()
         words.insert(rng.randint(0, len(words)), next(entities)[0])
         line = " ".join(words)
-        slip = rng.randrange(len(line)) if rng.random() < 0.1 else len(line)
-        lines[line[:slip] + line[slip + 1 :]] = None
+        misspelling = rng.randrange(len(line)) if rng.random() < 0.1 else len(line)
+        lines[line[:misspelling] + line[misspelling + 1 :]] = None
     return list(lines)
 
 

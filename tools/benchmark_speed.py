@@ -31,7 +31,7 @@ from itn_jax.training.casing.texts import read_text
 
 WORDS_AN_HOUR = 9000
 _COMMAND = sys.executable, "-m", "itn_jax"
-_SPEED = "sentences/s | at 10× | words/s at 10× | ms for one | start, s | peak MB | at 10× | package MB"
+_SPEED = "sentences/s | 40,000 lines | words/s | ms for one | start, s | peak MB | 40,000 lines | package MB"
 _SPEED_FORMATS = ",.0f", ",.0f", ",.0f", ".2f", ".2f", ".0f", ".0f", ".1f"
 
 

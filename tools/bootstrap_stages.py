@@ -13,33 +13,33 @@ import typer
 from itn_jax.data.bootstrap.generated import warm_entries
 from itn_jax.evaluation.entities import Score, compare, score
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
 
 
-def stages(runs: list[Path]) -> Iterator[tuple[str, LexiconRecognizer]]:
+def stages(runs: list[Path]) -> Iterator[tuple[str, LexiconFinder]]:
     seed = language.load("ta").seed_entries()
-    yield "exact matching, cold seed", LexiconRecognizer.of("ta", seed, inflect=False)
-    yield "cold seed with the sound rules", LexiconRecognizer.of("ta", seed)
-    yield "exact matching, warm seed", LexiconRecognizer.of("ta", [*warm_entries(), *seed], inflect=False)
+    yield "exact matching, cold seed", LexiconFinder.of("ta", seed, inflect=False)
+    yield "cold seed with the sound rules", LexiconFinder.of("ta", seed)
+    yield "exact matching, warm seed", LexiconFinder.of("ta", [*warm_entries(), *seed], inflect=False)
     for run in runs:
         yield (
             f"bootstrapped: {run.name}",
-            LexiconRecognizer.of("ta", [*seed, *read_entries(run / "lexicon.tsv")]),
+            LexiconFinder.of("ta", [*seed, *read_entries(run / "lexicon.tsv")]),
         )
-    yield "full lexicon", LexiconRecognizer.of("ta", language.load("ta").entries())
+    yield "full lexicon", LexiconFinder.of("ta", language.load("ta").entries())
 
 
-def measure(recognizer: LexiconRecognizer, sentences: list[Sentence]) -> Score:
-    found = [recognizer.read(sentence.text) for sentence in sentences]
+def measure(finder: LexiconFinder, sentences: list[Sentence]) -> Score:
+    found = [finder.read(sentence.text) for sentence in sentences]
     labels = ([Label.of(match) for match in matches] for matches in found)
     return score(list(map(compare, sentences, labels)))
 
 
 def main(labelled: Path, runs: list[Path]) -> None:
     sentences = read_labelled(labelled)
-    scores = [(name, measure(recognizer, sentences)) for name, recognizer in stages(runs)]
+    scores = [(name, measure(finder, sentences)) for name, finder in stages(runs)]
     exact, rules, full = (scores[index][1].recall for index in (0, 1, -1))
     print("| stage | P | R | F1 | gap closed, from exact matching | from the sound rules |")
     print("|---|---|---|---|---|---|")

@@ -1,8 +1,8 @@
 """Fits the confidences of an exported tagger on labelled dev files, and stores them in its folder.
 
-    python tools/calibrate_tagger.py MODEL dev.jsonl --slipped slipped.jsonl --check calls.jsonl
+    python tools/calibrate_tagger.py MODEL dev.jsonl --misspelt misspelt.jsonl --check calls.jsonl
 
-Real sets hold too few misheard entities to learn from, so copies with a slip in each (slips.py) are added.
+Real sets hold too few misheard entities to learn from, so misspelt copies (misspell.py) are added.
 For the files after --check it prints how often proposed words of each confidence are right.
 """
 
@@ -19,10 +19,10 @@ from scipy import optimize, special
 
 from itn_jax.evaluation.entities import compare
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger import calibration
+from itn_jax.itn.tagger.finder import TaggerFinder
 from itn_jax.itn.tagger.proposals import Proposer
-from itn_jax.itn.tagger.recognizer import TaggerRecognizer
 from itn_jax.itn.tagger.words import group_words, overlay
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
@@ -43,7 +43,7 @@ class JudgedWord(NamedTuple):
 
 def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[Judged]:
     """Judges each entity of the tagger by itself."""
-    found = TaggerRecognizer(stored, lexicon_recognizer("ta")).recognize([Doc(s.text) for s in sentences])
+    found = TaggerFinder(stored, lexicon_finder("ta")).recognize([Doc(s.text) for s in sentences])
     for sentence, matches in zip(sentences, found, strict=True):
         logits = {Label.of(match): calibration.logit(match.confidence or 0.0) for match in matches}
         outcome = compare(sentence, logits)
@@ -54,7 +54,7 @@ def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterat
 
 def judge_words(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[JudgedWord]:
     """Judges each proposed word by the entity that it ends up in, if it does in one that is scored."""
-    rules = lexicon_recognizer("ta")
+    rules = lexicon_finder("ta")
     proposed = Proposer(stored, rules).proposals([Doc(sentence.text) for sentence in sentences])
     for sentence, proposals in zip(sentences, proposed, strict=True):
         words = overlay([word for word, _ in proposals], group_words(rules.scan(sentence.text)))
@@ -79,11 +79,11 @@ def fit(judged: list[Judged]) -> list[float]:
     return weights
 
 
-def calibrate(folder: Path, sentences: list[Sentence], slipped: list[Sentence]) -> None:
+def calibrate(folder: Path, sentences: list[Sentence], misspelt: list[Sentence]) -> None:
     stored = model_folder.load(folder)
     files = {name: data for name, data in stored.files.items() if name != calibration.FILE}
     raw = dataclasses.replace(stored, files=files)
-    curves = {"alone": fit(list(judge_entities(raw, sentences + slipped)))}
+    curves = {"alone": fit(list(judge_entities(raw, sentences + misspelt)))}
     files[calibration.FILE] = json.dumps(curves).encode() + b"\n"
     files[model_folder.WEIGHTS] = (folder / model_folder.WEIGHTS).read_bytes()
     model_folder.describe(folder, stored.kind, stored.config, files)
@@ -113,10 +113,10 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("labelled", type=Path, nargs="*")
     parser.add_argument("--check", type=Path, nargs="+", default=[])
-    parser.add_argument("--slipped", type=Path, nargs="+", default=[])
+    parser.add_argument("--misspelt", type=Path, nargs="+", default=[])
     arguments = parser.parse_args()
     if arguments.labelled:
-        calibrate(arguments.model, _read(arguments.labelled), _read(arguments.slipped))
+        calibrate(arguments.model, _read(arguments.labelled), _read(arguments.misspelt))
     if arguments.check:
         check(arguments.model, _read(arguments.check))
 

@@ -18,15 +18,15 @@ import typer
 from itn_jax.data import corpora
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.bootstrap.decisions import Decision
-from itn_jax.data.bootstrap.run import Run
+from itn_jax.data.bootstrap.run import BootstrapRun
 from itn_jax.data.examples import write_examples
 from itn_jax.data.overlap import HeldOut
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, read_labelled
-from itn_jax.itn.chooser.recognizer import ChooserRecognizer
-from itn_jax.itn.chooser.scoring import Scorer
+from itn_jax.itn.chooser.finder import ChooserFinder
+from itn_jax.itn.chooser.scoring import ParseScorer
+from itn_jax.itn.finder import Finder, LexiconFinder
 from itn_jax.itn.models import combine
-from itn_jax.itn.recognizer import LexiconRecognizer, Recognizer
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.ta import morphology
@@ -87,29 +87,29 @@ def _train(recipe: str, examples: Path, run: Path, *bindings: str) -> model_fold
 def forgetful_tagger(work: Path, data_dir: Path) -> model_folder.StoredModel:
     examples = work / "examples.jsonl"
     if not examples.exists():
-        teacher = LexiconRecognizer.of("ta", without(lambda entry: in_fifth(entry) or in_dialect(entry)))
+        teacher = LexiconFinder.of("ta", without(lambda entry: in_fifth(entry) or in_dialect(entry)))
         write_examples(examples, augment([], data_dir, count=SENTENCES, teacher=teacher, report=print))
     return _train("tagger/compact.gin", examples, work / "tagger", f"STEPS={STEPS}")
 
 
-def _no_tagger(rules: LexiconRecognizer) -> Recognizer:
-    return ChooserRecognizer(Scorer(model_folder.load(str(TAMIL.chooser))), rules)
+def _no_tagger(rules: LexiconFinder) -> Finder:
+    return ChooserFinder(ParseScorer(model_folder.load(str(TAMIL.chooser))), rules)
 
 
-def fifth(work: Path, data_dir: Path) -> dict[str, Recognizer]:
-    rules = LexiconRecognizer.of("ta", without(in_fifth))
+def fifth(work: Path, data_dir: Path) -> dict[str, Finder]:
+    rules = LexiconFinder.of("ta", without(in_fifth))
     return {
         "a fifth hidden, no tagger": _no_tagger(rules),
         "a fifth hidden, with its tagger": combine(rules, tagger=forgetful_tagger(work, data_dir)),
-        "nothing hidden, no tagger": _no_tagger(LexiconRecognizer.of("ta", TAMIL.entries())),
+        "nothing hidden, no tagger": _no_tagger(LexiconFinder.of("ta", TAMIL.entries())),
     }
 
 
-def _decided_by(run: Run, judge: str) -> list[Entry]:
+def _decided_by(run: BootstrapRun, judge: str) -> list[Entry]:
     return [decision.entry for decision in run.decisions.accepted() if decision.by == judge]
 
 
-def _answer(run: Run) -> None:
+def _answer(run: BootstrapRun) -> None:
     """Has the whole lexicon stand in for a person, who looks at the first words that were not accepted."""
     if _decided_by(run, "oracle"):
         return
@@ -120,20 +120,20 @@ def _answer(run: Run) -> None:
     )
 
 
-def dialect(work: Path, data_dir: Path) -> dict[str, Recognizer]:
+def dialect(work: Path, data_dir: Path) -> dict[str, Finder]:
     """Adapts to the unlabelled transcripts that `talk_dev` was drawn from, less that set."""
     left, tagger = without(in_dialect), forgetful_tagger(work, data_dir)
     (calls,) = (p for p in corpora.corpus_files(data_dir, "ta/pool_unlicensed") if "dialects" in p.name)
     held_out = HeldOut.from_corpus(data_dir)
-    run = Run(work / "mine", known=left)
+    run = BootstrapRun(work / "mine", known=left)
     run.search(text for text in corpora.read_sentences(calls) if text not in held_out)
-    before = LexiconRecognizer.of("ta", left)
+    before = LexiconFinder.of("ta", left)
     for _ in range(ROUNDS):
         run.classify()
-    classified = LexiconRecognizer.of("ta", [*left, *_decided_by(run, "classifier")])
+    classified = LexiconFinder.of("ta", [*left, *_decided_by(run, "classifier")])
     _answer(run)
     run.write_lexicon()
-    after = run.recognizer()
+    after = run.finder()
     examples = work / "mine.jsonl"
     if not examples.exists():
         made = augment([calls], data_dir, count=None, bootstrapped=run.folder, teacher=after, report=print)
@@ -147,17 +147,17 @@ def dialect(work: Path, data_dir: Path) -> dict[str, Recognizer]:
         f"and {len(_decided_by(run, 'oracle'))} from {ANSWERS} answers": combine(after, tagger=tagger),
         "and fine-tuned": combine(after, tagger=tuned),
         "the fine-tuned tagger, without the grown lexicon": combine(before, tagger=tuned),
-        "nothing forgotten": combine(LexiconRecognizer.of("ta", TAMIL.entries())),
+        "nothing forgotten": combine(LexiconFinder.of("ta", TAMIL.entries())),
     }
 
 
-def print_table(models: Mapping[str, Recognizer], data_dir: Path) -> None:
+def print_table(models: Mapping[str, Finder], data_dir: Path) -> None:
     sets = [read_labelled(data_dir / f"ta/labelled/{name}.jsonl") for name in SETS]
     print(f"| | {' | '.join(SETS)} |\n|{'---|' * (len(SETS) + 1)}")
-    for name, recognizer in models.items():
+    for name, finder in models.items():
         cells = []
         for sentences in sets:
-            found = recognizer.recognize([Doc(sentence.text) for sentence in sentences])
+            found = finder.recognize([Doc(sentence.text) for sentence in sentences])
             labels = (list(map(Label.of, matches)) for matches in found)
             cells.append(f"{score(list(map(compare, sentences, labels))).f1:.1f}")
         print(f"| {name} | {' | '.join(cells)} |")

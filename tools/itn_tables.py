@@ -31,14 +31,13 @@ class System(NamedTuple):
     recipe: str
     at_paper_size: str | None
     column: int  # Of the paper's figures.
-    steps_a_minute: int  # On one core. A budget becomes steps by this, so it gives the same models anywhere.
 
 
 SYSTEMS = {
-    "tagger": System("tagger/compact.gin", "tagger/xlmr.gin", 0, 750),
-    "editor": System("editor/units.gin", "editor/xlmr.gin", 1, 500),
-    "seq2seq": System("seq2seq/units.gin", "seq2seq/byt5.gin", 2, 500),
-    "seq2seq-values": System("seq2seq/values.gin", None, 2, 500),
+    "tagger": System("tagger/compact.gin", "tagger/xlmr.gin", 0),
+    "editor": System("editor/units.gin", "editor/xlmr.gin", 1),
+    "seq2seq": System("seq2seq/units.gin", "seq2seq/byt5.gin", 2),
+    "seq2seq-values": System("seq2seq/values.gin", None, 2),
 }
 AUGMENTED, BUILT_IN = "human/augmented", "built_in"
 SENTENCES = {AUGMENTED: 120_000, BUILT_IN: 200_000}
@@ -75,8 +74,6 @@ class Study:
     folder: Path
     data_dir: Path
     paper_sizes: bool
-    cell_minutes: float | None
-    main_minutes: tuple[float, float, float] | None
 
     @property
     def systems(self) -> list[str]:
@@ -107,28 +104,18 @@ class Study:
 
     def run(self, system: str, data: str) -> Path:
         """Returns a finished run. On the built-in lexicon's data a recipe takes its own number of steps."""
-        budget = self._budget(system, data)
-        name = "_".join(map(str, filter(None, (system, *data.split("/"), budget))))
+        name = "_".join((system, *data.split("/")))
         run = self.folder / ("large" if self.paper_sizes else "runs") / name
         if not (run / "finished").exists():
             recipe: list[object] = [
                 SYSTEMS[system].at_paper_size if self.paper_sizes else SYSTEMS[system].recipe
             ]
-            if budget:
-                recipe += "--set", f"STEPS={budget}"
-            elif data != BUILT_IN and not self.paper_sizes:
+            if data != BUILT_IN and not self.paper_sizes:
                 cycle = LONG_CYCLE if data == AUGMENTED else SHORT_CYCLE
                 recipe += "until_level.gin", "--set", f"CHECKPOINT_EVERY={cycle}"
             self.command("train", *recipe, *(f"--file={path}" for path in self.data(data)), "-o", run)
             (run / "finished").touch()
         return run
-
-    def _budget(self, system: str, data: str) -> int | None:
-        """Returns the steps that the options give a cell, if they give any."""
-        own, minutes = SYSTEMS[system], self.cell_minutes
-        if data == AUGMENTED and self.main_minutes:
-            minutes = self.main_minutes[own.column]
-        return None if minutes is None or self.paper_sizes else max(round(minutes * own.steps_a_minute), 1)
 
     def training(self, system: str, data: str) -> tuple[int, float]:
         """Returns the steps that a run took, and their minutes."""
@@ -223,19 +210,12 @@ def main(
     folder: Annotated[Path, typer.Option("-o", "--out", help="Where the data, the runs and the results go.")],
     data_dir: Annotated[Path, typer.Option(envvar="ITN_JAX_DATA", exists=True)],
     paper_sizes: Annotated[bool, typer.Option(help="Train XLM-R and byT5 by the paper's Table 7.")] = False,
-    cell_minutes: Annotated[
-        float | None, typer.Option(min=0, help="For each network. By default it trains until it levels off.")
-    ] = None,
-    main_minutes: Annotated[
-        tuple[float, float, float] | None,
-        typer.Option(help="For Table 3's tagger, editor and seq2seq model."),
-    ] = None,
     only: Annotated[
         list[str] | None, typer.Option(metavar="MODEL:DATA", help="Train and score this cell, and no more.")
     ] = None,
 ) -> None:
     """Rebuild the tables of the Tamil paper."""
-    study = Study(folder.resolve(), data_dir, paper_sizes, cell_minutes, main_minutes)
+    study = Study(folder.resolve(), data_dir, paper_sizes)
     folder.mkdir(parents=True, exist_ok=True)
     for system, _, data in (cell.partition(":") for cell in only or ()):
         if system not in study.systems or data not in (*PAPER_DATA, BUILT_IN):

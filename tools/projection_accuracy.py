@@ -17,7 +17,7 @@ import typer
 
 from itn_jax.data.corpora import read_parallel
 from itn_jax.data.projection import Alignment, Expression, Projector, label_alignments
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.networks.xlmr import hub
 from itn_jax.text.tokeniser import FORM
 
@@ -67,11 +67,11 @@ def judge(
 
 def main(massive: Path, pairs: int = 500, model: str = hub.BASE) -> None:
     rows = {row[0]: (unmark(row[2]), unmark(row[3])) for row in read_parallel(massive)}
-    recognizer = lexicon_recognizer("en", ())
+    finder = lexicon_finder("en", ())
     temporal = [
         (english, tamil)
         for english, tamil in rows.values()
-        if any(match.kind == "TEMPORAL" for match in recognizer.read(english.text))
+        if any(match.kind == "TEMPORAL" for match in finder.read(english.text))
     ]
     sample = {e.text: (e, t) for e, t in random.Random(0).sample(temporal, min(pairs, len(temporal)))}
     projector, started = Projector(model), time.process_time()

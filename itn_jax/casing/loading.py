@@ -10,7 +10,7 @@ from itn_jax.networks import model_folder
 
 def predictor_of(model: model_folder.StoredModel) -> Predicts:
     if model.kind == predictor.KIND:
-        return predictor.Predictor(model)
+        return predictor.CasePredictor(model)
     if model.kind == character_predictor.KIND:
         return character_predictor.CharacterPredictor(model)
     raise InputError(f"{model.path}: this model is of the kind {model.kind!r}, and does not restore case")

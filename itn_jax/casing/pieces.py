@@ -70,7 +70,7 @@ _ADDRESS_KEY = "0address0"
 _STARRED_KEY = "damn"  # Its own letters would look like a code, and draw capitals to its neighbours.
 
 
-class Shape(enum.IntEnum):
+class CaseShape(enum.IntEnum):
     """The case classes of Lita et al. (2003): paris, Paris, NASA and iPhone."""
 
     LOWER = 0
@@ -94,13 +94,13 @@ def title(word: str) -> str:
     return word[:1].translate(_TO_UPPER) + word[1:]
 
 
-def shape(form: str) -> Shape:
+def shape(form: str) -> CaseShape:
     word = lower(form)
     if form == word:
-        return Shape.LOWER
+        return CaseShape.LOWER
     if form == title(word):
-        return Shape.TITLE
-    return Shape.UPPER if form == upper(word) else Shape.MIXED
+        return CaseShape.TITLE
+    return CaseShape.UPPER if form == upper(word) else CaseShape.MIXED
 
 
 def cut(text: str) -> list[str]:

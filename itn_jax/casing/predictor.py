@@ -8,7 +8,7 @@ import numpy as np
 from itn_jax.casing import counts, pieces, spelling
 from itn_jax.casing.features import Vocabulary
 from itn_jax.casing.network import Config, TrainedNetwork
-from itn_jax.casing.pieces import Shape
+from itn_jax.casing.pieces import CaseShape
 from itn_jax.networks import blas
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.cache import Cache
@@ -17,7 +17,7 @@ KIND = "truecaser"
 _MOST_KNOWN = 100_000  # Words whose vectors are remembered: 40 MB with the shipped model.
 
 
-class Predictor:
+class CasePredictor:
     """Threads can share one."""
 
     def __init__(self, model: StoredModel) -> None:
@@ -49,7 +49,7 @@ class Predictor:
         forms = list(words)
         places = np.flatnonzero(other)
         shapes = spelling.settled_shapes(codes[places, 0])
-        for shape, recase in (Shape.TITLE, pieces.title), (Shape.UPPER, pieces.upper):
+        for shape, recase in (CaseShape.TITLE, pieces.title), (CaseShape.UPPER, pieces.upper):
             for place in places[shapes == shape].tolist():
                 forms[place] = recase(words[place])
         if len(places := places[shapes == 0]):

@@ -8,7 +8,7 @@ import numpy as np
 
 from itn_jax.casing import counts, pieces
 from itn_jax.casing.features import MAX_WORD_LENGTH, character_ids, code_points
-from itn_jax.casing.pieces import Shape
+from itn_jax.casing.pieces import CaseShape
 
 
 @functools.cache
@@ -19,7 +19,7 @@ def _settled_by_code() -> np.ndarray:
         rival = np.maximum(*rivals)
         return level >= np.where(rival > 0, rival + 5, 2)  # Seen twice, or 32 times as often as a rival.
 
-    return Shape.TITLE * wins(title, upper, mixed) + Shape.UPPER * wins(upper, title, mixed)
+    return CaseShape.TITLE * wins(title, upper, mixed) + CaseShape.UPPER * wins(upper, title, mixed)
 
 
 def settled_shapes(codes: np.ndarray) -> np.ndarray:
@@ -49,7 +49,7 @@ class Letters(NamedTuple):
     @classmethod
     def of(cls, words: Sequence[str], codes: np.ndarray, mixed: Mapping[str, str]) -> "Letters":
         # A fold's table shares `mixed` with the whole corpus's: only its codes tell what it has seen.
-        seen_mixed = counts.levels(codes)[:, Shape.MIXED] > 0
+        seen_mixed = counts.levels(codes)[:, CaseShape.MIXED] > 0
         usual = [
             mixed.get(word, word) if seen else word for word, seen in zip(words, seen_mixed, strict=True)
         ]

@@ -59,11 +59,12 @@ class UserWords:
         plain = [word.lower() if word.isascii() else _plain(word) for word in words]
         end = 0
         for start in (place for place, word in enumerate(plain) if word in self._longest):
-            for length in range(self._longest[plain[start]], 0, -1) if start >= end else ():
-                if spelling := self._forms.get(tuple(plain[start : start + length])):
-                    end = start + len(spelling)
-                    for place, form in enumerate(spelling, start):
-                        if pieces.is_caseable(words[place]):
-                            parts[2 * place + 1] = _cased_like(pieces.lower(words[place]), form)
-                    break
+            if start >= end:
+                for length in range(self._longest[plain[start]], 0, -1):
+                    if spelling := self._forms.get(tuple(plain[start : start + length])):
+                        end = start + len(spelling)
+                        for place, form in enumerate(spelling, start):
+                            if pieces.is_caseable(words[place]):
+                                parts[2 * place + 1] = _cased_like(pieces.lower(words[place]), form)
+                        break
         return "".join(parts)

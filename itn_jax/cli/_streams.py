@@ -1,5 +1,6 @@
 """Where a command's text comes from and goes to: files or standard input, a file or standard output."""
 
+import collections
 import contextlib
 import glob
 import os
@@ -109,8 +110,10 @@ def _targets(files: Sequence[Path], destination: str | None, extension: str | No
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file, and several inputs need a folder")
     names = [path.stem + (extension or path.suffix) for path in files]
-    if _STANDARD in files or len(set(names)) < len(names):
-        raise InputError(f"{folder}: to be written into one folder, the inputs need different file names")
+    if _STANDARD in files:
+        raise InputError(f"{folder}: standard input has no name to be written under; name a file with -o")
+    if shared := [name for name, count in collections.Counter(names).items() if count > 1]:
+        raise InputError(f"{folder}: two inputs would both be written to {shared[0]}; convert them apart")
     folder.mkdir(parents=True, exist_ok=True)
     return [folder / name for name in names]
 

@@ -20,7 +20,7 @@ from itn_jax.formats.parts import joined
 from itn_jax.languages.entries import read_entries
 
 if TYPE_CHECKING:
-    from itn_jax.data.bootstrap.run import Declined, Run
+    from itn_jax.data.bootstrap.run import BootstrapRun, Declined
 
 Verifier = Literal["classifier", "terminal", "sheet"]
 _EXAMPLES = 6  # Of each reason for not accepting a spelling.
@@ -77,7 +77,7 @@ def command(
     """Learn how your Tamil transcripts spell numbers, amounts and times, and label their sentences."""
     with needs_extra("train", "bootstrapping"):
         from itn_jax.data.bootstrap.embeddings import ngram_vectors, xlmr_vectors
-        from itn_jax.data.bootstrap.run import BOOTSTRAPPED, EXACT, LEXICON, Run
+        from itn_jax.data.bootstrap.run import BOOTSTRAPPED, EXACT, LEXICON, BootstrapRun
 
     data_dir = corpora.find_data_dir(data_dir)
     if not files and data_dir is None:
@@ -104,7 +104,7 @@ def command(
         raise InputError(f"{files[0]}: no sentences, or none but the corpus's dev and test sentences")
     searched = [*sentences, *read(search_only or [])]
 
-    run = Run(folder, start, additions, embed)
+    run = BootstrapRun(folder, start, additions, embed)
     run.search(searched)
     _verify(run, verifier, rounds, limit)
     run.write_lexicon()
@@ -128,7 +128,7 @@ def _texts(path: Path, options: FileOptions) -> Iterator[str]:
             yield from (stretch.doc.text.strip() for stretch in joined(chunk.parts))
 
 
-def _verify(run: "Run", verifier: Verifier, rounds: int, limit: int) -> None:
+def _verify(run: "BootstrapRun", verifier: Verifier, rounds: int, limit: int) -> None:
     from itn_jax.data.bootstrap import sheet, terminal
     from itn_jax.data.bootstrap.run import SHEET
 

@@ -7,7 +7,7 @@ A file is JSON lines: `{"format": "itn-jax examples", "version": 1}`, then one s
      "morphs": [[0, 5, "5 1C", "", "ஐநூறு"], [6, 10, "INR", "", "ரூபா"]]}
 
 A morph outside the entities, with the unit `garbled`, is a word whose label is not known. Where `entities`
-are of other classes than the first four, `parts` has those that a recognizer is to find.
+are of other classes than the first four, `parts` has those that a finder is to find.
 """
 
 import json
@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.stages import Pipeline
 from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select
 from itn_jax.stages.figures import result_of
@@ -39,16 +39,16 @@ class Example(NamedTuple):
 
 def label(
     text: str,
-    recognizer: LexiconRecognizer,
+    finder: LexiconFinder,
     morphs: list[Morph] | None = None,
     kinds: frozenset[Kind] | None = None,
 ) -> Example:
-    """Labels `text` by `recognizer`, or by its grammar alone if the line's `morphs` are given."""
-    morphs = recognizer.scan(text) if morphs is None else morphs
-    lang, spans = recognizer.language.code, recognizer.compose(text, morphs)
+    """Labels `text` by `finder`, or by its grammar alone if the line's `morphs` are given."""
+    morphs = finder.scan(text) if morphs is None else morphs
+    lang, spans = finder.language.code, finder.compose(text, morphs)
     entities, selected = result_of(text, spans, lang).entities, None
     if kinds:
-        doc, rules = Doc(text, lang=lang, morphs=morphs, spans=spans), lambda _: recognizer
+        doc, rules = Doc(text, lang=lang, morphs=morphs, spans=spans), lambda _: finder
         Pipeline([FindCompounds(rules, rated=False), Select(kinds), HouseStyle(rules)])([doc])
         selected = result_of(text, doc.spans, lang).entities
     inside = (

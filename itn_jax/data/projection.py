@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from itn_jax.data.examples import Example, label
-from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
+from itn_jax.itn.finder import LexiconFinder, lexicon_finder
 from itn_jax.languages.ta.script import TAMIL
 from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.xlmr import hub
@@ -65,11 +65,9 @@ def itermax(similarity: np.ndarray) -> np.ndarray:
 class Projector:
     def __init__(self, model: NameOrFolder = hub.BASE) -> None:
         self._embed = Embedder(model, layers=_LAYER)
-        self._english = lexicon_recognizer("en", ())
+        self._english = lexicon_finder("en", ())
 
-    def project(
-        self, pairs: Iterable[tuple[str, str]], rules: LexiconRecognizer | None = None
-    ) -> list[Example]:
+    def project(self, pairs: Iterable[tuple[str, str]], rules: LexiconFinder | None = None) -> list[Example]:
         """Returns labelled Tamil sentences for the (English, Tamil) pairs that have a temporal expression."""
         return label_alignments(list(self.align(pairs)), rules=rules)
 
@@ -114,28 +112,28 @@ def _linker(tamil: str, source: Subwords, target: Subwords) -> Callable[[Morph],
 
 
 def label_alignments(
-    alignments: list[Alignment], min_support: int = 2, rules: LexiconRecognizer | None = None
+    alignments: list[Alignment], min_support: int = 2, rules: LexiconFinder | None = None
 ) -> list[Example]:
     """Turns alignments into examples, in which the lexicon labels whatever else a sentence holds.
 
     A word that the lexicon does not know is believed once `min_support` different sentences agree on it.
     """
-    recognizer = rules or lexicon_recognizer("ta", ())
+    finder = rules or lexicon_finder("ta", ())
     distinct = {alignment.tamil: alignment for alignment in alignments}.values()
     support = collections.Counter(key for a in distinct for key in {(t.text, t.units) for t in _targets(a)})
     examples = []
     for alignment in distinct:
-        morphs = recognizer.scan(alignment.tamil)
+        morphs = finder.scan(alignment.tamil)
         new = {
             target.start: target
             for target in _targets(alignment)
-            if not recognizer.scanner.lexicon.analyse(target.text).morphs
+            if not finder.scanner.lexicon.analyse(target.text).morphs
             and not any(m.start < target.end and target.start < m.end for m in morphs)
             and support[target.text, target.units] >= min_support
         }
         # The lexicon goes first: where it already finds every gloss, a stray alignment can only do harm.
         for added in ((), tuple(new.values())):
-            example = label(alignment.tamil, recognizer, sorted([*morphs, *added], key=lambda m: m.start))
+            example = label(alignment.tamil, finder, sorted([*morphs, *added], key=lambda m: m.start))
             glosses = {entity.value for entity in example.entities if entity.kind == "TEMPORAL"}
             if glosses >= {expression.gloss for expression in alignment.expressions}:
                 examples.append(example)

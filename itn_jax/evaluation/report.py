@@ -66,7 +66,7 @@ def report_page(report: Mapping[str, Any], title: str) -> Iterator[str]:
             rows = []
             for verdict in ("missed", "wrong"):
                 marks = [
-                    review.Mark(
+                    review.Highlight(
                         e["start"], e["end"], e["class"], f"{verdict}: {e['class']} {e['value']}", verdict
                     )
                     for e in error[verdict]

@@ -20,7 +20,7 @@ _SURE_IDENTIFIER = re.compile(r"\S*_\S*\d\S*|\S*\d\S*_\S*|\d+-\d+-\d{4,}-\S+|\d{
 _STRUCTURE = re.compile(r'\s*+\[?\d[\d:.,]*:[\d.,]+\s*-->\s*\d|(?:\s*+|[^{]*+\{\s*+)"[\w-]+"\s*:\s*[-\d"\[{]')
 
 
-class Row(NamedTuple):
+class MarkedLine(NamedTuple):
     """A line, and the start and end in it of the text of each of its parts."""
 
     line: Line
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 def read_text(source: Input) -> Iterator[Chunk]:
     for lines in prose(source):
-        yield _chunk([Row(line, [(0, len(line.text))], [Part(line.text)]) for line in lines])
+        yield _chunk([MarkedLine(line, [(0, len(line.text))], [Part(line.text)]) for line in lines])
 
 
 def prose(source: Input) -> Iterator[list[Line]]:
@@ -77,26 +77,26 @@ def is_kaldi(rows: Sequence[str], *, is_named: bool) -> bool:
 
 
 def _read_utterances(source: Input, match: Callable[[str], re.Match[str] | None]) -> Iterator[Chunk]:
-    def row(line: Line) -> Row:
+    def row(line: Line) -> MarkedLine:
         if not line.text.strip():
-            return Row(line, [(0, 0)], [Part("")])
+            return MarkedLine(line, [(0, 0)], [Part("")])
         if not (found := match(line.text)):
             raise source.error(line.number, "expected the utterance's identifier in brackets at its end")
         origin = Origin(identifiers=(("id", found["id"]),) if found["id"] else ())
-        return Row(line, [found.span("text")], [Part(found["text"], origin=origin)])
+        return MarkedLine(line, [found.span("text")], [Part(found["text"], origin=origin)])
 
     for lines in source.batches():
         yield _chunk(list(map(row, lines)))
 
 
-def _chunk(rows: list[Row]) -> Chunk:
+def _chunk(rows: list[MarkedLine]) -> Chunk:
     write = functools.partial(write_rows, rows)
     return Chunk(
         [part for row in rows for part in row.parts], lambda converted: write(converted.texts()), write
     )
 
 
-def write_rows(rows: Sequence[Row], texts: Sequence[str], *, keep_emptied: bool = True) -> str:
+def write_rows(rows: Sequence[MarkedLine], texts: Sequence[str], *, keep_emptied: bool = True) -> str:
     """Returns the lines with `texts` in the place of their parts."""
     pieces, remaining = [], iter(texts)
     for line, spans, _ in rows:

@@ -45,11 +45,12 @@ def read_manifest(source: Input) -> Iterator[Chunk]:
 def dump_like(value: object, original: str, indent: str | None = None) -> str:
     """Returns `value` as JSON, escaped only if `original` was, or if it holds half a surrogate pair."""
     is_compact = indent is None and '": ' not in original and '" : ' not in original
+    colon = ":" if is_compact else " : " if '" : ' in original and '": ' not in original else ": "
     dumped = json.dumps(
         value,
         ensure_ascii=original.isascii() and "\\u" in original,
         indent=indent,
-        separators=(",", ":") if is_compact else None,
+        separators=("," if is_compact or indent else ", ", colon),
     )
     return dumped.encode("utf-8", "backslashreplace").decode()
 
@@ -64,12 +65,20 @@ def _read_record(source: Input, line: Line) -> _Record:
     if not isinstance(record, dict):
         raise source.error(line.number, "not a JSON object")
     if source.field not in record:
+        if _is_silent_event(record):
+            return _Record(line)
         keys = ", ".join(map(repr, record))
         raise source.error(line.number, f"no key {source.field!r}; name one of {keys} with --field")
     text = record.pop(source.field)
     if not isinstance(text, str | None):
         raise source.error(line.number, f"the value of {source.field!r} is not a string")
     return _Record(line, record_part(source, line.number, text or "", record))
+
+
+def _is_silent_event(record: dict[str, Any]) -> bool:
+    """A service's log has events with no words among those that carry speech."""
+    has_words = any(isinstance(value, str) and " " in value.strip() for value in record.values())
+    return not has_words and ("type" in record or "event" in record)
 
 
 def _values(record: str) -> Iterator[_Value]:

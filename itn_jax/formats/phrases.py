@@ -28,7 +28,7 @@ _PARAGRAPH_ENDS = ((0, LONG_PAUSE), (300, 0.7), (600, 0.0))
 _UNMARKED_PARAGRAPH_ENDS = ((0, LONGEST_HESITATION), (1200, 0.3), (2400, 0.0))  # The same, without marks.
 
 
-class Phrase(NamedTuple):
+class TimedPhrase(NamedTuple):
     text: str
     start: float  # In seconds; 0 if its turn is not timed.
     end: float
@@ -39,7 +39,7 @@ class Turn(NamedTuple):
     """What one speaker says until another speaks."""
 
     origin: Origin
-    phrases: list[Phrase]
+    phrases: list[TimedPhrase]
     is_timed: bool
     speaker: str = ""  # The name to show.
 
@@ -55,7 +55,7 @@ def turn_of(stretch: Joined) -> Turn:
     """Returns the phrases of one doc."""
     clock = _Clock(stretch)
     phrases = [
-        Phrase(_SPACE.sub(" ", text), *clock.times(start, end), entities)
+        TimedPhrase(_SPACE.sub(" ", text), *clock.times(start, end), entities)
         for text, start, end, entities in write.phrases(stretch.doc)
     ]
     return Turn(stretch.origin, phrases, clock.is_timed)
@@ -88,7 +88,7 @@ def in_order(passages: Sequence[Turn]) -> list[Turn]:
     return turns
 
 
-def paragraphs(turn: Turn) -> Iterator[list[Phrase]]:
+def paragraphs(turn: Turn) -> Iterator[list[TimedPhrase]]:
     paragraph, length = [turn.phrases[0]], 0
     for last, phrase in itertools.pairwise(turn.phrases):
         length += len(last.text) + 1
@@ -146,18 +146,19 @@ class _Clock:
         ]
         self.is_timed = any(part.start_time is not None for part in parts)
         self._spans: list[_Span] = []
-        for run, following in itertools.zip_longest(runs, runs[1:]) if self.is_timed else ():
-            first, part = stretch.doc.offsets[run[0]], parts[run[0]]
-            stop = stretch.doc.offsets[run[-1]] + len(parts[run[-1]].text)
-            start, end, usual = part.start_time, part.end_time, (stop - first) * _USUAL_PACE
-            limit = parts[following[0]].start_time if following else None
-            if start is None:
-                start = self._spans[-1].end if self._spans else max((limit or 0) - usual, 0)
-            end = start + usual if end is None else end
-            end = min(end, start + max((stop - first) * _SLOWEST_PACE, _LONGEST_SHARED))
-            self._spans.append(
-                _Span(first, stop, start, max(end if limit is None else min(end, limit), start))
-            )
+        if self.is_timed:
+            for run, following in itertools.zip_longest(runs, runs[1:]):
+                first, part = stretch.doc.offsets[run[0]], parts[run[0]]
+                stop = stretch.doc.offsets[run[-1]] + len(parts[run[-1]].text)
+                start, end, usual = part.start_time, part.end_time, (stop - first) * _USUAL_PACE
+                limit = parts[following[0]].start_time if following else None
+                if start is None:
+                    start = self._spans[-1].end if self._spans else max((limit or 0) - usual, 0)
+                end = start + usual if end is None else end
+                end = min(end, start + max((stop - first) * _SLOWEST_PACE, _LONGEST_SHARED))
+                self._spans.append(
+                    _Span(first, stop, start, max(end if limit is None else min(end, limit), start))
+                )
         self._firsts = [span.first for span in self._spans]
 
     def times(self, first: int, stop: int) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from itn_jax.formats.chunks import Converted
 from itn_jax.formats.parts import Origin
-from itn_jax.formats.phrases import Phrase, Turn, in_order, paragraphs, turn_of
+from itn_jax.formats.phrases import TimedPhrase, Turn, in_order, paragraphs, turn_of
 from itn_jax.text import review, write
 from itn_jax.text.results import Result
 
@@ -75,7 +75,7 @@ def _with_headings(turns: list[Turn]) -> Iterator[tuple[str, Turn]]:
         yield f"[{recording}]" if is_new else "", turn
 
 
-def _paragraph_row(turn: Turn, paragraph: list[Phrase]) -> str:
+def _paragraph_row(turn: Turn, paragraph: list[TimedPhrase]) -> str:
     starts = itertools.accumulate((len(phrase.text) + 1 for phrase in paragraph), initial=0)
     entities = [
         e.shifted(start) for phrase, start in zip(paragraph, starts, strict=False) for e in phrase.entities

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Converted, Input
-from itn_jax.formats.lines import Row, write_rows
+from itn_jax.formats.lines import MarkedLine, write_rows
 from itn_jax.formats.parts import ANY_LABEL, PAUSE_BETWEEN_CUES, Origin, Part, are_labelled
 from itn_jax.formats.times import read_time
 
@@ -71,11 +71,11 @@ def read_stm(source: Input) -> Iterator[Chunk]:
     return windows.chunks(source, _stm_rows(source), _write)
 
 
-def _write(rows: list[Row], converted: Converted) -> str:
+def _write(rows: list[MarkedLine], converted: Converted) -> str:
     return write_rows(rows, converted.texts(), keep_emptied=False)  # An empty line would end its cue.
 
 
-def _stamped_rows(source: Input) -> Iterator[Row]:
+def _stamped_rows(source: Input) -> Iterator[MarkedLine]:
     stamps = filter(None, map(_stamp, source.head().splitlines()[:100]))
     has_labels = are_labelled(
         stamp.string[stamp.start("after") if stamp["after"] else stamp.end() :] for stamp in stamps
@@ -104,7 +104,7 @@ def _stamped_rows(source: Input) -> Iterator[Row]:
                 like._replace(joiner=None if like.start_time is None else " "),
                 letters + len(one[0]),
             )
-        yield Row(line, [one.span() for one in found], parts)
+        yield MarkedLine(line, [one.span() for one in found], parts)
 
 
 def _after_stamp(stamp: re.Match[str], name: str, last: Part, letters: int) -> Part:
@@ -119,16 +119,18 @@ def _after_stamp(stamp: re.Match[str], name: str, last: Part, letters: int) -> P
     return Part("", None if is_apart else " ", start, end, None, origin, PAUSE_BETWEEN_CUES)
 
 
-def _stm_rows(source: Input) -> Iterator[Row]:
+def _stm_rows(source: Input) -> Iterator[MarkedLine]:
     """A segment is scored by itself, so no word moves out of it."""
     for line in source.lines():
         if not line.text.strip() or line.text.lstrip().startswith(";;"):
-            yield Row(line)
+            yield MarkedLine(line)
             continue
         if not (row := STM_ROW.fullmatch(line.text)):
             raise source.error(line.number, "expected a recording, a channel, a speaker, a start and an end")
         origin = Origin(row["recording"], row["channel"], row["speaker"])
         part = Part(row["text"], None, float(row["start"]), float(row["end"]), None, origin)
         yield (
-            Row(line) if row["text"].strip().lower() == _NOT_SCORED else Row(line, [row.span("text")], [part])
+            MarkedLine(line)
+            if row["text"].strip().lower() == _NOT_SCORED
+            else MarkedLine(line, [row.span("text")], [part])
         )

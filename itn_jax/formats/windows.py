@@ -17,14 +17,14 @@ MAX_UNBROKEN = 16_000  # Parts: about 100 minutes of speech without a long pause
 _TRIAL = 600  # The parts that are converted beforehand, to find a sentence's end among them.
 
 
-class Block(Protocol):
+class LineGroup(Protocol):
     """Lines of a file that stay in one chunk."""
 
     @property
     def parts(self) -> Sequence[Part]: ...
 
 
-B = TypeVar("B", bound=Block)
+B = TypeVar("B", bound=LineGroup)
 
 
 def chunks(
@@ -70,7 +70,7 @@ def _is_break(latest: dict[tuple[str, str], Part], part: Part) -> bool:
     return all(map(has_ended, reversed(latest.values())))
 
 
-def _best_cut(source: Input, blocks: Sequence[Block]) -> int | None:
+def _best_cut(source: Input, blocks: Sequence[LineGroup]) -> int | None:
     """Returns how many blocks to give out: up to a sentence's end if one is near, never into an entity."""
     sizes = list(itertools.accumulate((len(block.parts) for block in blocks), initial=0))
     first = max(min(bisect.bisect_left(sizes, sizes[-1] - _TRIAL), len(blocks) - 3), 0)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Input
-from itn_jax.formats.lines import Row, prose, write_rows
+from itn_jax.formats.lines import MarkedLine, prose, write_rows
 from itn_jax.formats.parts import Part
 from itn_jax.formats.phrases import break_words
 from itn_jax.punctuation.words import ends_sentence
@@ -57,14 +57,14 @@ def read_wrapped(source: Input) -> Iterator[Chunk]:
     return windows.chunks(source, _rows(source), lambda rows, converted: write_rows(rows, converted.texts()))
 
 
-def _rows(source: Input) -> Iterator[Row]:
+def _rows(source: Input) -> Iterator[MarkedLine]:
     # Where the format is given, only an empty line, a list or a speaker starts a paragraph.
     width, last = 0 if source.format else _width(source.head().splitlines()[:240]), ""
     for line in itertools.chain.from_iterable(prose(source)):
         text = line.text.strip()
         start = line.text.find(text)
         part = Part(text, " " if _runs_on(last, line.text, width) else None)
-        yield Row(line, [(start, start + len(text))], [part]) if text else Row(line)
+        yield MarkedLine(line, [(start, start + len(text))], [part]) if text else MarkedLine(line)
         last = line.text
 
 

@@ -1,1 +1,1 @@
-"""Inverse text normalization: recognizers find entities, and one renderer writes them."""
+"""Inverse text normalization: finders find entities, and one renderer writes them."""

@@ -37,9 +37,17 @@ class Language:
 
     @functools.cached_property
     def spelling(self) -> Spelling:
-        if "spelling" not in self._keys:
-            return Spelling()
-        module, _, name = self._keys["spelling"].rpartition(".")
+        return self._spelling("spelling") or Spelling()
+
+    @functools.cached_property
+    def latin_spelling(self) -> Spelling | None:
+        """How its words sound when they are written in Latin letters, if they ever are."""
+        return self._spelling("latin_spelling")
+
+    def _spelling(self, key: str) -> Spelling | None:
+        if key not in self._keys:
+            return None
+        module, _, name = self._keys[key].rpartition(".")
         spelling: Spelling = getattr(importlib.import_module(f"{__package__}.{self.code}.{module}"), name)()
         return spelling
 

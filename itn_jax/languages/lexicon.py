@@ -5,7 +5,7 @@ A form is one or more stems, then suffixes in the order of their slots:
     முப்பத்தஞ்சிருவாக்கு  =  முப்பத்த் (30)  அஞ்சி (5)  ருவா (INR)  க்கு (for)
 
 Where several splits fit, the longest first morph wins. The language's `Spelling` says how words change.
-A form with no split gets two more tries: as a word in Latin letters, and with a recogniser's slip repaired.
+A form with no split gets two more tries: as a word in Latin letters, and with an ASR error repaired.
 """
 
 import bisect
@@ -91,10 +91,13 @@ class Lexicon:
         self._inflect, self._slots = inflect, language.slots
         self._affixes: dict[str, list[Affix]] = {}
         self._add_stems(self.entries)
-        for suffix in language.suffixes() if inflect else ():
-            affix = Affix((suffix.unit,), "suffix", suffix.slot, written=spelling.to_sounds(suffix.written))
-            for shape in spelling.suffix_shapes(spelling.to_sounds(suffix.spelling)):
-                self._add(shape.sounds, affix._replace(before_vowel=shape.before_vowel))
+        if inflect:
+            for suffix in language.suffixes():
+                affix = Affix(
+                    (suffix.unit,), "suffix", suffix.slot, written=spelling.to_sounds(suffix.written)
+                )
+                for shape in spelling.suffix_shapes(spelling.to_sounds(suffix.spelling)):
+                    self._add(shape.sounds, affix._replace(before_vowel=shape.before_vowel))
         self._lengths = _Lengths(self._affixes)
         self._openings = _Lengths(filter(self._may_open_long_word, self._affixes))
         self._joinable = sorted(
@@ -117,7 +120,7 @@ class Lexicon:
 
     def may_matter(self, word: str) -> bool:
         """A quick look, which most words fail: whether `word` may make an entity, or begin a phrase."""
-        return self._starts_well[word[:_GLANCE]] or self.spelling.has_slip(word, _GLANCE)
+        return self._starts_well[word[:_GLANCE]] or self.spelling.has_misspelling(word, _GLANCE)
 
     def distance(self, word: str, units: tuple[Unit, ...]) -> int:
         """Returns how many sounds of `word` must change to make a known shape of the stem of `units`."""
@@ -140,8 +143,10 @@ class Lexicon:
 
     @functools.cached_property
     def _in_latin(self) -> "Lexicon | None":
-        spelling = self.spelling.in_latin()
-        return Lexicon(self._language, self.entries, spelling=spelling) if spelling else None
+        latin = self._language.latin_spelling
+        if latin is None or latin is self.spelling:
+            return None
+        return Lexicon(self._language, self.entries, spelling=latin)
 
     def _add_stems(self, entries: list[Entry]) -> None:
         # A listed spelling goes before any derived one, and a later entry before an earlier.
@@ -160,14 +165,15 @@ class Lexicon:
             )
             self._add(sounds, affix)
             derived.append((sounds, entry, affix))
-        for sounds, entry, affix in derived if self._inflect else ():
-            if affix.alone:
-                continue
-            shapes = {(affix.bound, False): affix}
-            for shape, bound, before_vowel in self.spelling.stem_shapes(sounds, entry):
-                if (bound, before_vowel) not in shapes:
-                    shapes[bound, before_vowel] = affix._replace(bound=bound, before_vowel=before_vowel)
-                self._add(shape, shapes[bound, before_vowel])
+        if self._inflect:
+            for sounds, entry, affix in derived:
+                if affix.alone:
+                    continue
+                shapes = {(affix.bound, False): affix}
+                for shape, bound, before_vowel in self.spelling.stem_shapes(sounds, entry):
+                    if (bound, before_vowel) not in shapes:
+                        shapes[bound, before_vowel] = affix._replace(bound=bound, before_vowel=before_vowel)
+                    self._add(shape, shapes[bound, before_vowel])
 
     def _add(self, sounds: str, affix: Affix) -> None:
         affixes = self._affixes.setdefault(self.spelling.fold(sounds), [])
@@ -211,7 +217,7 @@ class Lexicon:
         return Analysis(morphs) if morphs and morphs[0].category.name != "suffix" else None
 
     def _read_repaired(self, word: str) -> Analysis | None:
-        """Reads a word with a slip, unless it could be repaired into words of different meanings."""
+        """Reads a word with a misspelling, unless it could be repaired into words of different meanings."""
         meanings: dict[tuple[Unit, ...], Analysis] = {}
         for repair in self.spelling.repairs(word):
             repaired = word[: repair.start] + repair.text + word[repair.end :]
@@ -251,13 +257,14 @@ class Lexicon:
         for start in starts:
             for length in self._lengths[key[start : start + _INDEXED]]:
                 end = start + length
-                for affix in self._affixes.get(key[start:end], ()) if end <= len(key) else ():
-                    if (end, affix) in failed or not self._may_follow(key, steps, affix):
-                        continue
-                    longer = [*steps, Step(affix, start, end)]
-                    if found := self._split(key, longer, stem_starts, failed, is_whole):
-                        return found
-                    failed.add((end, affix))
+                if end <= len(key):
+                    for affix in self._affixes.get(key[start:end], ()):
+                        if (end, affix) in failed or not self._may_follow(key, steps, affix):
+                            continue
+                        longer = [*steps, Step(affix, start, end)]
+                        if found := self._split(key, longer, stem_starts, failed, is_whole):
+                            return found
+                        failed.add((end, affix))
         if steps and starts and not is_whole and self.spelling.takes_any_word(key, steps):
             return [*steps, Step(_OTHER_WORD, starts[-1], len(key))]
         return None

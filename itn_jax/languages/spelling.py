@@ -92,17 +92,13 @@ class Spelling:
         """Cuts a word into the pieces that no morph may split, each with its sounds."""
         return ((letter, self.letter_sounds(letter)) for letter in split_letters(word))
 
-    def has_slip(self, word: str, before: int) -> bool:
+    def has_misspelling(self, word: str, before: int) -> bool:
         """Whether one of the word's `repairs` starts before that character."""
         return False
 
     def repairs(self, word: str) -> Iterable[Repair]:
-        """Returns the changes that would each undo a recogniser's slip, if an unknown word has one."""
+        """Returns the changes that would each undo an ASR error, if an unknown word has one."""
         return ()
-
-    def in_latin(self) -> "Spelling | None":
-        """Returns the spelling of this language in Latin letters, if it has another script."""
-        return None
 
     def has_entry(self, entry: Entry) -> bool:
         """Whether this spelling is used for an entry."""

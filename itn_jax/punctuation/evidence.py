@@ -73,8 +73,9 @@ def read(tokens: Sequence[Token], config: Settings, *, final: bool) -> tuple[Pas
     allowed = np.array(
         [*(w.takes_mark and not t.continued for w, t in zip(found, tokens, strict=True)), False]
     )
-    for start, end in _punctuated_stretches(tokens, found) if final else ():
-        allowed[start:end] = False
+    if final:
+        for start, end in _punctuated_stretches(tokens, found):
+            allowed[start:end] = False
     prior[~allowed, Mark.COMMA :] = _NEVER
     turn_ends = [place for place, word in enumerate(found) if word.opens_turn] + [len(found)] * final
     for end in turn_ends:

@@ -31,7 +31,7 @@ class Passage:
     closes: bool = True
 
 
-class Featurizer:
+class WordFeaturizer:
     """Gives each word its embedding rows. Row 0 is blank; then come the listed words, then the buckets."""
 
     def __init__(self, config: Config, words: Sequence[str]) -> None:

@@ -40,12 +40,12 @@ def add_marks(model: MarkModel, passages: Sequence[Sequence[Token]], *, final: b
         next(marks)  # The gap's.
 
 
-class Predictor:
+class SmallMarkModel:
     """The `MarkModel` of a small punctuator."""
 
     def __init__(self, stored: model_folder.StoredModel) -> None:
         self.config, listed = features.stored_shape(stored)
-        self._featurizer, self._params = features.Featurizer(self.config, listed), stored.params
+        self._featurizer, self._params = features.WordFeaturizer(self.config, listed), stored.params
         try:
             self._logits(self._featurizer.arrays([features.Passage(["a"], [Mark.NONE])]))
             fits = len(self._params["words"]) == self._featurizer.table_rows
@@ -68,9 +68,9 @@ class Predictor:
 
 
 @functools.cache
-def _shipped(lang: str) -> Predictor | None:
+def _shipped(lang: str) -> SmallMarkModel | None:
     name = f"{KIND}_{lang}"
-    return Predictor(model_folder.load(name)) if name in model_folder.shipped() else None
+    return SmallMarkModel(model_folder.load(name)) if name in model_folder.shipped() else None
 
 
 def parts_words(lang: str, before: Sequence[str], after: Sequence[str]) -> bool:
@@ -93,7 +93,7 @@ class Punctuator:
 
     def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
         """Uses `model` for every passage or, by default, the shipped model of each passage's language."""
-        self._chosen = None if model is None else Predictor(model_folder.load(model))
+        self._chosen = None if model is None else SmallMarkModel(model_folder.load(model))
         config = self._chosen.config if self._chosen else Config()  # No shipped model reads further.
         self.lookahead = config.lookahead
         self.lookback = config.lookback + evidence.LONGEST_LABEL
@@ -105,7 +105,7 @@ class Punctuator:
 
         A `final` passage ends a sentence. Any other goes on, and its last `lookahead` marks may yet change.
         """
-        by_predictor: dict[Predictor, list[Sequence[Token]]] = {}
+        by_predictor: dict[SmallMarkModel, list[Sequence[Token]]] = {}
         for tokens, lang in zip(passages, langs, strict=True):
             if predictor := self._chosen or _shipped(lang):
                 by_predictor.setdefault(predictor, []).append(tokens)

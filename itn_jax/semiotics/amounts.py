@@ -8,7 +8,7 @@ from typing import NamedTuple
 from itn_jax.semiotics import numerals
 from itn_jax.semiotics.chart import Chart, Pair
 from itn_jax.semiotics.numerals import Numeral
-from itn_jax.semiotics.readings import Cues, cues
+from itn_jax.semiotics.parses import Features, features
 from itn_jax.text.spans import Piece
 from itn_jax.text.units import SCALES, Unit
 
@@ -22,7 +22,7 @@ _PRICE_ENDINGS = (49, 95, 99)
 class Amount(NamedTuple):
     value: int | Fraction
     stop: int
-    cues: Cues
+    features: Features
     figure: str  # What is written before the scale words.
     scale: str = ""
     indian: bool = False
@@ -48,10 +48,12 @@ def read_amounts(chart: Chart, i: int) -> Iterator[Amount]:
         for numeral in _unsigned(chart, i):
             yield _amount(chart, i, numeral)
         return
-    sign = cues(minus=True, minus_after_number=chart.is_a(i - 1, "number"))
+    sign = features(minus=True, minus_after_number=chart.is_a(i - 1, "number"))
     for numeral in _unsigned(chart, i + 1):
         amount = _amount(chart, i + 1, numeral)
-        yield amount._replace(value=-amount.value, figure=f"-{amount.figure}", cues=amount.cues + sign)
+        yield amount._replace(
+            value=-amount.value, figure=f"-{amount.figure}", features=amount.features + sign
+        )
 
 
 def continues_amount(chart: Chart, i: int) -> bool:
@@ -82,9 +84,9 @@ def _stuttered(chart: Chart, i: int) -> Iterator[Numeral]:
     for again in range(i + 1, min(i + _LONGEST_STUTTER, chart.end)):
         said = chart.units[i:again]
         if chart.units[again : again + len(said)] == said and not chart.has(i, "written"):
-            stutter = cues(stutter=True, stutter_in_joining_form=chart.morphs[again - 1].bound)
+            stutter = features(stutter=True, stutter_in_joining_form=chart.morphs[again - 1].bound)
             whole = (numeral for numeral in chart.cardinals(again) if numeral.stop > again + len(said))
-            yield from (numeral._replace(cues=numeral.cues + stutter) for numeral in whole)
+            yield from (numeral._replace(features=numeral.features + stutter) for numeral in whole)
 
 
 def _spelled(chart: Chart, i: int) -> Iterator[Numeral]:
@@ -94,7 +96,7 @@ def _spelled(chart: Chart, i: int) -> Iterator[Numeral]:
         stop, digits = stop + 1, digits + str(digit)
     if len(digits) > 1 and digits[0] != "0" and continues_amount(chart, stop):
         is_before_point = chart.has(stop, "point")
-        doubts = cues(
+        doubts = features(
             spelled_amount=True,
             spelled_as_counting=list(digits) == sorted(set(digits)) and not is_before_point,
             spelled_two_digits=len(digits) == 2 and (digits[0] == digits[1] or not is_before_point),
@@ -109,7 +111,9 @@ def _thousands_and_pair(chart: Chart, i: int) -> Iterator[Numeral]:
         if chart.has(head.stop - 1, "1K") and (word.english or word.bound):
             for rest in (pair.joined for pair in chart.pairs(head.stop) if pair.first.value < 10):
                 yield Numeral(
-                    head.value + rest.value, rest.stop, (*head.cues, *rest.cues, "pair_after_thousand")
+                    head.value + rest.value,
+                    rest.stop,
+                    (*head.features, *rest.features, "pair_after_thousand"),
                 )
 
 
@@ -120,7 +124,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
     is_counted = chart.counts(after) or chart.units[after] in SCALES
     are_neighbours = numerals.are_neighbours(first, second) and second not in _PRICE_ENDINGS
     years = (other.joined.value for other in chart.pairs(pair.first.stop))
-    doubts = cues(
+    doubts = features(
         pair=True,
         pair_of_four_digits=first >= 10,
         pair_of_rupees=first >= 10 and chart.has(after, "INR") and not pair.is_rough,
@@ -130,18 +134,19 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
         pair_of_neighbours=are_neighbours,
         pair_takes_century=any(1000 <= year < 2050 for year in years),
     )
-    yield from numerals.continued(chart, whole._replace(cues=whole.cues + doubts))
+    yield from numerals.continued(chart, whole._replace(features=whole.features + doubts))
     if not chart.counts_other(after) and not chart.has(after, "point"):
-        as_cents = cues(
+        as_cents = features(
             pair_as_cents=True,
             pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS,
             pair_of_neighbours=are_neighbours,
         )
-        yield Numeral(Fraction(whole.value, 100), after, whole.cues + as_cents, f"{second:02}")
-    for cents in chart.second_halves(after) if first < 10 else ():
-        if not (chart.counts_other(cents.stop) or chart.is_a(cents.stop, "number", "numeric")):
-            value = whole.value + Fraction(cents.value, 100)
-            yield Numeral(value, cents.stop, (*whole.cues, "pair_with_cents"), f"{cents.value:02}")
+        yield Numeral(Fraction(whole.value, 100), after, whole.features + as_cents, f"{second:02}")
+    if first < 10:
+        for cents in chart.second_halves(after):
+            if not (chart.counts_other(cents.stop) or chart.is_a(cents.stop, "number", "numeric")):
+                value = whole.value + Fraction(cents.value, 100)
+                yield Numeral(value, cents.stop, (*whole.features, "pair_with_cents"), f"{cents.value:02}")
 
 
 def _amount(chart: Chart, i: int, numeral: Numeral) -> Amount:
@@ -154,6 +159,6 @@ def _amount(chart: Chart, i: int, numeral: Numeral) -> Amount:
     indian = not _INDIAN_SCALES.isdisjoint(chart.units[i:stop])
     if 1 < divisor <= value and all(SCALES.get(unit, 0) < divisor for unit in chart.units[i:first_kept]):
         words = " ".join(morph.text for morph in chart.morphs[first_kept:stop])
-        return Amount(value, stop, numeral.cues, in_digits(Fraction(value, divisor)), words, indian)
+        return Amount(value, stop, numeral.features, in_digits(Fraction(value, divisor)), words, indian)
     figure = f"{int(value)}.{numeral.decimals}" if numeral.decimals else in_digits(value)
-    return Amount(value, stop, numeral.cues, figure, indian=indian)
+    return Amount(value, stop, numeral.features, figure, indian=indian)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from itn_jax.semiotics import numerals
 from itn_jax.semiotics.habits import Conventions
 from itn_jax.semiotics.numerals import Numeral
-from itn_jax.semiotics.readings import Offer
+from itn_jax.semiotics.parses import Offer
 from itn_jax.semiotics.run import MARGIN, Run
 from itn_jax.text.units import DIGITS, SCALES, CategoryName, Morph
 
@@ -23,7 +23,7 @@ class Pair(NamedTuple):
     @property
     def joined(self) -> Numeral:
         value = self.first.value * 100 + self.second.value
-        return Numeral(value, self.second.stop, self.first.cues + self.second.cues)
+        return Numeral(value, self.second.stop, self.first.features + self.second.features)
 
     @property
     def is_rough(self) -> bool:
@@ -32,9 +32,9 @@ class Pair(NamedTuple):
 
 
 class Chart(Run):
-    """`joints` are the places between two units that a numeral joins with no cue against it.
+    """`joints` are the places between two units that a numeral joins with no feature against it.
 
-    No reading starts or ends at a `sealed` place: a joint that nothing could part, or one in `long_digits`.
+    No parse starts or ends at a `sealed` place: a joint that nothing could part, or one in `long_digits`.
     """
 
     def __init__(self, morphs: Iterable[Morph], conventions: Conventions) -> None:
@@ -72,7 +72,7 @@ class Chart(Run):
     def _parse(self, i: int) -> None:
         found = sorted(numerals.cardinals(self, i), key=lambda numeral: -numeral.stop)
         if i not in self.joints:
-            joints = range(i + 1, next((numeral.stop for numeral in found if not numeral.cues), i))
+            joints = range(i + 1, next((numeral.stop for numeral in found if not numeral.features), i))
             self.joints.update(joints)
             self.sealed.update(filter(self._is_firm, joints))
         self._cardinals[i] = [numeral for numeral in found if numeral.stop not in self.sealed]
@@ -101,7 +101,7 @@ class Chart(Run):
 
 
 class Rule(NamedTuple):
-    """`read` yields every well-formed reading that starts at a unit, which is of a category in `starts`."""
+    """`read` yields every well-formed parse that starts at a unit, which is of a category in `starts`."""
 
     read: Callable[[Chart, int], Iterable[Offer]]
     starts: tuple[CategoryName, ...]

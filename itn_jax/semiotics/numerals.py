@@ -1,7 +1,7 @@
 """Cardinal numerals, with decimals and fractions: 30 1 1K 8 1C is 31,800.
 
 Each reader yields every well-formed numeral that starts at a unit: 30, 31, 31,000, 31,008 and 31,800. Where
-two parts fit together but may be separate numbers, the numeral that joins them has a cue that says why.
+two parts fit together but may be separate numbers, the numeral that joins them has a feature that says why.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from itn_jax.semiotics.readings import Cues, cues
+from itn_jax.semiotics.parses import Features, features
 from itn_jax.semiotics.run import Run
 from itn_jax.text.units import BELOW_HUNDRED, COMMA, DIGITS, FRACTIONS, REPEATS, SCALES, STOP, TENS
 
@@ -21,7 +21,7 @@ _PLAIN_FIGURE = re.compile(r"(0|[1-9][0-9,]*)(?:\.([0-9]+))?")
 class Numeral(NamedTuple):
     value: int | Fraction
     stop: int
-    cues: Cues = ()
+    features: Features = ()
     decimals: str = ""  # As spoken, so that "two point five zero" keeps its zero.
 
 
@@ -52,9 +52,9 @@ def below_hundred(run: Run, i: int) -> list[Numeral]:
     if unit in TENS:
         is_hundreds = run.has(i + 2, "1C") and run.shares_morph(i + 2)  # இருபது ஐநூறு is 20, 500.
         if DIGITS.get(run.units[i + 1]) and not is_hundreds:
-            found.append(Numeral(TENS[unit] + DIGITS[run.units[i + 1]], i + 2, _ones_cues(run, i + 1)))
+            found.append(Numeral(TENS[unit] + DIGITS[run.units[i + 1]], i + 2, _ones_features(run, i + 1)))
         if run.has(i + 1, "written") and (ones := digit(run, i + 1)):
-            found.append(Numeral(TENS[unit] + ones, i + 2, cues(ones_in_digits=not run.morphs[i].bound)))
+            found.append(Numeral(TENS[unit] + ones, i + 2, features(ones_in_digits=not run.morphs[i].bound)))
         if run.has(i + 1, "a") and (run.morphs[i].bound or run.morphs[i + 1].fused):
             found.append(Numeral(TENS[unit] + 1, i + 2))
     return [*found, Numeral(BELOW_HUNDRED[unit], i + 1)]
@@ -111,12 +111,12 @@ def _promises_more(run: Run, i: int) -> bool:
     return run.morphs[i - 1].bound or run.has(i, "+link")
 
 
-def _ones_cues(run: Run, i: int) -> Cues:
+def _ones_features(run: Run, i: int) -> Features:
     is_ordinal = run.has(i + 1, "th") and run.shares_morph(i + 1)
     is_in_date = run.is_a(i - 2, "month") or run.is_a(i + 2, "month") or run.has(i + 2, "date")
     is_second = is_ordinal and run.has(i, "2") and not is_in_date
     is_borrowed = not (run.morphs[i].text.isascii() and run.morphs[i - 1].english)
-    return cues(
+    return features(
         ones_after_free_form=_is_free_form(run, i),
         ones_in_other_language=run.morphs[i - 1].english and not run.morphs[i].english,
         ones_before_quarter=is_ordinal and run.has(i + 2, "1/4"),
@@ -133,21 +133,21 @@ def _hundreds(run: Run, i: int) -> Iterator[Numeral]:
     for lead in leads:
         if run.has(lead.stop, "1C") and lead.value % 10:
             is_apart = not run.multiplies(lead.stop)  # Tamil has a word for 300, and no "twelve hundred".
-            doubts = cues(hundreds_apart=is_apart, hundreds_of_many=is_apart and lead.value > 9)
-            hundreds.append(Numeral(lead.value * 100, lead.stop + 1, lead.cues + doubts))
+            doubts = features(hundreds_apart=is_apart, hundreds_of_many=is_apart and lead.value > 9)
+            hundreds.append(Numeral(lead.value * 100, lead.stop + 1, lead.features + doubts))
     for head in hundreds:
         start = run.skip(head.stop, "and")
         for rest in (*below_hundred(run, start), *_last_one(run, start)):
             if run.multiplies(rest.stop):  # "two hundred fifty, three hundred"
                 continue
             is_count = rest.value < 10 and run.counts_other(rest.stop)
-            doubts = cues(
+            doubts = features(
                 hundreds_before_count=is_count and _is_free_form(run, head.stop),
                 hundreds_before_digits=starts_digits(run, head.stop),
                 rest_in_other_language=run.morphs[head.stop - 1].english and not run.morphs[start].english,
                 rest_closes_range=start > head.stop and _needs_its_and(run, i, rest.stop),
             )
-            yield Numeral(head.value + rest.value, rest.stop, head.cues + rest.cues + doubts)
+            yield Numeral(head.value + rest.value, rest.stop, head.features + rest.features + doubts)
     yield from hundreds
     yield from (lead for lead in leads if not run.has(i, "a") or not run.has(lead.stop, "1C"))
 
@@ -195,7 +195,7 @@ def _decimals(run: Run, whole: Numeral) -> Iterator[Numeral]:
                 for rest in _hundreds(run, i)
                 if rest.value >= 10 and not (digits and run.has(rest.stop, "point"))
             ):
-                yield _with_decimals(whole, digits + str(rest.value), rest.stop, rest.cues)
+                yield _with_decimals(whole, digits + str(rest.value), rest.stop, rest.features)
         following = digit(run, i)
         if following is None or len(digits) == _MAX_DECIMALS or run.has(i + 1, "1C", "th"):
             return
@@ -205,9 +205,9 @@ def _decimals(run: Run, whole: Numeral) -> Iterator[Numeral]:
         yield _with_decimals(whole, digits, i)
 
 
-def _with_decimals(whole: Numeral, decimals: str, stop: int, more: Cues = ()) -> Numeral:
+def _with_decimals(whole: Numeral, decimals: str, stop: int, more: Features = ()) -> Numeral:
     value = whole.value + Fraction(int(decimals), 10 ** len(decimals))
-    return Numeral(value, stop, whole.cues + more, decimals)
+    return Numeral(value, stop, whole.features + more, decimals)
 
 
 def _with_scale(run: Run, group: Numeral) -> Iterator[Numeral]:
@@ -216,12 +216,12 @@ def _with_scale(run: Run, group: Numeral) -> Iterator[Numeral]:
         i = group.stop
         # ஐநூறு ஆயிரம் is "five hundred or a thousand": for 500,000 Tamil says five lakh.
         is_rough = run.has(i - 1, "1C") and run.shares_morph(i - 1) and run.has(i, "1K")
-        doubts = cues(
+        doubts = features(
             hundreds_or_thousand=is_rough and not (run.morphs[i].bound or run.morphs[i].fused),
             scale_is_k=run.has(i, "k"),
             k_in_code=run.has(i, "k") and run.has(i - 2, "code"),
         )
-        so_far = Numeral(0, i + 1, group.cues + doubts, group.decimals)
+        so_far = Numeral(0, i + 1, group.features + doubts, group.decimals)
         yield from _grow(run, [_Term(group.value * scale, scale)], so_far)
     if group.value > 1 or not run.has(group.stop - 1, "a", "of", *FRACTIONS):  # These need their scale word.
         yield group
@@ -231,9 +231,9 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
     """Yields the number that `terms` make, which ends in a scale word, and each longer one."""
     stop, last = so_far.stop, terms[-1].scale
     total = sum(term.value for term in terms)
-    yield Numeral(total, stop, so_far.cues)
+    yield Numeral(total, stop, so_far.features)
     if len(terms) == 1 and run.has(stop, "and") and run.has(stop + 1, "a") and run.has(stop + 2, "1/2"):
-        yield Numeral(total + last // 2, stop + 3, so_far.cues)
+        yield Numeral(total + last // 2, stop + 3, so_far.features)
     if (scale := SCALES.get(run.units[stop])) and (grown := _add_scale(run, stop, terms, None, scale)):
         yield from _grow(run, grown, so_far._replace(stop=stop + 1))
     if so_far.decimals or run.has(stop - 1, "k"):  # Nothing smaller follows "1.5 billion".
@@ -249,17 +249,17 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
         # No percentage runs to millions: "ninety million, eight percent higher".
         if run.has(group.stop, "percent") and last > SCALES["1K"]:
             continue
-        joined = so_far.cues + group.cues + cues(across_comma=run.has(stop, COMMA))
+        joined = so_far.features + group.features + features(across_comma=run.has(stop, COMMA))
         if scale and (grown := _add_scale(run, stop, terms, group, scale)):
             yield from _grow(run, grown, Numeral(0, group.stop + 1, joined, group.decimals))
         elif not scale and group.value < last and not run.multiplies(group.stop):
-            joined += _remainder_cues(run, stop, start, group, last)
+            joined += _remainder_features(run, stop, start, group, last)
             larger = (g.value >= last or (g.decimals and run.units[g.stop] in SCALES) for g in groups)
-            joined += cues(rest_starts_larger=any(larger))
+            joined += features(rest_starts_larger=any(larger))
             yield Numeral(total + group.value, group.stop, joined, group.decimals)
 
 
-def _remainder_cues(run: Run, stop: int, start: int, group: Numeral, scale: int) -> Cues:
+def _remainder_features(run: Run, stop: int, start: int, group: Numeral, scale: int) -> Features:
     """Whether `group` ends the number before it, or is the 2 of "5,000 two times"."""
     if _promises_more(run, stop) or run.has(stop, "point"):
         return ()
@@ -268,7 +268,7 @@ def _remainder_cues(run: Run, stop: int, start: int, group: Numeral, scale: int)
     is_natural = scale == 1000 and not (run.habits(stop - 1).joining_forms or changes_language)
     if is_natural and not run.has(stop, COMMA):
         return ()
-    return cues(
+    return features(
         rest_unannounced=True,
         rest_is_hundreds=is_hundreds,
         rest_counts_other=run.counts_other(group.stop) and not is_natural,

@@ -1,7 +1,7 @@
 """A run: the units of the known words that stand together in a line, as the rules read them.
 
 Rules never see beyond a run, and never see offsets: each morph's `start` and `end` are its number in the
-run. So the readings of "twenty five dollars" are worked out once, wherever the words stand.
+run. So the parses of "twenty five dollars" are worked out once, wherever the words stand.
 """
 
 from collections.abc import Iterable

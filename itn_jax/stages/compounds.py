@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from itn_jax.errors import InputError
-from itn_jax.itn.recognizer import Rules, sure_spans
+from itn_jax.itn.finder import Rules, sure_spans
 from itn_jax.languages.terms import glossary
 from itn_jax.semiotics.compounds.choice import choose
 from itn_jax.semiotics.compounds.house_style import in_house_style
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.groups import names_moment
 from itn_jax.text.doc import Doc
 from itn_jax.text.entities import ALL_KINDS, KINDS, Kind
@@ -27,11 +27,11 @@ def read_classes(classes: str | Iterable[str] | None) -> frozenset[Kind]:
     return frozenset(ALL_KINDS if "ALL" in names else cast(list[Kind], names))
 
 
-def line_of(doc: Doc, rules: Rules) -> Line:
+def line_of(doc: Doc, rules: Rules) -> ItemLine:
     """Returns the compounds' view of a doc, as the first pass left it."""
     if doc.line is None:
         own = rules(doc.lang)
-        doc.line = Line(doc, own.morphs(doc), glossary(own.language), own.conventions)
+        doc.line = ItemLine(doc, own.morphs(doc), glossary(own.language), own.conventions)
     return doc.line
 
 

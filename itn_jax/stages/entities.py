@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from itn_jax.files import check_text
-from itn_jax.itn.recognizer import Lexicons, Recognizer
+from itn_jax.itn.finder import Finder, Lexicons
 from itn_jax.languages import language
 from itn_jax.text.doc import Doc
 
@@ -31,24 +31,25 @@ class FindEntities:
 
     def __init__(self, lexicons: Lexicons, model: str, *, keeps_morphs: bool) -> None:
         self._lexicons, self._model, self._keeps_morphs = lexicons, model, keeps_morphs
-        self._recognizers: dict[str, Recognizer] = {}
+        self._finders: dict[str, Finder] = {}
         if model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
             from itn_jax.itn import models
 
-            lang, recognizer = models.load_recognizer(model, lexicons)
-            self._recognizers[lang] = recognizer
+            lang, finder = models.load_finder(model, lexicons)
+            self._finders[lang] = finder
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         for lang in dict.fromkeys(doc.lang for doc in docs):
             own = [doc for doc in docs if doc.lang == lang]
-            for doc in own if self._keeps_morphs else ():
-                self._lexicons(lang).morphs(doc)
-            for doc, spans in zip(own, self._recognizer(lang).recognize(own), strict=True):
+            if self._keeps_morphs:
+                for doc in own:
+                    self._lexicons(lang).morphs(doc)
+            for doc, spans in zip(own, self._finder(lang).recognize(own), strict=True):
                 doc.spans = spans
 
     @property
     def rejected_blocks(self) -> int:
-        return sum(getattr(recognizer, "rejected", 0) for recognizer in self._recognizers.values())
+        return sum(getattr(finder, "rejected", 0) for finder in self._finders.values())
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._lexicons, self._model, self._keeps_morphs
@@ -56,11 +57,11 @@ class FindEntities:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         FindEntities.__init__(self, state[0], state[1], keeps_morphs=state[2])
 
-    def _recognizer(self, lang: str) -> Recognizer:
+    def _finder(self, lang: str) -> Finder:
         if self._model == "lexicon":
             return self._lexicons(lang)
-        if lang not in self._recognizers:
+        if lang not in self._finders:
             from itn_jax.itn import models  # It imports NumPy, which the lexicon's quick start does without.
 
-            self._recognizers[lang] = models.default_recognizer(self._lexicons(lang))
-        return self._recognizers[lang]
+            self._finders[lang] = models.default_finder(self._lexicons(lang))
+        return self._finders[lang]

@@ -6,13 +6,14 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from itn_jax.itn.recognizer import Rules
+from itn_jax.itn.finder import Rules
 from itn_jax.languages import language
 from itn_jax.stages.deleting import Deletion, delete
 from itn_jax.text.doc import Doc
 from itn_jax.text.tokeniser import clean
 
 _MARKS = ",….?!"
+_DASHES = ("-", "--", "\u2013", "\u2014")
 _PHRASE_WORDS = 3  # At most.
 
 
@@ -46,8 +47,10 @@ def fillers_of(doc: Doc, rules: Rules) -> Iterator[Deletion]:
         is_acronym = word.isupper() and not doc.text.isupper() and len(keys[index]) == 2  # In the ER.
         is_set_off = word.endswith(",") and (not before or before[-1] in _MARKS)
         is_doubtful = is_a("set-off", keys[index]) and not is_set_off
-        if not (is_unit or is_acronym or is_doubtful or _is_in_phrase(doc, keys, index)):
-            yield Deletion(index, index + 1)
+        is_name = word.istitle() and _is_a(doc.lang, "title", clean(before).rstrip("."))  # Mr. Um.
+        if not (is_unit or is_acronym or is_name or is_doubtful or _is_in_phrase(doc, keys, index)):
+            is_between_dashes = before in _DASHES and doc.spoken[index + 1 : index + 2] == [before]
+            yield Deletion(index, index + 1 + is_between_dashes)
 
 
 def _is_a(lang: str, role: str, text: str) -> bool:

@@ -7,7 +7,7 @@ from itn_jax.text import values
 
 _FirstKind = Literal["NUMBER", "MONEY", "DATETIME", "TEMPORAL"]
 Kind = Literal[_FirstKind, "MEASURE", "DURATION", "PHONE", "CODE", "ADDRESS"]
-KINDS: tuple[Kind, ...] = get_args(_FirstKind)  # Those that recognizers find, and that are on by default.
+KINDS: tuple[Kind, ...] = get_args(_FirstKind)  # Those that finders find, and that are on by default.
 ALL_KINDS: tuple[Kind, ...] = get_args(Kind)
 DOUBTFUL = 0.9  # An entity with less confidence has its alternatives, and the review page marks it.
 

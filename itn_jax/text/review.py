@@ -11,7 +11,7 @@ from itn_jax.text.entities import ALL_KINDS, DOUBTFUL, Entity
 PAGE_END = "</ol>\n</main>\n</html>\n"
 
 
-class Mark(NamedTuple):
+class Highlight(NamedTuple):
     """A span to colour. `flag` is "doubtful", "missed" or "wrong", and `note` shows on hover."""
 
     start: int
@@ -49,7 +49,7 @@ def row(text: str, entities: Sequence[Entity], name: str = "", time: float | Non
     return f"<li{kind}>{header}{marked_text(text, entity_marks(entities))}{aside}</li>\n"
 
 
-def entity_marks(entities: Iterable[Entity]) -> list[Mark]:
+def entity_marks(entities: Iterable[Entity]) -> list[Highlight]:
     marks = []
     for entity in entities:
         notes = [entity.spoken, f"{entity.kind} {entity.value}", entity.resolved]
@@ -59,7 +59,7 @@ def entity_marks(entities: Iterable[Entity]) -> list[Mark]:
             notes.append(f"confidence {entity.confidence:.2f}")
         notes += (f"or {kind} {value} ({confidence:.2f})" for kind, value, confidence in entity.alternatives)
         note, flag = "\n".join(filter(None, notes)), "doubtful" * _is_doubtful(entity)
-        marks.append(Mark(entity.written_start, entity.written_end, entity.kind, note, flag))
+        marks.append(Highlight(entity.written_start, entity.written_end, entity.kind, note, flag))
     return marks
 
 
@@ -69,10 +69,8 @@ def _is_doubtful(entity: Entity) -> bool:
 
 def _doubt(entity: Entity) -> str:
     """Returns what was said, and each way to read it with its confidence."""
-    readings = [(entity.kind, entity.value, entity.confidence), *entity.alternatives]
-    shown = [
-        f'<span class="{kind}">{html.escape(value)}</span> {share:.0%}' for kind, value, share in readings
-    ]
+    parses = [(entity.kind, entity.value, entity.confidence), *entity.alternatives]
+    shown = [f'<span class="{kind}">{html.escape(value)}</span> {share:.0%}' for kind, value, share in parses]
     time = "" if entity.start_time is None else f"<time>{_clock(entity.start_time)}</time> "
     return f"<p>{time}<q>{html.escape(entity.spoken)}</q> {', or '.join(shown)}</p>"
 
@@ -83,7 +81,7 @@ def _clock(seconds: float) -> str:
     return f"{hours}:{tenths / 10:04.1f}"
 
 
-def marked_text(text: str, marks: Iterable[Mark]) -> str:
+def marked_text(text: str, marks: Iterable[Highlight]) -> str:
     """Returns `text` with its marks, which are in order. One that overlaps the last is cut short."""
     pieces: list[str] = []
     position = 0

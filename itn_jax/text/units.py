@@ -1,4 +1,4 @@
-"""Units: the meanings that recognizers find in words, and that the grammar composes into values.
+"""Units: the meanings that finders find in words, and that the grammar composes into values.
 
 They follow Singhal et al., section 2.1. "thirty one thousand eight hundred rupees", in any language, is
 
@@ -51,7 +51,7 @@ _Suffix = Literal["th", "+dative", "+locative", "+genitive", "+link", "+suffix"]
 # "figure" is digits that are no plain number (B12), "garbled" a word that ends like a numeral and is none,
 # "vague" is several or few, and "code", "price" and "era" announce an identifier, an amount and a year.
 # "letter" is the Q of Q3, and "filler" is uh.
-_Cue = Literal["letter", "figure", "garbled", "vague", "code", "price", "era", "filler"]
+_Trigger = Literal["letter", "figure", "garbled", "vague", "code", "price", "era", "filler"]
 _Joiner = Literal[
     "and", "or", "of", "the", "in", "at", "about", "after", "from", "to", "till", "between", "past",
 ]
@@ -60,11 +60,11 @@ _Gap = Literal["…", ",", "."]
 
 Unit = Literal[
     _Number, _Numeric, _Currency, _Clock, _Month, _Weekday, _Daypart, _Day, _Period, _Modifier, _Edge,
-    _Calendar, _Measure, _Suffix, _Cue, _Joiner, _Gap,
+    _Calendar, _Measure, _Suffix, _Trigger, _Joiner, _Gap,
 ]
 CategoryName = Literal[
     "number", "numeric", "currency", "clock", "month", "weekday", "daypart", "day", "period", "modifier",
-    "edge", "calendar", "measure", "suffix", "cue", "joiner", "gap",
+    "edge", "calendar", "measure", "suffix", "trigger", "joiner", "gap",
 ]
 # fmt: on
 WORDS: Unit = "…"
@@ -97,7 +97,7 @@ _TABLE = (
     Category("calendar", get_args(_Calendar), is_enough=True),
     Category("measure", get_args(_Measure), is_context=True, is_counted=True),
     Category("suffix", get_args(_Suffix), is_context=True),
-    Category("cue", get_args(_Cue), is_context=True, inflects=False),
+    Category("trigger", get_args(_Trigger), is_context=True, inflects=False),
     Category("joiner", get_args(_Joiner), is_context=True, inflects=False),
     Category("gap", get_args(_Gap), is_context=True, inflects=False),
 )

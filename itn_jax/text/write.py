@@ -141,8 +141,9 @@ def tokens(doc: Doc) -> list[Token]:
             first = bisect.bisect_right(found, span.start, key=lambda token: token.end)
             for token in found[first : bisect.bisect_left(found, span.end, key=lambda token: token.start)]:
                 token.kind, token.continued = span.kind, token.continued or token.end < span.end
-        for token, after in itertools.pairwise(found) if doc.sources else ():
-            token.pause = doc.pause_before(after.start)
+        if doc.sources:
+            for token, after in itertools.pairwise(found):
+                token.pause = doc.pause_before(after.start)
     return doc.tokens
 
 

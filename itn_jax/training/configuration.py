@@ -10,6 +10,10 @@ from typing import Any
 from itn_jax import files
 from itn_jax.errors import InputError
 
+RUN_CONFIG = "config.gin"
+_MOVED = "baselines|corpus|examples|model|sampling|scoring|shards|texts"
+_FIRST_RELEASE_IMPORT = re.compile(rf"^from itn_jax\.casing(?=(?: import |\.)(?:{_MOVED})\b)", re.MULTILINE)
+
 
 def gin_folder() -> Path:
     """Returns the folder of the project's gin files: inside a wheel's package, or beside a checkout's."""
@@ -20,8 +24,14 @@ def gin_folder() -> Path:
 def _read(name: str) -> str:
     for path in Path(name), gin_folder() / name:
         if path.is_file():
-            return "".join(line.text + "\n" for line in files.read_lines(path))
+            text = "".join(line.text + "\n" for line in files.read_lines(path))
+            return _migrated(text) if path.name == RUN_CONFIG else text
     raise InputError(f"{name}: no such gin file, here or in {gin_folder()}")
+
+
+def _migrated(config: str) -> str:
+    """A run of version 0.1.0 imports the truecaser's training code from where it was then."""
+    return _FIRST_RELEASE_IMPORT.sub("from itn_jax.training.casing", config)
 
 
 @contextlib.contextmanager

@@ -27,7 +27,7 @@ def _with_first_word(gold: str, taught: str) -> str:
     parts = pieces.cut(gold)
     if (first := first_word(parts[1::2])) is not None:
         form, taught_form = parts[2 * first + 1], pieces.find(taught)[first]
-        if pieces.shape(form) == pieces.Shape.TITLE and taught_form == pieces.lower(form):
+        if pieces.shape(form) == pieces.CaseShape.TITLE and taught_form == pieces.lower(form):
             parts[2 * first + 1] = taught_form
     return "".join(parts)
 

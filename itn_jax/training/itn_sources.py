@@ -18,7 +18,7 @@ from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, read_labelled
 from itn_jax.itn.editor.network import EditorModel
-from itn_jax.itn.models import network_recognizer
+from itn_jax.itn.models import network_finder
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger import calibration
 from itn_jax.itn.tagger.network import TaggerModel
@@ -131,10 +131,10 @@ class EntityScorer:
         self._sets = {path.stem: read_labelled(path) for path in paths if path.is_file()}
 
     def __call__(self, stored: StoredModel) -> dict[str, float]:
-        recognizer = network_recognizer(stored)
+        finder = network_finder(stored)
         scores = {}
         for name, sentences in self._sets.items():
-            found = recognizer.recognize([Doc(sentence.text) for sentence in sentences])
+            found = finder.recognize([Doc(sentence.text) for sentence in sentences])
             labels = (list(map(Label.of, matches)) for matches in found)
             scores[f"{name}_f1"] = score(list(map(compare, sentences, labels))).f1
         return scores

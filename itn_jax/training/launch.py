@@ -11,8 +11,6 @@ from itn_jax import files
 from itn_jax.networks import model_folder
 from itn_jax.training import configuration, loop, starting
 
-CONFIG = "config.gin"
-
 
 def launch(
     gin_files: Sequence[str], run_dir: Path, macros: Mapping[str, Any], bindings: Sequence[str]
@@ -25,6 +23,6 @@ def launch(
         job = gin.get_configurable(loop.Job)()
     starting.model_for_run(run_dir, job.model)  # Refuses another model's folder before any writing.
     run_dir.mkdir(parents=True, exist_ok=True)
-    with files.write_whole(run_dir / CONFIG) as stream:
+    with files.write_whole(run_dir / configuration.RUN_CONFIG) as stream:
         stream.write(gin.config_str())
     loop.train(run_dir, job)

@@ -16,7 +16,7 @@ import orbax.checkpoint as ocp
 from itn_jax.errors import InputError
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.training import progress, starting
-from itn_jax.training.protocols import Batch, Model, Params, Scorer, Source, VocabularySource
+from itn_jax.training.protocols import Batch, BatchSource, Model, Params, Scorer, VocabularySource
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Job:
     """What gin files configure."""
 
     model: Model
-    source: Source
+    source: BatchSource
     optimizer: optax.GradientTransformation
     schedule: Schedule
     scorer: Scorer | None = None

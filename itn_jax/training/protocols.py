@@ -39,7 +39,7 @@ class VocabularyModel(Model, Protocol):
         """Returns the names along each parameter whose size a vocabulary decides."""
 
 
-class Source(Protocol):
+class BatchSource(Protocol):
     def batch(self, step: int, devices: int) -> Batch:
         """Returns a step's arrays: the same in every process, and of the same shapes at every step.
 
@@ -51,7 +51,7 @@ class Source(Protocol):
 
 
 @runtime_checkable
-class VocabularySource(Source, Protocol):
+class VocabularySource(BatchSource, Protocol):
     """The source of a `VocabularyModel`."""
 
     def with_vocabularies(self, config: Mapping[str, Any]) -> Self:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from itn_jax.casing import pieces
-from itn_jax.casing.pieces import Shape
+from itn_jax.casing.pieces import CaseShape
 
 
 @pytest.mark.parametrize(
@@ -33,11 +33,11 @@ def test_pieces_join_to_the_text_and_only_spacing_lies_between_tokens(text):
 @pytest.mark.parametrize(
     ("form", "shape"),
     [
-        ("paris", Shape.LOWER),
-        ("Émile", Shape.TITLE),
-        ("I", Shape.TITLE),
-        ("3M", Shape.UPPER),
-        ("iPad", Shape.MIXED),
+        ("paris", CaseShape.LOWER),
+        ("Émile", CaseShape.TITLE),
+        ("I", CaseShape.TITLE),
+        ("3M", CaseShape.UPPER),
+        ("iPad", CaseShape.MIXED),
     ],
 )
 def test_shape(form, shape):

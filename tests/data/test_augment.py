@@ -14,7 +14,7 @@ from itn_jax.data.augment.recipe import augment
 from itn_jax.data.augment.resemblance import Resemblance
 from itn_jax.data.augment.spelling import SubstitutionMatrix, garble
 from itn_jax.data.examples import read_examples, write_examples
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger.encoders import CompactEncoder
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.languages.tables import read_table
@@ -60,7 +60,7 @@ def test_everyday_words_are_made_from_stems_and_from_english():
 
 
 def test_no_hard_negative_is_a_word_of_the_lexicon():
-    rules = lexicon_recognizer("ta")
+    rules = lexicon_finder("ta")
     # "It became", "he stretches", and the English words "wait" and "seven".
     tamil, english = {"ஆயிடுச்சு": 1, "எட்டுவாங்க": 1}, {"wait": 1, "seven": 1}
     negatives = Negatives(tamil, english, rules, Resemblance(rules.scanner.lexicon))
@@ -68,7 +68,7 @@ def test_no_hard_negative_is_a_word_of_the_lexicon():
     assert not any(map(rules.read, negatives.words))
 
 
-def test_a_recognisers_slips_are_of_each_kind():
+def test_a_recognisers_misspellings_are_of_each_kind():
     varied = {garble("முப்பத்தி", random.Random(seed)) for seed in range(400)}  # Thirty-
     assert {"முப்பத்த", "முப்பத்த்", "முப்பத்ி", "முப்பத்திு", "முப்பபத்தி"} <= varied
 

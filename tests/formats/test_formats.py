@@ -136,7 +136,7 @@ def test_whisper_segments_without_words_part_at_a_new_speaker():
 
 
 def test_vosk_results_follow_one_another():
-    unchanged = '{"partial" : "forty"}\n{"result" : [{"conf" : 1.000, "word" : "hi"}], "text" : "hi"}\n'
+    unchanged = '{"partial" : "hi"}\n{"result" : [{"conf" : 1.000, "word" : "hi"}], "text" : "hi"}\n'
     result = {"result": [word("forty", 1, conf=1), word("two", 2, conf=0.5)], "text": "forty two"}
     written = convert("a.json", unchanged + json.dumps(result))
     assert written.startswith(unchanged)
@@ -207,3 +207,13 @@ def test_real_samples_come_back_byte_for_byte(data_dir):
 def test_a_no_break_space_does_not_hide_that_a_rolling_caption_repeats(space):
     rolling = vtt("it costs two hundred", f"it costs two{space}hundred{space}\nfifty dollars a month")
     assert convert("a.vtt", rolling, "text").split() == ["it", "costs", "$250", "a", "month"]
+
+
+def test_vosks_partial_results_are_converted_in_its_layout():
+    log = '{\n  "partial" : "it costs twenty"\n}\n{\n  "text" : "it costs twenty five dollars"\n}\n'
+    assert convert("a.json", log) == log.replace("twenty five dollars", "$25").replace("twenty", "20")
+
+
+def test_an_event_with_no_words_is_passed_over():
+    log = '{"type": "committed", "id": "a"}\n{"type": "done", "transcript": "twenty dollars"}\n'
+    assert convert("a.jsonl", log, field="transcript") == log.replace("twenty dollars", "$20")

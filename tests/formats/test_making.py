@@ -39,7 +39,7 @@ def seconds(clock):
 @given(
     st.lists(st.tuples(st.sampled_from(PHRASES), st.sampled_from([0, 0, 0, 0.6, 4])), min_size=1, max_size=60)
 )
-def test_cues_keep_their_limits_and_every_word(phrases):
+def test_features_keep_their_limits_and_every_word(phrases):
     rows, now = "", 0.0
     for phrase, pause in phrases:
         rows += ctm(phrase, start=now)
@@ -53,7 +53,7 @@ def test_cues_keep_their_limits_and_every_word(phrases):
     assert all(first[1] <= second[0] for first, second in itertools.pairwise(made))
 
 
-def test_cues_break_where_sentences_end():
+def test_features_break_where_sentences_end():
     first, second = (
         "we had a very strong quarter in all of our markets.",
         "margins rose and costs fell again.",

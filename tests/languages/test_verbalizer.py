@@ -1,8 +1,7 @@
 import random
-import re
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import itn_jax
@@ -37,8 +36,6 @@ SUFFIXES = ["", "க்கு", "இல்", "உம்", "ஆக", "ங்க�
 @given(VALUES, st.sampled_from(REGISTERS), st.sampled_from(SUFFIXES), st.integers(0, 99))
 def test_what_is_said_is_recognized(entity, register, suffix, seed):
     spoken = Verbalizer(register, random.Random(seed)).say(*entity, suffix)
-    # Before another word, that "one" may be the pronoun.
-    assume(not re.search(r"(lakh|crore)s? one ", spoken))
     found = itn_jax.normalize(spoken, "ta", model="lexicon").entities
     assert [e.value for e in found] == [entity[1]], spoken
 
@@ -69,3 +66,9 @@ def test_each_register_has_its_own_35(register, forms):
 )
 def test_suffixes_join_by_the_sound_rules(word, suffix, joined):
     assert morphology.attach(word, suffix) == joined
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_last_one_belongs_to_its_lakh_before_any_suffix(suffix):
+    spoken = Verbalizer("latin", random.Random(0)).say("NUMBER", "100001", suffix)
+    assert [e.value for e in itn_jax.normalize(spoken, "ta", model="lexicon").entities] == ["100001"], spoken

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from itn_jax.errors import InputError
 from itn_jax.networks import model_folder
 from itn_jax.punctuation import features, network
-from itn_jax.punctuation.punctuator import Predictor, Punctuator
+from itn_jax.punctuation.punctuator import Punctuator, SmallMarkModel
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 
@@ -110,7 +110,7 @@ def test_a_window_gives_the_marks_of_the_whole(lang):
 def test_scores_depend_on_no_word_outside_the_stated_window(name):
     stored = model_folder.load(name)
     config, listed = features.stored_shape(stored)
-    featurizer, keys = features.Featurizer(config, listed), WORDS * 6
+    featurizer, keys = features.WordFeaturizer(config, listed), WORDS * 6
 
     def scores(keys):
         arrays = featurizer.arrays([features.Passage(keys, [Mark.NONE] * len(keys))])
@@ -196,7 +196,7 @@ def test_a_config_that_does_not_fit_is_refused(tmp_path, change):
     description = json.loads(path.read_text())
     path.write_text(json.dumps(description | {"config": description["config"] | change}))
     with pytest.raises(InputError, match="damaged"):
-        Predictor(model_folder.load(path.parent))
+        SmallMarkModel(model_folder.load(path.parent))
 
 
 def test_serving_does_not_import_jax():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import itn_jax
 from itn_jax.files import read_rows
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.languages import language
 
 FOLDER = Path(__file__).parent
@@ -49,22 +49,22 @@ def moments(spoken, now):
 
 
 def lattices(spoken):
-    rules = lexicon_recognizer(language.detect(spoken).code)
+    rules = lexicon_finder(language.detect(spoken).code)
     return [run.lattice for run in rules.offer(spoken, rules.scan(spoken))]
 
 
-def is_offered_so(spoken, reading, expected):
-    """Whether the grammar offers `reading` as a row of readings.tsv expects."""
+def is_offered_so(spoken, parse, expected):
+    """Whether the grammar offers `parse` as a row of parses.tsv expects."""
     offers = [
-        cues
+        features
         for lattice in lattices(spoken)
-        for start, stop, match, cues in lattice.readings
-        if cues and reading == (f"{match.kind} {match.value}" if match else f"spoken {stop - start}")
+        for start, stop, match, features in lattice.parses
+        if features and parse == (f"{match.kind} {match.value}" if match else f"spoken {stop - start}")
     ]
     if expected == "never" or not offers:
         return expected == "never" and not offers
-    held = {cue for cues in offers for cue in cues}
-    return all((cue.removeprefix("-") in held) != cue.startswith("-") for cue in expected.split())
+    held = {feature for features in offers for feature in features}
+    return all((feature.removeprefix("-") in held) != feature.startswith("-") for feature in expected.split())
 
 
 EXAMPLES = [
@@ -73,4 +73,4 @@ EXAMPLES = [
     for row in read_rows(path, 5)
 ]
 RESOLVED = list(read_rows(FOLDER / "resolved.tsv", 4))
-READINGS = list(read_rows(FOLDER / "readings.tsv", 4))
+PARSES = list(read_rows(FOLDER / "parses.tsv", 4))

@@ -3,7 +3,7 @@ import pytest
 import itn_jax
 from itn_jax.languages import language
 from itn_jax.semiotics.classes import parse_value
-from tests.semiotics.tables import EXAMPLES, READINGS, RESOLVED, is_offered_so, moments, outcome
+from tests.semiotics.tables import EXAMPLES, PARSES, RESOLVED, is_offered_so, moments, outcome
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.place)
@@ -17,8 +17,8 @@ def test_groups_are_resolved(row):
     assert moments(spoken, now) == expected, spoken
 
 
-@pytest.mark.parametrize("row", READINGS, ids=lambda row: f"readings.tsv:{row.line}")
-def test_readings_are_offered_or_withheld(row):
+@pytest.mark.parametrize("row", PARSES, ids=lambda row: f"parses.tsv:{row.line}")
+def test_parses_are_offered_or_withheld(row):
     assert is_offered_so(*row.cells[:3]), row.cells
 
 
@@ -43,5 +43,5 @@ def test_each_value_reads_back_as_itself():
 def test_what_is_not_english_comes_with_its_meaning():
     unexplained = [example.spoken for example in EXAMPLES if not example.meaning]
     unexplained += [row.cells[0] for row in RESOLVED if not row.cells[2]]
-    unexplained += [row.cells[0] for row in READINGS if not row.cells[3]]
+    unexplained += [row.cells[0] for row in PARSES if not row.cells[3]]
     assert [spoken for spoken in unexplained if language.detect(spoken).code != "en"] == []

@@ -13,7 +13,7 @@ from itn_jax.tasks import pipeline, sources  # noqa: E402
 
 from itn_jax.data.examples import label  # noqa: E402
 from itn_jax.itn.editor.network import EditorModel  # noqa: E402
-from itn_jax.itn.recognizer import lexicon_recognizer  # noqa: E402
+from itn_jax.itn.finder import lexicon_finder  # noqa: E402
 from itn_jax.itn.tagger.network import TaggerModel  # noqa: E402
 from itn_jax.networks import model_folder  # noqa: E402
 from itn_jax.training.itn_sources import example_features  # noqa: E402
@@ -59,7 +59,7 @@ def test_a_released_cache_gives_a_model_the_targets_of_its_own_vocabularies(stor
     cached = [example["text"].decode() for example in dataset.as_numpy_iterator()]
     assert sorted(cached) == sorted(sentences)
     (row,) = Converter(KINDS[stored.kind][1](model), pack=True)(dataset, None).as_numpy_iterator()
-    made = [example_features(label(text, lexicon_recognizer("ta")), model) for text in cached]
+    made = [example_features(label(text, lexicon_finder("ta")), model) for text in cached]
     for name in made[0]:
         expected = np.concatenate([features[name] for features in made])
         np.testing.assert_array_equal(row[name][: len(expected)], expected)

@@ -15,7 +15,7 @@ from itn_jax.casing import pieces  # noqa: E402
 from itn_jax.data.examples import label, write_examples  # noqa: E402
 from itn_jax.errors import InputError  # noqa: E402
 from itn_jax.itn.editor.edits import training_masks  # noqa: E402
-from itn_jax.itn.recognizer import lexicon_recognizer  # noqa: E402
+from itn_jax.itn.finder import lexicon_finder  # noqa: E402
 from itn_jax.itn.spans.morphs import MARKS  # noqa: E402
 from itn_jax.itn.tagger.labels import TAGS  # noqa: E402
 from itn_jax.training.casing import shards  # noqa: E402
@@ -35,7 +35,7 @@ def no_corpus(monkeypatch):
 def corpus(tmp_path, monkeypatch):
     def write(name, texts):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        write_examples(tmp_path / name, (label(text, lexicon_recognizer("ta", ())) for text in texts))
+        write_examples(tmp_path / name, (label(text, lexicon_finder("ta", ())) for text in texts))
 
     write("ta/bootstrap/cold/exact.jsonl", [FIVE])
     write("ta/bootstrap/cold/bootstrapped.jsonl", [FIVE, DECOMPOSED])

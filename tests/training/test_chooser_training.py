@@ -7,7 +7,7 @@ import pytest
 
 import itn_jax
 from itn_jax.data.readings.contrasts import parse_marked
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.training import export, loop
 from itn_jax.training.chooser import sets
 from itn_jax.training.chooser.model import ChooserModel, log_total
@@ -49,18 +49,18 @@ def test_a_chooser_of_format_1_opens():
 
 
 def test_the_total_is_over_every_path():
-    # From place 2 to place 0: in one reading, or in two. The last column is padding.
+    # From place 2 to place 0: in one parse, or in two. The last column is padding.
     scores, starts, stops = (jnp.array([row]) for row in ([1.0, 0.5, -2.0, 9.0], [2, 2, 1, 0], [0, 1, 0, 0]))
     assert log_total(scores, starts, stops)[0] == pytest.approx(math.log(math.exp(1) + math.exp(-1.5)))
 
 
-def test_a_label_allows_only_its_own_reading():
+def test_a_label_allows_only_its_own_parse():
     sentence = parse_marked("at {five forty|D 5:40}")
-    (targets,) = lattice_targets(sentence, lexicon_recognizer("en"), {})
+    (targets,) = lattice_targets(sentence, lexicon_finder("en"), {})
     assert [target.own[0] for target in targets if target.allowed and target.own] == ["is:Time"]
 
 
 def test_an_optional_label_allows_its_class_and_no_other():
-    (targets,) = lattice_targets(parse_marked("the {third|N 3?} is"), lexicon_recognizer("en"), {})
+    (targets,) = lattice_targets(parse_marked("the {third|N 3?} is"), lexicon_finder("en"), {})
     allowed = {target.own[0]: target.allowed for target in targets if target.own}
     assert allowed == {"is:Number": True, "is:Spoken": True, "is:Date": False}

@@ -4,7 +4,7 @@ import pytest
 
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import label, write_examples
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.seq2seq.model import END, FIRST_BYTE, Seq2seqModel
 from itn_jax.networks.t5.network import T5Config
 from itn_jax.training.itn_sources import ItnSource
@@ -22,7 +22,7 @@ from itn_jax.training.itn_sources import ItnSource
 )
 def test_a_long_sentence_is_left_out_or_split_and_never_truncated(tmp_path, split_long, targets):
     texts = "ten", "we will pay forty two of the bills next door"
-    write_examples(tmp_path / "a.jsonl", (label(text, lexicon_recognizer("ta")) for text in texts))
+    write_examples(tmp_path / "a.jsonl", (label(text, lexicon_finder("ta")) for text in texts))
     source = ItnSource([tmp_path / "a.jsonl"], Seq2seqModel(T5Config(), 40, 48), 4, split_long=split_long)
     tokens = source.batch(0, 1)["targets"].ravel()
     lines = bytes(10 if token == END else token - FIRST_BYTE for token in tokens if token).decode()
@@ -42,7 +42,7 @@ def test_a_long_sentence_is_left_out_or_split_and_never_truncated(tmp_path, spli
     ],
 )
 def test_each_model_overfits_64_examples_through_its_real_decoding(cli, tmp_path, recipe, settings):
-    rules = lexicon_recognizer("ta")
+    rules = lexicon_finder("ta")
     short = (e for e in augment([], None, count=1500) if e.entities and len(e.text.encode()) < 80)
     write_examples(path := tmp_path / "a.jsonl", [e for e in short if e == label(e.text, rules)][:64])
     options = [word for setting in (*settings, "DEV_FILES=[]") for word in ("--set", setting)]

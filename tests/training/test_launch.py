@@ -1,5 +1,7 @@
 import itertools
 import json
+import shutil
+from pathlib import Path
 
 import gin
 import pytest
@@ -11,6 +13,7 @@ from itn_jax.training import configuration
 from itn_jax.training.distill import distill
 from itn_jax.training.launch import launch
 
+pytest_plugins = ["tests.tiny_xlmr", "tests.tiny_t5"]
 SENTENCES = [
     f"{who} {verb} {what} to {whom} in {where}"
     for who, verb, what, whom, where in itertools.product(
@@ -109,3 +112,25 @@ def test_a_bad_configuration_gets_a_message_and_leaves_no_folder(tmp_path, recip
 def test_a_binding_can_name_a_parameter():
     configuration.parse(["truecaser/student.gin"], {}, ["network.Config.buckets = 99"])
     assert gin.query_parameter("%MODEL").scoped_configurable_fn().config.buckets == 99
+
+
+def test_the_configuration_in_a_run_of_the_first_release_still_binds(tmp_path):
+    stored = Path(__file__).parents[1] / "stored/0.1.0/truecaser_config.gin"
+    configuration.parse([str(shutil.copy(stored, tmp_path / "config.gin"))], {}, [])
+    assert gin.query_parameter("%MODEL").scoped_configurable_fn().config.words.encoder_cells == 96
+
+
+GIN = configuration.gin_folder()
+RECIPES = [
+    path.relative_to(GIN).as_posix()
+    for path in sorted(GIN.glob("*/*.gin"))
+    if path.parent.name in ("tagger", "editor", "seq2seq", "truecaser") and path.name != "data.gin"
+]
+
+
+@pytest.mark.parametrize("name", [name for name in RECIPES if name != "truecaser/muon.gin"])
+def test_each_recipe_builds_its_model(tiny_xlmr, tiny_t5, name):
+    configuration.parse([name], {"XLMR": str(tiny_xlmr), "BYT5": str(tiny_t5), "LAYERS": 1}, [])
+    model = gin.query_parameter("%MODEL").scoped_configurable_fn()
+    assert name.split("/")[0] in (model.kind, "truecaser")
+    assert model.describe()

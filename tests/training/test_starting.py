@@ -13,7 +13,7 @@ from itn_jax import Normalizer
 from itn_jax.data.examples import Example, label, write_examples
 from itn_jax.errors import InputError
 from itn_jax.itn.editor.network import EditorModel
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.networks import model_folder, vocabularies, weights
 from itn_jax.text.units import CATEGORIES, Morph
@@ -30,9 +30,7 @@ SIZES = [f"encoders.CompactEncoder.{size}" for size in ("dilations=(1,)", "bucke
 
 @pytest.fixture
 def examples(tmp_path, sentences):
-    write_examples(
-        path := tmp_path / "a.jsonl", (label(text, lexicon_recognizer("ta")) for text in sentences)
-    )
+    write_examples(path := tmp_path / "a.jsonl", (label(text, lexicon_finder("ta")) for text in sentences))
     return path
 
 

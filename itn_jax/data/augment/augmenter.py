@@ -7,10 +7,10 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity, swap_spelling
 from itn_jax.data.augment.negatives import Negatives
-from itn_jax.data.augment.spelling import Slips, SubstitutionMatrix, garble
+from itn_jax.data.augment.spelling import Misspellings, SubstitutionMatrix, garble
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.text.entities import KINDS, Kind
 from itn_jax.text.tokeniser import FORM
 from itn_jax.text.units import UNJUDGED, Morph
@@ -18,7 +18,7 @@ from itn_jax.text.units import UNJUDGED, Morph
 _VARIED = 0.6  # The share of sentences with spelling variations.
 _OTHERS_VARIED = 0.15  # Of the words outside entities, in those sentences.
 _OF_MORE_CLASSES = 0.25  # The share of generated sentences, where those classes are asked for.
-_SHORTEST = 4  # Characters. A shorter entity with a slip in it could be anything.
+_SHORTEST = 4  # Characters. A shorter entity with a misspelling in it could be anything.
 _SHORT_WORD = re.compile("[ஃ-்]{2,7}")
 _COMMON = 3  # A variation that the corpus has this often as another word is that word.
 
@@ -33,7 +33,7 @@ class Augmenter:
 
     def __init__(
         self,
-        recognizer: LexiconRecognizer,
+        finder: LexiconFinder,
         matrix: SubstitutionMatrix,
         real: Sequence[Example] = (),
         written: Sequence[str] = (),
@@ -46,19 +46,19 @@ class Augmenter:
         self._kinds = kinds
         self._more_kinds = sorted(kinds.difference(KINDS)) if kinds else []
         self._negatives, self._unjudged = negatives, unjudged
-        self._recognizer, self._matrix, self._slips = recognizer, matrix, Slips()
+        self._finder, self._matrix, self._misspellings = finder, matrix, Misspellings()
         self._real, self._written = real, written
         self._with_entities = [example for example in real if example.entities]
         plain = [example.text for example in real if not example.entities]
         self._other_words = collections.Counter(
             word for text in plain for word in FORM.findall(text) if word not in unjudged
         )
-        entries = recognizer.scanner.lexicon.entries
-        self._listed = [entry.spelling for entry in entries if recognizer.read(entry.spelling)]
+        entries = finder.scanner.lexicon.entries
+        self._listed = [entry.spelling for entry in entries if finder.read(entry.spelling)]
         asides = list(self._asides([*plain, *english]))
         self._calls = Calls(asides)
         short = (word for word in self._other_words if asides and _SHORT_WORD.fullmatch(word))
-        self._short_words = [word for word in short if not recognizer.scan(word)]
+        self._short_words = [word for word in short if not finder.scan(word)]
 
     def examples(
         self, count: int, seed: int, held_out: HeldOut, advance: Callable[[int], None]
@@ -86,7 +86,7 @@ class Augmenter:
             start = number % max(len(words) - 1, 1)
             phrase = " ".join(words[start : start + 2 + number % 3])
             is_plain = re.fullmatch(r"[^\d()\[\]{}|]+", phrase) and not self._masks(phrase)
-            if is_plain and not self._recognizer.scan(phrase):
+            if is_plain and not self._finder.scan(phrase):
                 yield phrase
 
     def _draft(self, rng: random.Random) -> Draft:
@@ -118,16 +118,16 @@ class Augmenter:
 
     def _label(self, draft: Draft, rng: random.Random) -> Example | None:
         """Labels a draft, or gives it up if its parts ran together into other values than were meant."""
-        morphs = self._recognizer.scan(draft.text)
+        morphs = self._finder.scan(draft.text)
         morphs = [m for m in morphs if not any(start <= m.start <= end for start, end in draft.lookalikes)]
-        example, masks = label(draft.text, self._recognizer, morphs, self._kinds), self._masks(draft.text)
+        example, masks = label(draft.text, self._finder, morphs, self._kinds), self._masks(draft.text)
         values = _values(example)
         if not draft.text or collections.Counter(draft.values) - collections.Counter(values):
             return None
         if masks or rng.random() >= _VARIED:
             return example._replace(morphs=_in_order(example.morphs, masks))
         text, morphs = self._vary(example, morphs, rng)
-        varied = label(text, self._recognizer, morphs, self._kinds)
+        varied = label(text, self._finder, morphs, self._kinds)
         return varied if _values(varied) == values else example
 
     def _vary(self, example: Example, morphs: list[Morph], rng: random.Random) -> tuple[str, list[Morph]]:
@@ -145,9 +145,9 @@ class Augmenter:
             ):
                 spans.add(word.span())
         for start, end in sorted(spans, reverse=True):
-            new = rng.choice((self._matrix.vary, self._slips.vary, self._slips.vary, garble, garble))(
-                text[start:end], rng
-            )
+            new = rng.choice(
+                (self._matrix.vary, self._misspellings.vary, self._misspellings.vary, garble, garble)
+            )(text[start:end], rng)
             is_other_word = self._other_words[new] >= _COMMON or new in self._negatives
             if new[:1].isalpha() and (not is_other_word or len(example.morphs) > 2):
                 text = text[:start] + new + text[end:]

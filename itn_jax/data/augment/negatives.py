@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from itn_jax.data.augment.resemblance import Resemblance
 from itn_jax.files import split_cell
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.script import to_letters, to_sounds
 from itn_jax.languages.tables import read_table
@@ -29,16 +29,16 @@ class Negatives:
         self,
         tamil: Mapping[str, int],
         english: Mapping[str, int],
-        recognizer: LexiconRecognizer,
+        finder: LexiconFinder,
         resemblance: Resemblance,
     ) -> None:
         rng = random.Random(0)
         native = _commonest(tamil, _TAMIL_WORD)
-        loans = [word for word in _commonest(english, _ENGLISH_WORD)[:_ENGLISH] if not recognizer.scan(word)]
+        loans = [word for word in _commonest(english, _ENGLISH_WORD)[:_ENGLISH] if not finder.scan(word)]
         # The corpus may hold a misspelled numeral. Words that are made from other words cannot be one.
         written = (word for word in native[:_AS_WRITTEN] if not resemblance.is_strong(word))
         words = dict.fromkeys([*written, *inflected(native), *_borrowed(loans, rng)])
-        self.words = [word for word in words if not recognizer.scan(word)]
+        self.words = [word for word in words if not finder.scan(word)]
         self._all = frozenset(self.words)
         self.close = [word for word in self.words if resemblance.is_close(word)]
 

@@ -18,7 +18,7 @@ from itn_jax.data.corpora import corpus_files, read_parallel, read_sentences
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.errors import InputError, needs_extra
-from itn_jax.itn.recognizer import LexiconRecognizer, lexicon_recognizer
+from itn_jax.itn.finder import LexiconFinder, lexicon_finder
 from itn_jax.languages.entries import read_entries
 from itn_jax.languages.tables import read_table
 from itn_jax.stages.compounds import read_classes
@@ -39,7 +39,7 @@ def augment(
     bootstrapped: Path | None = None,
     project: int = 0,
     classes: str | None = None,
-    teacher: LexiconRecognizer | None = None,
+    teacher: LexiconFinder | None = None,
     report: Callable[[str], None] = lambda message: None,
 ) -> Iterator[Example]:
     """Yields `count` labelled sentences. With neither `files` nor a corpus folder, all are generated.
@@ -49,7 +49,7 @@ def augment(
       teacher: labels the sentences in place of the built-in lexicon and `lexicon`.
       report: is told of each stage, and of each tenth of the sentences.
     """
-    recognizer = teacher or lexicon_recognizer("ta", tuple(read_entries(lexicon)) if lexicon else ())
+    finder = teacher or lexicon_finder("ta", tuple(read_entries(lexicon)) if lexicon else ())
     kinds = read_classes(classes) if classes else None
     accepted = read_pairs(bootstrapped / "pairs.tsv") if bootstrapped else []
     held_out = HeldOut.from_corpus(data_dir)
@@ -61,9 +61,9 @@ def augment(
     spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs)))
     report(f"Labelling {len(spoken):,} sentences")
     texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))
-    real = {text: label(text, recognizer, kinds=kinds) for text in texts}
+    real = {text: label(text, finder, kinds=kinds) for text in texts}
     for example in (
-        _project(random.Random(seed).sample(pairs, min(project, len(pairs))), held_out, recognizer)
+        _project(random.Random(seed).sample(pairs, min(project, len(pairs))), held_out, finder)
         if project
         else ()
     ):
@@ -72,19 +72,19 @@ def augment(
             real[example.text] = example
 
     report("Making hard negatives")
-    resemblance, english = Resemblance(recognizer.scanner.lexicon), [english for english, _ in pairs]
-    unjudged = unjudged_words(real, recognizer, resemblance)
+    resemblance, english = Resemblance(finder.scanner.lexicon), [english for english, _ in pairs]
+    unjudged = unjudged_words(real, finder, resemblance)
     talk = [*real, *(turn for (turn,) in read_table("ta/turns.tsv", 1))]
     tamil_words = _count_words(_sentences(corpus, "ta/running"))
     tamil_words.update({word: _TALK_WEIGHT * n for word, n in _count_words(talk).items()})
     english_words = _count_words(itertools.chain(english, _sentences(corpus, "en/speech")))
     for word in unjudged:
         del tamil_words[word]
-    negatives = Negatives(tamil_words, english_words, recognizer, resemblance)
+    negatives = Negatives(tamil_words, english_words, finder, resemblance)
     report(f"{len(negatives.words):,} hard negatives; {len(unjudged):,} words that the lexicon cannot judge")
 
     augmenter = Augmenter(
-        recognizer,
+        finder,
         SubstitutionMatrix([*matched_pairs(real.values()), *accepted]),
         list(real.values()),
         list(_sentences(corpus, "ta/written")),
@@ -102,12 +102,12 @@ def augment(
     yield from augmenter.examples(total, seed, held_out, advance)
 
 
-def own_lexicon(run: Path, lexicon: Path | None) -> LexiconRecognizer:
+def own_lexicon(run: Path, lexicon: Path | None) -> LexiconFinder:
     """Returns what a bootstrap run knows, which after a cold or a warm start is not the built-in lexicon."""
     if not (run / "decisions.tsv").is_file():
         raise InputError(f"{run}: it has no decisions.tsv, so it is no folder of `itn-jax bootstrap`")
     learned = itertools.chain.from_iterable(map(read_entries, filter(None, (run / "lexicon.tsv", lexicon))))
-    return LexiconRecognizer.of("ta", [*starting_entries(Decisions(run / "decisions.tsv").start), *learned])
+    return LexiconFinder.of("ta", [*starting_entries(Decisions(run / "decisions.tsv").start), *learned])
 
 
 def _count_words(texts: Iterable[str]) -> collections.Counter[str]:
@@ -122,7 +122,7 @@ def _files_if_any(data_dir: Path | None, folder: str, extension: str) -> list[Pa
     return corpus_files(data_dir, folder, extension) if data_dir and (data_dir / folder).is_dir() else []
 
 
-def _project(pairs: Sequence[list[str]], held_out: HeldOut, rules: LexiconRecognizer) -> list[Example]:
+def _project(pairs: Sequence[list[str]], held_out: HeldOut, rules: LexiconFinder) -> list[Example]:
     with needs_extra("large", "--project"):
         from itn_jax.data.projection import Projector
 

@@ -9,7 +9,7 @@ import functools
 import itertools
 from collections.abc import Iterable, Iterator
 
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages.lexicon import Lexicon
 from itn_jax.text.tokeniser import FORM
 from itn_jax.text.units import ENOUGH
@@ -27,9 +27,11 @@ class Resemblance:
         self._spelling = lexicon.spelling
         self._stems: dict[str, int] = {}
         for units, shapes in lexicon.shapes.items():
-            for shape in shapes if units[0] in ENOUGH else ():
-                for key in _shortened(shape) if len(shape) >= _SHORTEST else ():
-                    self._stems[key] = max(len(shape), self._stems.get(key, 0))
+            if units[0] in ENOUGH:
+                for shape in shapes:
+                    if len(shape) >= _SHORTEST:
+                        for key in _shortened(shape):
+                            self._stems[key] = max(len(shape), self._stems.get(key, 0))
         self._length = functools.cache(self._longest)
 
     def is_close(self, word: str) -> bool:
@@ -44,9 +46,9 @@ class Resemblance:
         return max((self._stems.get(part, 0) for start in starts for part in _shortened(start)), default=0)
 
 
-def unjudged_words(texts: Iterable[str], recognizer: LexiconRecognizer, resemblance: Resemblance) -> set[str]:
+def unjudged_words(texts: Iterable[str], finder: LexiconFinder, resemblance: Resemblance) -> set[str]:
     """Returns the unknown words of `texts` that may well be an entity's, by their sound and their company."""
-    lexicon = recognizer.scanner.lexicon
+    lexicon = finder.scanner.lexicon
 
     @functools.cache
     def kinds(word: str) -> tuple[bool, bool]:
@@ -75,5 +77,5 @@ def unjudged_words(texts: Iterable[str], recognizer: LexiconRecognizer, resembla
 
 
 def _shortened(key: str) -> Iterator[str]:
-    """Yields `key`, and `key` less each sound. Two words that are one slip apart share one of these."""
+    """Yields `key`, and `key` less each sound. Words that are one edit apart share one of these."""
     return itertools.chain([key], (key[:at] + key[at + 1 :] for at in range(len(key))))

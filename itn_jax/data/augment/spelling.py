@@ -1,4 +1,4 @@
-"""Spelling variations: the paper's substitution matrix, slips of single sounds, and a recogniser's slips.
+"""Spelling variations: the paper's substitution matrix, edits of one sound, and ASR errors.
 
 The matrix counts, for each run of up to three sounds, what stood in its place in matched pairs such as
 முப்பத்தைந்து and முப்பத்தஞ்சு (thirty-five). Runs are in sounds (see languages/ta/script.py), so a change of
@@ -62,12 +62,12 @@ def _substitutions(known: str, variant: str) -> Iterable[tuple[str, str]]:
                 yield left + old + right, left + new + right
 
 
-class Slips:
+class Misspellings:
     """Changes one sound at random: for a like one, mostly; else it is dropped, doubled or cut by a space."""
 
     def __init__(self) -> None:
         self._alike: dict[str, list[str]] = collections.defaultdict(list)
-        for (row,) in read_table("ta/slips.tsv", 1):
+        for (row,) in read_table("ta/misspellings.tsv", 1):
             group = [to_sounds(sound) for sound in row.split()]
             for sound in group:
                 self._alike[sound] += [other for other in group if other != sound]
@@ -94,7 +94,7 @@ class Slips:
 
 
 def garble(word: str, rng: random.Random) -> str:
-    """Makes one of the slips of a recogniser that writes a character at a time, and knows no spelling."""
+    """Makes an error of a recogniser that writes a character at a time, and knows no spelling."""
     letters = split_letters(word)
     at = rng.randrange(len(letters))
     base, sign = letters[at][0], letters[at][1:]

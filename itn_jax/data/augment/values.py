@@ -8,11 +8,11 @@ from typing import NamedTuple
 from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.digits import Digits
-from itn_jax.semiotics.classes.money import Money
+from itn_jax.semiotics.classes.money import MoneyValue
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
-from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone
+from itn_jax.semiotics.compounds import Address, Code, Duration, MeasureValue, Phone
 from itn_jax.text.spans import Value
 from itn_jax.text.units import DAYPARTS
 
@@ -47,11 +47,11 @@ def _count(rng: random.Random) -> Number:
     return Number(rng.randint(2, rng.choice((10, 20, 99))))
 
 
-def _bare_scale(rng: random.Random) -> Number | Money:
+def _bare_scale(rng: random.Random) -> Number | MoneyValue:
     """Draws an amount that starts with a bare hundred or thousand, which a word before it might multiply."""
     scale = rng.choice((100, 1000, 1000))
     amount = scale + rng.choice((0, rng.randrange(10))) * scale // 10
-    return Money(amount, "INR") if rng.random() < 0.5 else Number(amount)
+    return MoneyValue(amount, "INR") if rng.random() < 0.5 else Number(amount)
 
 
 def _decimal(rng: random.Random) -> Number:
@@ -67,14 +67,14 @@ SLOTS: dict[str, Callable[[random.Random], Value]] = {
     "DECIMAL": _decimal,
     "ORDINAL": _count,
     "DIGITS": Digits.sample,
-    "MONEY": Money.sample,
+    "MONEY": MoneyValue.sample,
     "TIME": Time.sample,
     "DATE": Date.sample,
     "YEAR": lambda rng: Date(rng.randint(1901, 2035)),
     "DAY": Temporal.sample_day,
     "PART": lambda rng: Temporal(rng.choice(DAYPARTS)),
     "WHEN": Temporal.sample,
-    "MEASURE": Measure.sample,
+    "MEASURE": MeasureValue.sample,
     "DURATION": Duration.sample,
     "PHONE": Phone.sample,
     "CODE": Code.sample,

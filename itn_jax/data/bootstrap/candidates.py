@@ -29,7 +29,7 @@ from itn_jax.text.units import CATEGORIES, WORDS
 
 # Either is enough. Jaro-Winkler favours a common start, so it must be higher to mean as much.
 MIN_JARO, MIN_JARO_WINKLER = 0.87, 0.92
-_SHORTEST, _LONGEST = 4, 30  # In sounds. Below four, one slip makes any word.
+_SHORTEST, _LONGEST = 4, 30  # In sounds. Below four, one misspelling makes any word.
 _LONGEST_WORD = 80
 _SHARED_SOUNDS = 0.7  # The share of the longer spelling that a pair must have in common to be scored at all.
 _BLOCK = 8192
@@ -198,11 +198,12 @@ class _Known:
         """Yields where a stem may stop in `key`, how its ending has changed, and the tail after that."""
         for end in range(_SHORTEST - 1, len(key) + 1):
             after = key[end:]
-            for stop in range(max(0, end - self._longest_ending), end + 1) if self._is_tail(after) else ():
-                for ending in self._endings.get(key[stop:end], ()):
-                    fits = not ending.before_vowel or (after and after[0] in VOWELS)
-                    if fits and _anchor(key[:stop] + ending.plain, ending, after) in self._anchors:
-                        yield stop, ending, after
+            if self._is_tail(after):
+                for stop in range(max(0, end - self._longest_ending), end + 1):
+                    for ending in self._endings.get(key[stop:end], ()):
+                        fits = not ending.before_vowel or (after and after[0] in VOWELS)
+                        if fits and _anchor(key[:stop] + ending.plain, ending, after) in self._anchors:
+                            yield stop, ending, after
 
     def matches(self, keys: set[str]) -> dict[str, list[_Match]]:
         """Returns the known stems that are anything like each of `keys`, the nearest first."""

@@ -16,9 +16,9 @@ from rapidfuzz.distance import Levenshtein
 from itn_jax.data.bootstrap.candidates import Candidate
 from itn_jax.data.bootstrap.company import Company
 from itn_jax.data.bootstrap.embeddings import Embed
-from itn_jax.data.bootstrap.samples import Sample, make_samples
+from itn_jax.data.bootstrap.samples import SampledLine, make_samples
 from itn_jax.data.bootstrap.transcripts import Transcripts
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages.ta.morphology import fold
 from itn_jax.languages.ta.script import VOWELS, to_sounds
 from itn_jax.text.units import CATEGORIES
@@ -31,7 +31,7 @@ _FEWEST_SAMPLES, _SAMPLES = 1500, 8000
 _BATCH, _EPOCHS = 128, 6
 _SCORED_OCCURRENCES = 24
 _MARGIN = 0.02  # By which a candidate's similarity must beat its rival's.
-_LONG = 9  # Sounds. So long a word is still plain with two slips.
+_LONG = 9  # Sounds. So long a word is still plain with two misspellings.
 _DOUBT = 1.5  # About the spread of one occurrence's log-odds.
 _FEWEST_FOR_A_NUMBER = 3  # A wrong amount is the worst fault, and a rare spelling gains little.
 _GOOD_COMPANY = 2.0  # Log-odds, which two fitting places out of four reach.
@@ -53,15 +53,15 @@ class Classifier:
     def __init__(
         self,
         transcripts: Transcripts,
-        recognizer: LexiconRecognizer,
+        finder: LexiconFinder,
         candidates: Sequence[Candidate],
         embed: Embed,
     ) -> None:
-        self._transcripts, self._lexicon, self._embed = transcripts, recognizer.scanner.lexicon, embed
+        self._transcripts, self._lexicon, self._embed = transcripts, finder.scanner.lexicon, embed
         self.company = Company(transcripts, self._lexicon)
         doubtful = {word for candidate in candidates for word in candidate.words}
         count = min(_SAMPLES, _FEWEST_SAMPLES + 2 * len(transcripts.counts))
-        samples = make_samples(transcripts, recognizer, doubtful, count)
+        samples = make_samples(transcripts, finder, doubtful, count)
         self._learned = {sample.category for sample in samples}
         features, kinds = self._inputs(samples)
         self._mean = features.mean(axis=0)
@@ -79,7 +79,7 @@ class Classifier:
             return f"a number must be seen {_FEWEST_FOR_A_NUMBER} times"
         if candidate.similarity - candidate.rival < _MARGIN:
             return "it is as close to a word of another meaning"
-        return None if is_plain_slip(candidate) else "it differs too much for its value to be sure"
+        return None if is_plain_misspelling(candidate) else "it differs too much for its value to be sure"
 
     def evidence(self, candidate: Candidate) -> float:
         """Returns log-odds that a candidate is of its kind: the network's or, for a number, its company's."""
@@ -91,7 +91,7 @@ class Classifier:
     def _learned_evidence(self, candidate: Candidate) -> float:
         """Returns the mean log-odds over a candidate's occurrences, less a standard error."""
         places = [place for word in candidate.words for place in self._transcripts.occurrences(word)]
-        samples = [Sample(place, _category(candidate)) for place in places[:_SCORED_OCCURRENCES]]
+        samples = [SampledLine(place, _category(candidate)) for place in places[:_SCORED_OCCURRENCES]]
         doubt = _DOUBT / len(samples) ** 0.5
         if _category(candidate) not in self._learned:
             return -doubt
@@ -100,7 +100,7 @@ class Classifier:
         logits = np.asarray(_score(self._variables, features[rows] - self._mean, kinds[rows]))
         return float(logits[: len(samples)].mean()) - doubt
 
-    def _inputs(self, samples: Sequence[Sample]) -> tuple[np.ndarray, np.ndarray]:
+    def _inputs(self, samples: Sequence[SampledLine]) -> tuple[np.ndarray, np.ndarray]:
         """Returns each sample's embedding, followed by the kinds of unit beside it, and its own kind."""
         beside = np.zeros((len(samples), 2, len(_KINDS)), np.float32)
         for row, ((before, _, after), *_) in enumerate(samples):
@@ -116,7 +116,7 @@ def _category(candidate: Candidate) -> str:
     return CATEGORIES[candidate.known.units[0]].name
 
 
-def is_plain_slip(candidate: Candidate) -> bool:
+def is_plain_misspelling(candidate: Candidate) -> bool:
     """Whether a candidate can only be its match misspelled, and not a longer, shorter or other word.
 
     ஐயாயிரம் (5,000) is a numeral and resembles ஆயிரம் (1,000): only a person can say what it is worth.

@@ -31,7 +31,7 @@ class Company:
         for_it, against = _OF_A_NUMERAL / _OF_ANOTHER, (1 - _OF_A_NUMERAL) / (1 - _OF_ANOTHER)
         return fitting * math.log(for_it) + (len(places) - fitting) * math.log(against)
 
-    def strangers(self, least: float) -> list[str]:
+    def unknown_words(self, least: float) -> list[str]:
         """Returns the common unknown words with more than `least` evidence, the likeliest numerals first."""
         common = (word for word, _ in self._transcripts.counts.most_common(_MOST_WORDS))
         weighed = {word: self._before_counted(word) for word in common if not is_read(word, self._lexicon)}

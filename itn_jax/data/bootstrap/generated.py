@@ -4,7 +4,7 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.lexicon import Lexicon
@@ -57,13 +57,13 @@ def warm_entries(count: int = WARM_ENTRIES) -> list[Entry]:
 
     The built-in lexicon gives each word its units, in phrases that it reads as the value that was said.
     """
-    recognizer = LexiconRecognizer.of("ta", language.load("ta").entries())
+    finder = LexiconFinder.of("ta", language.load("ta").entries())
     entries: dict[str, Entry] = {}
     for text, value in itertools.islice(phrases(random.Random(0), 0.9), 50 * count):
         if all(word in entries for word in text.split()):
             continue
-        morphs = recognizer.scan(text)
-        if [str(match.value) for match in recognizer.compose(text, morphs)] == [value]:
+        morphs = finder.scan(text)
+        if [str(match.value) for match in finder.compose(text, morphs)] == [value]:
             for entry in _words(text, morphs):
                 entries.setdefault(entry.spelling, entry)
         if len(entries) >= count:

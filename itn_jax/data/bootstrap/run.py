@@ -17,7 +17,7 @@ from itn_jax.data.bootstrap.questions import Question, ask_about
 from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.data.examples import label, write_examples
 from itn_jax.errors import InputError
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages.entries import Entry, write_entries
 
 DECISIONS, SHEET, LEXICON, PAIRS = "decisions.tsv", "review.tsv", "lexicon.tsv", "pairs.tsv"
@@ -37,7 +37,7 @@ class Declined(NamedTuple):
         return self.reason != OUT_OF_PLACE
 
 
-class Run:
+class BootstrapRun:
     """Starts a run in `folder`, or takes up the one that is there, with the answers in its spreadsheet.
 
     Args:
@@ -71,12 +71,12 @@ class Run:
         self._classifier: Classifier | None = None
         self._asked: set[str] = set()
 
-    def exact_recognizer(self) -> LexiconRecognizer:
+    def exact_finder(self) -> LexiconFinder:
         """Returns what matches the starting entries as whole words, with no sound rule and no suffix."""
-        return LexiconRecognizer.of("ta", [*self._warm, *self._base, *self._additions], inflect=False)
+        return LexiconFinder.of("ta", [*self._warm, *self._base, *self._additions], inflect=False)
 
-    def recognizer(self) -> LexiconRecognizer:
-        return LexiconRecognizer.of("ta", [*self._base, *self._grown()])
+    def finder(self) -> LexiconFinder:
+        return LexiconFinder.of("ta", [*self._base, *self._grown()])
 
     def search(self, sentences: Iterable[str]) -> None:
         """Sets the transcripts in which the rounds look for spellings."""
@@ -102,10 +102,10 @@ class Run:
             for c in candidates
             if (why := judge.objection(c))
         ]
-        lexicon = self.recognizer().scanner.lexicon
+        lexicon = self.finder().scanner.lexicon
         far = [
             Declined(word, self._transcripts.counts[word], "", _UNLIKE)
-            for word in Company(self._transcripts, lexicon).strangers(_NUMERALS_COMPANY)
+            for word in Company(self._transcripts, lexicon).unknown_words(_NUMERALS_COMPANY)
             if word not in seen and word not in self.decisions
         ]
         return sorted(
@@ -129,14 +129,14 @@ class Run:
     def write_labels(self, sentences: Sequence[str]) -> tuple[int, int]:
         """Writes the sentences that have an entity, and returns how many by exact matching and in the end."""
         return (
-            _write_labelled(self.folder / EXACT, sentences, self.exact_recognizer()),
-            _write_labelled(self.folder / BOOTSTRAPPED, sentences, self.recognizer()),
+            _write_labelled(self.folder / EXACT, sentences, self.exact_finder()),
+            _write_labelled(self.folder / BOOTSTRAPPED, sentences, self.finder()),
         )
 
     def _judge(self, candidates: Sequence[Candidate]) -> Classifier:
         """Returns the classifier. It learns once, so that it does not go on to learn its own mistakes."""
         if self._classifier is None:
-            self._classifier = Classifier(self._transcripts, self.recognizer(), candidates, self._embed)
+            self._classifier = Classifier(self._transcripts, self.finder(), candidates, self._embed)
         return self._classifier
 
     def _grown(self) -> list[Entry]:
@@ -153,8 +153,8 @@ class Run:
             sheet.set_aside(path)
 
 
-def _write_labelled(path: Path, sentences: Iterable[str], recognizer: LexiconRecognizer) -> int:
+def _write_labelled(path: Path, sentences: Iterable[str], finder: LexiconFinder) -> int:
     counter = itertools.count()
-    examples = (example for text in sentences if (example := label(text, recognizer)).entities)
+    examples = (example for text in sentences if (example := label(text, finder)).entities)
     write_examples(path, (example for example, _ in zip(examples, counter, strict=False)))
     return next(counter)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from itn_jax.data.bootstrap.candidates import is_read
 from itn_jax.data.bootstrap.generated import phrases
 from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages.ta import morphology
 from itn_jax.languages.ta.script import CONSONANTS, VOWELS, to_letters, to_sounds
 
@@ -21,32 +21,32 @@ _GENERATED_PHRASES = 600
 _SEARCHED_WORDS = 30_000
 
 
-class Sample(NamedTuple):
+class SampledLine(NamedTuple):
     occurrence: Occurrence
     category: str
     is_valid: bool = True
 
 
 def make_samples(
-    transcripts: Transcripts, recognizer: LexiconRecognizer, doubtful: Container[str], count: int
-) -> list[Sample]:
-    """Returns `count` samples, half of them valid by what `recognizer` knows. None is a `doubtful` word."""
+    transcripts: Transcripts, finder: LexiconFinder, doubtful: Container[str], count: int
+) -> list[SampledLine]:
+    """Returns `count` samples, half of them valid by what `finder` knows. None is a `doubtful` word."""
     rng = random.Random(0)
     common = [word for word, _ in transcripts.counts.most_common(_SEARCHED_WORDS) if word not in doubtful]
-    known = dict.fromkeys(word for word in common if is_read(word, recognizer.scanner.lexicon))
+    known = dict.fromkeys(word for word in common if is_read(word, finder.scanner.lexicon))
     others = [word for word in common if word not in known]
     drawn = rng.choices(others, [transcripts.counts[word] for word in others], k=count) if others else []
     elsewhere = [rng.choice(transcripts.occurrences(word)) for word in drawn] or [Occurrence("", "", "")]
 
     real = (occurrence for word in known for occurrence in transcripts.occurrences(word))
     by_category = collections.defaultdict(list)
-    for sample in _in_entities(itertools.chain(real, _generated(elsewhere, rng)), recognizer):
+    for sample in _in_entities(itertools.chain(real, _generated(elsewhere, rng)), finder):
         by_category[sample.category].append(sample)
     numerals = [sample.occurrence.word for sample in by_category["number"]]
     # The square root gives rare kinds, such as months, a share that can be learned.
     shares = [len(members) ** 0.5 for members in by_category.values()]
 
-    samples: list[Sample] = []
+    samples: list[SampledLine] = []
     for members in rng.choices(list(by_category.values()), shares, k=count // 2):
         place, category, _ = rng.choice(members)
         word = _misspell(place.word, rng) if rng.random() < 0.8 else place.word
@@ -54,8 +54,8 @@ def make_samples(
         if chance < 0.6:
             wrong = wrong._replace(word=word)
         elif chance < 0.7 and category == "number":
-            wrong = place._replace(word=_invalid_numeral(numerals, recognizer, rng) or wrong.word)
-        samples += Sample(place._replace(word=word), category), Sample(wrong, category, False)
+            wrong = place._replace(word=_invalid_numeral(numerals, finder, rng) or wrong.word)
+        samples += SampledLine(place._replace(word=word), category), SampledLine(wrong, category, False)
     return samples
 
 
@@ -66,13 +66,13 @@ def _generated(elsewhere: list[Occurrence], rng: random.Random) -> Iterator[Occu
         yield from map(Occurrence, words, words[1:], words[2:])
 
 
-def _in_entities(occurrences: Iterable[Occurrence], recognizer: LexiconRecognizer) -> Iterator[Sample]:
+def _in_entities(occurrences: Iterable[Occurrence], finder: LexiconFinder) -> Iterator[SampledLine]:
     for occurrence in occurrences:
         text, start = " ".join(occurrence), len(occurrence.before) + 1
-        morphs = recognizer.scan(text)
+        morphs = finder.scan(text)
         first = next((morph for morph in morphs if morph.start == start), None)
-        if first and any(match.start <= start < match.end for match in recognizer.compose(text, morphs)):
-            yield Sample(occurrence, first.category.name)
+        if first and any(match.start <= start < match.end for match in finder.compose(text, morphs)):
+            yield SampledLine(occurrence, first.category.name)
 
 
 def _misspell(word: str, rng: random.Random) -> str:
@@ -86,8 +86,8 @@ def _misspell(word: str, rng: random.Random) -> str:
     return to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
 
 
-def _invalid_numeral(numerals: list[str], recognizer: LexiconRecognizer, rng: random.Random) -> str | None:
+def _invalid_numeral(numerals: list[str], finder: LexiconFinder, rng: random.Random) -> str | None:
     """Fuses two numerals that make no one number, such as "five" and "thirty"."""
     word = morphology.fuse(rng.choice(numerals), rng.choice(numerals))
-    matches = recognizer.read(word)
+    matches = finder.read(word)
     return None if [(match.start, match.end) for match in matches] == [(0, len(word))] else word

@@ -14,7 +14,7 @@ CHECKSUMS = Path(__file__).with_name("checksums.tsv")
 _RETRIES = 2
 
 
-class Source(NamedTuple):
+class Dataset(NamedTuple):
     repository: str
     commit: str
     credit: str
@@ -22,55 +22,55 @@ class Source(NamedTuple):
 
 
 SOURCES = {
-    "wikisource": Source(
+    "wikisource": Dataset(
         "Digital-Tamil-Studies/open_tamil_texts",
         "ce7ca9a474c2178549a75c9de617c6f964e8a577",
         "books of Tamil Wikisource, gathered by Digital Tamil Studies",
         "CC0 1.0",
     ),
-    "joshua": Source(
+    "joshua": Dataset(
         "joshua-decoder/indian-parallel-corpora",
         "a2cd1a99a4f2dbf3a15fffce8182162cd27c1b7b",
         "the Indian parallel corpora of the Joshua project",
         "CC BY-SA 3.0",
     ),
-    "ntrex": Source(
+    "ntrex": Dataset(
         "MicrosoftTranslator/NTREX",
         "8561f6a622db9edad1217683e5c83daefd8bb2bf",
         "NTREX-128, by Microsoft",
         "CC BY-SA 4.0",
     ),
-    "wikisplit": Source(
+    "wikisplit": Dataset(
         "google-research-datasets/wiki-split",
         "80f5bddf42d1a68201b7b107ee4b8d86d82e9fde",
         "Wikipedia's sentences in WikiSplit, by Google",
         "CC BY-SA 4.0",
     ),
-    "gap": Source(
+    "gap": Dataset(
         "google-research-datasets/gap-coreference",
         "83135f26025cdd705c04f77e940d0c9201116b80",
         "Wikipedia's passages in GAP, by Google",
         "Apache 2.0; Wikipedia's text is CC BY-SA",
     ),
-    "sgd": Source(
+    "sgd": Dataset(
         "google-research-datasets/dstc8-schema-guided-dialogue",
         "e852981ae34990f4358979625854259302feaa78",
         "Schema-Guided Dialogue, by Google",
         "CC BY-SA 4.0",
     ),
-    "changelog": Source(
+    "changelog": Dataset(
         "thechangelog/transcripts",
         "44a0e16c5919d332e05de481919fbfca90a2c90b",
         "the transcripts of Changelog's podcasts",
         "CC BY-SA 4.0",
     ),
-    "intrinsic": Source(
+    "intrinsic": Dataset(
         "google-research-datasets/wikipedia-intrinsic-capitalization",
         "1ba5e2fedadac9a0911e3f4a4cc81fc39cbc3836",
         "the test set of Zhang et al., labelled by their crowd workers",
         "CC0 1.0",
     ),
-    "simplification": Source(
+    "simplification": Dataset(
         "raymondhs/char-rnn-truecase",
         "6c91b81621a6a2a5e311f00251e6e7946f4ed139",
         "the Wikipedia set of Coster and Kauchak, as Susanto et al. split it",

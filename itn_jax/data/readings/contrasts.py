@@ -5,7 +5,7 @@ They are kept in `languages/LANG/contrasts/KIND.txt`, one a line, with every ent
     take {one|N 1} {twenty|N 20} milligram tablet {nightly|?}
     it was {nineteen ninety|D 1990;N 1990} or {twelve fifty rupees|M 1250 INR} {last month|T last month}
 
-N, M, D and T are the classes, each followed by its value. `;` parts readings that are equally right,
+N, M, D and T are the classes, each followed by its value. `;` parts parses that are equally right,
 and `?` marks a span that the loss ignores. `N 1?` may as well be missed, but is of no other class: "the one
 in the middle" has no time. Lines that start with `#` are comments.
 """
@@ -44,20 +44,20 @@ def parse_marked(line: str) -> Sentence:
     """Returns the sentence that a marked line, such as "at {five|D 5:00}", stands for."""
     text, *rest = _MARK.split(line)
     labels: list[Label] = []
-    for words, readings, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        labels += (_label(len(text), len(text) + len(words), reading) for reading in readings.split(";"))
+    for words, parses, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        labels += (_label(len(text), len(text) + len(words), parse) for parse in parses.split(";"))
         text += words + after
     if stray := re.search("[{}|]", text):
         raise InputError(f"a stray {stray[0]}; mark an entity as {{five|N 5}}")
     return Sentence(text, tuple(labels))
 
 
-def _label(start: int, end: int, reading: str) -> Label:
-    if reading == "?":
+def _label(start: int, end: int, parse: str) -> Label:
+    if parse == "?":
         return Label(start, end, "NUMBER", "", optional=True)
-    letter, _, value = reading.removesuffix("?").partition(" ")
+    letter, _, value = parse.removesuffix("?").partition(" ")
     if letter not in _KINDS:
         raise InputError(f"{letter!r} is not a class; choose from {', '.join(_KINDS)} and ?")
     if parse_value(_KINDS[letter], value) is None:
         raise InputError(f"{value!r} is not a value of {_KINDS[letter]}")
-    return Label(start, end, _KINDS[letter], value, optional=reading.endswith("?"))
+    return Label(start, end, _KINDS[letter], value, optional=parse.endswith("?"))

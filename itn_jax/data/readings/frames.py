@@ -8,7 +8,7 @@ They are kept in `languages/LANG/frames/*.txt`, and are marked as contrasts are.
 They are templates (see `data/templates.py`), and share their lists. `<10-55:5>` says a number
 from 10 to 55, in steps of 5, and `<+1-3>` one that is so much above the last. `<month>` says a month. A
 suffix may follow (`<1-31 th>`), and `<en 2-9>` is English in a line of another language. Each `#` of a
-reading is the value of the next number in its mark, and `%` is that with two digits. `#Y`, `%M`
+parse is the value of the next number in its mark, and `%` is that with two digits. `#Y`, `%M`
 and `%D` are instead the last, the middle and the first of three.
 """
 
@@ -48,7 +48,7 @@ def framed_sentences(language: str, rng: random.Random, draws: int = 16) -> Iter
 def fill(frame: str, voice: Voice, rng: random.Random) -> str:
     """Says the numbers of a frame whose choices are made. What is left is a marked line."""
     said: list[int] = []  # The numbers of a mark,
-    waiting: list[int] = []  # and those that a reading of it has yet to take.
+    waiting: list[int] = []  # and those that a parse of it has yet to take.
     last = 0
 
     def say(found: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 Key = str | int
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """An item of a list that a path went through."""
 
     siblings: list[Any]
@@ -21,7 +21,7 @@ class Found(NamedTuple):
 
     holder: Any
     key: Key | None
-    items: tuple[Item, ...]
+    items: tuple[ListItem, ...]
 
     @property
     def value(self) -> Any:
@@ -78,18 +78,19 @@ def _key(value: Any, names: tuple[str, ...]) -> Key | None:
 
 
 def _follow(
-    value: Any, steps: tuple[tuple[str, ...], ...], items: tuple[Item, ...], missing: bool
+    value: Any, steps: tuple[tuple[str, ...], ...], items: tuple[ListItem, ...], missing: bool
 ) -> Iterator[Found]:
     step, rest = steps[0], steps[1:]
     if _is_each(step):
         if step[0] == "recording*":
             value = list(value.values()) if isinstance(value, dict) else None
-        for place in range(step[0] == "1:", len(value)) if isinstance(value, list) else ():
-            deeper = (*items, Item(value, place, value[place], step[0]))
-            if rest:
-                yield from _follow(value[place], rest, deeper, missing)
-            else:
-                yield Found(value, place, deeper)
+        if isinstance(value, list):
+            for place in range(step[0] == "1:", len(value)):
+                deeper = (*items, ListItem(value, place, value[place], step[0]))
+                if rest:
+                    yield from _follow(value[place], rest, deeper, missing)
+                else:
+                    yield Found(value, place, deeper)
     elif (key := _key(value, step)) is None:
         is_null = isinstance(value, dict) and not value.keys().isdisjoint(step)
         if missing and not (rest or is_null) and len(items) > 1 and value is items[-1].value:

@@ -18,7 +18,7 @@ SPACES = " \t\r\n\u00a0▁"  # The last is SentencePiece's.
 Speakers = Mapping[float | None, str]  # By the start of the word.
 
 
-class Piece(NamedTuple):
+class JsonText(NamedTuple):
     """A string of the file: a word, a token, a segment's text or the whole transcript."""
 
     found: Found
@@ -32,7 +32,9 @@ class Piece(NamedTuple):
 class Copy:
     """The pieces that one path leads to. `role` is that of the path, or "words" if each piece is one."""
 
-    def __init__(self, pieces: list[Piece], description: Description, role: str, *, may_decide: bool) -> None:
+    def __init__(
+        self, pieces: list[JsonText], description: Description, role: str, *, may_decide: bool
+    ) -> None:
         self.pieces, self.description, self.may_decide = pieces, description, may_decide
         self.is_words = role in ("words", "letters")
         self.parts = [piece.part for piece in pieces]
@@ -76,7 +78,7 @@ def undescribed_copy(found: list[Found], description: Description, *, is_timed: 
 
 def _pieces(
     found: list[Found], description: Description, role: str, speakers: Speakers
-) -> tuple[str, list[Piece]]:
+) -> tuple[str, list[JsonText]]:
     """Returns the role that strings turn out to have, and those of them that are not blank."""
     is_symbol = re.compile(description.symbols or "(?!)").fullmatch
     found = [one for one in found if not is_symbol(one.value.strip())]
@@ -85,7 +87,7 @@ def _pieces(
     marks_spaces = (role == "words" or description.glued) and any(
         one.value[:1] in SPACES for one in found if one.value
     )
-    pieces: list[Piece] = []
+    pieces: list[JsonText] = []
     turn, after_space = 0, False
     for one in found:
         if text := _bare(one):
@@ -98,12 +100,12 @@ def _pieces(
             joiner = "" if is_glued and pieces and pieces[-1].part.origin.track == origin.track else " "
             part = Part(text, joiner, start, end, _confidence(one, description), origin)
             pieces.append(
-                Piece(one, part if role == "words" else part._replace(longest_pause=PAUSE_BETWEEN_CUES))
+                JsonText(one, part if role == "words" else part._replace(longest_pause=PAUSE_BETWEEN_CUES))
             )
         after_space = one.value[-1:] in SPACES if one.value else after_space
         turn += bool(description.turn_after and paths.value_at(one.items[-1].value, description.turn_after))
     if description.milliseconds or are_milliseconds(piece.part for piece in pieces):
-        pieces = [Piece(piece.found, from_milliseconds(piece.part)) for piece in pieces]
+        pieces = [JsonText(piece.found, from_milliseconds(piece.part)) for piece in pieces]
     return role, _with_ends(pieces, description, role) if description.longest_word else pieces
 
 
@@ -113,7 +115,7 @@ def _letters(values: list[Any], path: str, words: Copy) -> Copy | None:
     for part in words.parts:
         spelled.setdefault(part.origin.recording, []).append(f"{part.joiner}{part.text}")
     found = [one for one in paths.find(values, path) if isinstance(one.value, str)]
-    pieces: list[Piece] = []
+    pieces: list[JsonText] = []
     all_pieces = by_track(_pieces(found, words.description, "words", {})[1])
     for recording, group in itertools.groupby(all_pieces, lambda piece: piece.part.origin.recording):
         own, texts = list(group), "".join(spelled.get(recording, ())).lower().split()
@@ -121,7 +123,7 @@ def _letters(values: list[Any], path: str, words: Copy) -> Copy | None:
             starts = {0, *itertools.accumulate(map(len, texts))}
             places = itertools.accumulate((len(piece.part.text) for piece in own), initial=0)
             for (one, part), place in zip(own, places, strict=False):
-                pieces.append(Piece(one, part._replace(joiner=" " * (place in starts))))
+                pieces.append(JsonText(one, part._replace(joiner=" " * (place in starts))))
     return Copy(pieces, words.description, "letters", may_decide=False) if pieces else None
 
 
@@ -200,7 +202,7 @@ def _speakers(values: list[Any], description: Description) -> Speakers:
     return {start: _name(record, "speaker", description) for start, record in starts if start is not None}
 
 
-def _with_ends(pieces: list[Piece], description: Description, role: str) -> list[Piece]:
+def _with_ends(pieces: list[JsonText], description: Description, role: str) -> list[JsonText]:
     """Where only its start is known, a piece lasts until the next, but no longer than its words may."""
     ended = []
     for (found, part), following in itertools.zip_longest(pieces, pieces[1:]):
@@ -211,14 +213,14 @@ def _with_ends(pieces: list[Piece], description: Description, role: str) -> list
             limit = following.part.start_time if following else None
             end = limit if limit is not None and part.start_time <= limit < end else end
             part = part._replace(end_time=round(end, 3))
-        ended.append(Piece(found, part))
+        ended.append(JsonText(found, part))
     return ended
 
 
-def _showings(pieces: list[Piece]) -> list[list[Piece]]:
+def _showings(pieces: list[JsonText]) -> list[list[JsonText]]:
     """Starts another copy wherever a list of words starts with the very first word again."""
 
-    def word(piece: Piece) -> tuple[object, ...]:
+    def word(piece: JsonText) -> tuple[object, ...]:
         return piece.part.text, piece.part.start_time, piece.part.end_time, piece.part.origin.track
 
     starts = [
@@ -229,7 +231,7 @@ def _showings(pieces: list[Piece]) -> list[list[Piece]]:
     return [pieces[start:end] for start, end in itertools.pairwise(sorted({0, *starts, len(pieces)}))]
 
 
-def by_track(pieces: list[Piece]) -> list[Piece]:
+def by_track(pieces: list[JsonText]) -> list[JsonText]:
     return sorted(pieces, key=lambda piece: track_order(piece.part))
 
 

@@ -9,7 +9,7 @@ from itn_jax.formats.chunks import Converted, Converter
 from itn_jax.formats.copies import MARKS, Original
 from itn_jax.formats.recognisers import paths
 from itn_jax.formats.recognisers.descriptions import Description
-from itn_jax.formats.recognisers.pieces import SPACES, Copy, Piece, number
+from itn_jax.formats.recognisers.pieces import SPACES, Copy, JsonText, number
 from itn_jax.formats.recognisers.timing import take_times
 from itn_jax.text import write
 from itn_jax.text.doc import Doc
@@ -37,7 +37,7 @@ def _by_itself(copy: Copy, convert: Converter) -> Doc:
     return Converted(copy.parts, convert).whole()
 
 
-def _rewrite_words(pieces: list[Piece], doc: Doc, description: Description) -> Successors:
+def _rewrite_words(pieces: list[JsonText], doc: Doc, description: Description) -> Successors:
     successors: Successors = {id(piece.record): [] for piece in pieces}
     for merged in write.timed_words(doc):
         own = pieces[merged.first : merged.last + 1]
@@ -58,12 +58,12 @@ def _rewrite_words(pieces: list[Piece], doc: Doc, description: Description) -> S
     return successors
 
 
-def _is_blank(record: Any, like: Piece) -> bool:
+def _is_blank(record: Any, like: JsonText) -> bool:
     text = record.get(like.found.key) if isinstance(record, dict) else None
     return isinstance(text, str) and not text.strip(SPACES)
 
 
-def _records(pieces: list[Piece], merged: write.TimedWord, description: Description) -> Iterator[Any]:
+def _records(pieces: list[JsonText], merged: write.TimedWord, description: Description) -> Iterator[Any]:
     """Yields the record of a written word, and that of its mark where marks stand alone."""
     first, text, mark = pieces[0], merged.text, ""
     if (

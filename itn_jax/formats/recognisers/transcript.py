@@ -8,7 +8,7 @@ from itn_jax.formats.chunks import Converted, Converter
 from itn_jax.formats.copies import Spelled, match_runs
 from itn_jax.formats.recognisers import descriptions, paths
 from itn_jax.formats.recognisers.descriptions import Description
-from itn_jax.formats.recognisers.paths import Found, Item
+from itn_jax.formats.recognisers.paths import Found, ListItem
 from itn_jax.formats.recognisers.pieces import BadValue, Copy, find_copies, undescribed_copy
 from itn_jax.formats.recognisers.references import mend_extracts, mend_references
 from itn_jax.formats.recognisers.rewriting import rewrite
@@ -79,7 +79,7 @@ class Transcript:
         kept = {id(found.value) for found in (*self._hypotheses, *left_alone)}
         by_path: dict[tuple[str, ...], list[Found]] = {}
         for path, found in _scalars(self._values, (), (), kept):
-            is_bare = found.key == self._description.bare or found.key == "partial"
+            is_bare = found.key == self._description.bare
             if (
                 isinstance(found.value, str)
                 and (id(found.holder), found.key) not in described
@@ -118,12 +118,12 @@ class Transcript:
 
 
 def _scalars(
-    value: Any, path: tuple[str, ...], items: tuple[Item, ...], skipped: set[int]
+    value: Any, path: tuple[str, ...], items: tuple[ListItem, ...], skipped: set[int]
 ) -> Iterator[tuple[tuple[str, ...], Found]]:
     """Yields all that is neither a list nor an object, after the keys that lead to it."""
     is_list = isinstance(value, list)
     for key, inner in enumerate(value) if is_list else value.items():
-        deeper = (*items, Item(value, key, inner)) if is_list else items
+        deeper = (*items, ListItem(value, key, inner)) if is_list else items
         inner_path = (*path, "*" if is_list else str(key))
         if not isinstance(inner, list | dict):
             yield inner_path, Found(value, key, deeper)

@@ -49,7 +49,7 @@ class ShownWord:
 
 
 @dataclasses.dataclass(slots=True)
-class Row:
+class CueLine:
     line: Line
     pieces: list[str]  # Tags, spaces and text, which join to the line.
     words: list[ShownWord]
@@ -67,7 +67,7 @@ class Cue:
     start_time: float = 0.0
     end_time: float = 0.0
     end_span: tuple[int, int] = (0, 0)  # Of the end in the line of `timing`.
-    rows: list[Row] = dataclasses.field(default_factory=list)
+    rows: list[CueLine] = dataclasses.field(default_factory=list)
     tail: list[Line] = dataclasses.field(default_factory=list)
 
     @property
@@ -162,10 +162,10 @@ def _filled(cue: Cue, lines: list[Line], style: _Style) -> Cue:
     return cue
 
 
-def _row(line: Line, turn: re.Pattern[str]) -> Row:
+def _row(line: Line, turn: re.Pattern[str]) -> CueLine:
     tags = _OPENING_TAGS.match(line.text)
     label = turn.match(line.text, tags.end() if tags else 0)
-    row = Row(line, [], [])
+    row = CueLine(line, [], [])
     if label:
         row.label, row.name = unescape(label[0]).lstrip(), (label[1] or "").strip("[] ")
     start = label.end() if label else 0

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.formats.parts import Origin
-from itn_jax.formats.phrases import Phrase, Turn, break_words
+from itn_jax.formats.phrases import TimedPhrase, Turn, break_words
 from itn_jax.punctuation.words import Mark, mark_of
 from itn_jax.text.tokeniser import split_letters
 
@@ -126,7 +126,7 @@ def _lines(offsets: list[int], breaks: list[float], first: int, stop: int, lengt
     return min(options)
 
 
-def _break_cost(before: Phrase, after: Phrase) -> float:
+def _break_cost(before: TimedPhrase, after: TimedPhrase) -> float:
     last, first = before.text.lower(), after.text.lower().rstrip(",.?!")
     if _INITIALS.fullmatch(before.text) and after.text[:1].isupper():
         return _BREAK_AT["name"]

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from itn_jax.formats.parts import PAUSE_BETWEEN_CUES, Origin, Part
-from itn_jax.formats.subtitles.cues import Cue, Row, ShownWord
+from itn_jax.formats.subtitles.cues import Cue, CueLine, ShownWord
 from itn_jax.text.doc import LONG_PAUSE
 
 _INSTANT = 0.1  # Seconds. YouTube shows a line once more for 0.01, as it rolls up.
@@ -46,7 +46,7 @@ def showings(cues: Iterable[Cue]) -> Iterator[Showing]:
         yield Showing(group, said, parts)
 
 
-def highlighted(row: Row) -> list[ShownWord]:
+def highlighted(row: CueLine) -> list[ShownWord]:
     """Returns the words that a tag of their own stands around."""
     return [
         word
@@ -144,7 +144,7 @@ def _times(group: list[Cue]) -> list[tuple[float, float]]:
     ]
 
 
-def _origin(last: Origin, row: Row, word: ShownWord) -> Origin:
+def _origin(last: Origin, row: CueLine, word: ShownWord) -> Origin:
     if word is row.words[0] and row.label:
         name = row.name or word.voice or ""
         return Origin(speaker=name, turn=last.turn + (not name), label=row.label)

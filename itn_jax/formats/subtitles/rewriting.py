@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itn_jax.files import Line
 from itn_jax.formats import windows
 from itn_jax.formats.chunks import Chunk, Converted, Input
-from itn_jax.formats.subtitles.cues import Cue, Row, ShownWord, read_cues, stray_lines, unescape
+from itn_jax.formats.subtitles.cues import Cue, CueLine, ShownWord, read_cues, stray_lines, unescape
 from itn_jax.formats.subtitles.repeats import Showing, highlighted, showings
 from itn_jax.text.write import Dropped
 
@@ -96,7 +96,7 @@ class _Writer:
                 tags += _unpaired_tags(row)
         return map(_whole, rows)
 
-    def _text(self, row: Row) -> str:
+    def _text(self, row: CueLine) -> str:
         news = [_new(word) for word in row.words]
         if news == [word.text for word in row.words]:
             return row.line.text
@@ -107,8 +107,9 @@ class _Writer:
                 if text != (old := unescape(pieces[place])):
                     is_escaped = old != pieces[place] or not (self._is_srt or "&" in old or "<" in old)
                     pieces[place] = html.escape(text, quote=False) if is_escaped else text
-            for place in word.spaces if number and (is_first or not new) else ():
-                pieces[place] = ""
+            if number and (is_first or not new):
+                for place in word.spaces:
+                    pieces[place] = ""
             is_first = is_first and not new
         return "".join(pieces)
 
@@ -121,7 +122,7 @@ def _whole(line: Line) -> str:
     return line.bom + line.text + line.end
 
 
-def _keep_highlight(row: Row, news: list[str]) -> None:
+def _keep_highlight(row: CueLine, news: list[str]) -> None:
     """A number stays highlighted while any of its words is said."""
     lit = highlighted(row)
     if len(lit) == 1 and lit[0].original:
@@ -130,7 +131,7 @@ def _keep_highlight(row: Row, news: list[str]) -> None:
         news[first], news[place] = news[place], news[first]
 
 
-def _shares(row: Row, word: ShownWord, new: str) -> list[str]:
+def _shares(row: CueLine, word: ShownWord, new: str) -> list[str]:
     """Returns the new text of a word's pieces. If more than case and a mark changed, the first has all."""
     if not new.lower().startswith(word.text.lower()):
         return [new] + [""] * (len(word.pieces) - 1)
@@ -140,7 +141,7 @@ def _shares(row: Row, word: ShownWord, new: str) -> list[str]:
     return [new[start:end] for start, end in itertools.pairwise([*cuts, len(new)])]
 
 
-def _unpaired_tags(row: Row) -> str:
+def _unpaired_tags(row: CueLine) -> str:
     kept: list[re.Match[str]] = []
     for tag in _TAG.finditer(row.line.text):
         if tag[1] and kept and not kept[-1][1] and kept[-1][2] == tag[2]:

@@ -15,12 +15,12 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages.language import Language
 from itn_jax.semiotics.amounts import in_digits
 from itn_jax.semiotics.classes import parse_value
 from itn_jax.semiotics.classes.date import Date
-from itn_jax.semiotics.classes.money import SIGNS, Money
+from itn_jax.semiotics.classes.money import SIGNS, MoneyValue
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.text.entities import Entity
@@ -44,7 +44,7 @@ def annotation_of(entity: Entity) -> str:
     return "|".join((entity.kind, entity.value, entity.written)[: 2 if stays else 3])
 
 
-def read_block(text: str, block: Block, rules: LexiconRecognizer) -> Span | None:
+def read_block(text: str, block: Block, rules: LexiconFinder) -> Span | None:
     kind, value_text, written = [*block.annotation.split("|", 2), "", ""][:3]
     value = parse_value(kind, value_text)
     if value is None or block.start >= block.end:
@@ -57,10 +57,10 @@ def read_block(text: str, block: Block, rules: LexiconRecognizer) -> Span | None
     return span._replace(pieces=pieces) if pieces else None
 
 
-def _amount_pieces(text: str, span: Span, written: str, rules: LexiconRecognizer) -> tuple[Piece, ...]:
+def _amount_pieces(text: str, span: Span, written: str, rules: LexiconFinder) -> tuple[Piece, ...]:
     parts = _WRITTEN_AMOUNT.fullmatch(written)
-    currency = span.value.currency if isinstance(span.value, Money) else ""
-    amount = in_digits(span.value.amount) if isinstance(span.value, Money) else str(span.value)
+    currency = span.value.currency if isinstance(span.value, MoneyValue) else ""
+    amount = in_digits(span.value.amount) if isinstance(span.value, MoneyValue) else str(span.value)
     if not parts or parts[2] != SIGNS.get(currency, ""):
         return ()
     spoken, figure, rest = text[span.start : span.end], parts[1] + parts[3].replace(",", ""), parts[4]
@@ -84,7 +84,7 @@ def _amount_pieces(text: str, span: Span, written: str, rules: LexiconRecognizer
     return (piece._replace(scale=rest.strip()) if scale > 1 else piece._replace(suffix=rest),)
 
 
-def _date_pieces(text: str, span: Span, written: str, rules: LexiconRecognizer) -> tuple[Piece, ...]:
+def _date_pieces(text: str, span: Span, written: str, rules: LexiconFinder) -> tuple[Piece, ...]:
     if not _shows(written, span.value):
         return ()
     words = list(re.compile(r"\S+").finditer(text, span.start, span.end))
@@ -136,7 +136,7 @@ def _shows(written: str, value: Value) -> bool:
 
 
 def _was_spoken(written: str, spoken: str, language: Language) -> bool:
-    """Whether each word of `written` is in `spoken`, but for a slip, a first vowel and what writing adds."""
+    """Whether each word of `written` is in `spoken`, but for a typo, a first vowel and what writing adds."""
     spelling = language.spelling
     endings = {ending for member in language.members for ending in member.habits.ordinal_endings.values()}
     added = "|".join(map(spelling.to_sounds, (*sorted(endings), "s", "am", "pm")))  # 35th, 80s, 5 PM
@@ -145,5 +145,5 @@ def _was_spoken(written: str, spoken: str, language: Language) -> bool:
     return all(not word or fuzz.partial_ratio(word, spelling.to_sounds(spoken)) >= 75 for word in words)
 
 
-def _units(text: str, rules: LexiconRecognizer) -> list[Unit]:
+def _units(text: str, rules: LexiconFinder) -> list[Unit]:
     return [unit for morph in rules.scan(text) for unit in morph.units]

@@ -1,1 +1,1 @@
-"""The learned chooser: weighs the readings of a run by their cues, their neighbouring words and pauses."""
+"""The learned chooser: weighs the parses of a run by their features, their neighbouring words and pauses."""

@@ -1,4 +1,4 @@
-"""From the scores of a run's readings to its entities, each with its confidence and its alternatives."""
+"""From the scores of a run's parses to its entities, each with its confidence and its alternatives."""
 
 import collections
 from collections.abc import Iterator, Sequence
@@ -20,14 +20,14 @@ def decode(doc: Doc, run: Offered, scores: Sequence[float]) -> Iterator[Span]:
     right. Whether its words stay goes by the chance of its figures, whatever their class: 1990 is written
     alike as a year and as a number.
     """
-    readings, chances = run.lattice.readings, run.lattice.probabilities(scores)
+    parses, chances = run.lattice.parses, run.lattice.probabilities(scores)
     # By the morphs that they cover.
     rivals: dict[int, list[tuple[Span, float]]] = collections.defaultdict(list)
-    for reading, chance in zip(readings, chances, strict=True):
-        if reading.span and chance > _WORTH_NAMING / 10:
-            for morph in range(reading.span.start, reading.span.end + 1):
-                rivals[morph].append((reading.span, chance))
-    for best in filter(None, (readings[index].span for index in run.lattice.best_path(scores))):
+    for parse, chance in zip(parses, chances, strict=True):
+        if parse.span and chance > _WORTH_NAMING / 10:
+            for morph in range(parse.span.start, parse.span.end + 1):
+                rivals[morph].append((parse.span, chance))
+    for best in filter(None, (parses[index].span for index in run.lattice.best_path(scores))):
         others = rivals[best.start]
         span = run.place(best)
         heard = 1.0 if span.confidence is None else span.confidence

@@ -1,7 +1,7 @@
-"""What the chooser sees of a reading, as named features.
+"""What the chooser sees of a parse, as named features.
 
-Its *own* features say what it is: its cues, its type, the shape of its units. Its *context* is the words on
-either side. In "take one twenty milligram", the reading 120 has
+Its *own* features say what it is: the grammar's, its type, the shape of its units. Its *context* is the words
+on either side. In "take one twenty milligram", the parse 120 has
 
     own       is:Number  pair  shape:d T  first:1  last:20  next:mg  …
     context   before1:take  after1:milligram  after1-start:mill  around:take  …
@@ -13,11 +13,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.digits import Digits
-from itn_jax.semiotics.classes.money import Money
+from itn_jax.semiotics.classes.money import MoneyValue
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.grammar import Offered
-from itn_jax.semiotics.readings import Reading
+from itn_jax.semiotics.parses import Parse
 from itn_jax.semiotics.run import MARGIN
 from itn_jax.text.cache import Cache
 from itn_jax.text.doc import Doc
@@ -35,8 +35,8 @@ _LONGEST_SHAPE = 6  # Units.
 _TELLING_MEASURES = ("percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years")
 
 
-class Layout:
-    """The units of a run, numbered as its readings number them, and the morph of each."""
+class RunLayout:
+    """The units of a run, numbered as its parses number them, and the morph of each."""
 
     def __init__(self, morphs: Sequence[Morph]) -> None:
         kept = [(number, morph) for number, morph in enumerate(morphs) if morph.units != ("filler",)]
@@ -44,14 +44,14 @@ class Layout:
         self.units = [*edge, *(unit for _, morph in kept for unit in morph.units), *edge]
         self.numbers = [0] * MARGIN + [number for number, morph in kept for _ in morph.units]
 
-    def span(self, run: Offered, reading: Reading) -> tuple[int, int]:
-        """Returns the characters of the line that a reading covers."""
-        return run.morphs[self.numbers[reading.start]].start, run.morphs[self.numbers[reading.stop - 1]].end
+    def span(self, run: Offered, parse: Parse) -> tuple[int, int]:
+        """Returns the characters of the line that a parse covers."""
+        return run.morphs[self.numbers[parse.start]].start, run.morphs[self.numbers[parse.stop - 1]].end
 
 
-def own_features(run: Offered, layout: Layout, reading: Reading) -> list[str]:
+def own_features(run: Offered, layout: RunLayout, parse: Parse) -> list[str]:
     """These depend only on the run, and so hold wherever its words stand."""
-    start, stop, span, cues = reading
+    start, stop, span, features = parse
     units, first = layout.units, run.morphs[layout.numbers[start]]
     kind = type(span.value).__name__ if span else "Spoken"
     shape = " ".join(map(_shape, units[start:stop][:_LONGEST_SHAPE]))
@@ -69,7 +69,7 @@ def own_features(run: Offered, layout: Layout, reading: Reading) -> list[str]:
     if stop - start <= _NEAR and units[start] != "written":
         morphs = run.morphs[layout.numbers[start] : layout.numbers[stop - 1] + 1]
         facts += f"word:{clean(first.text)}", f"words:{' '.join(clean(morph.text) for morph in morphs)}"
-    return [f"is:{kind}", *dict.fromkeys(cues), *(f"{kind} {fact}" for fact in facts)]
+    return [f"is:{kind}", *dict.fromkeys(features), *(f"{kind} {fact}" for fact in facts)]
 
 
 def _shape(unit: Unit) -> str:
@@ -84,7 +84,7 @@ def _shape(unit: Unit) -> str:
 
 def _value_facts(value: Value) -> Iterator[str]:
     match value:
-        case Number() | Money():
+        case Number() | MoneyValue():
             digits = str(abs(int(value.amount)))
             said = len(digits.rstrip("0"))
             yield f"size:{min(len(digits), 10)} {min(said, 5)} {value.amount.denominator > 1}"

@@ -1,6 +1,6 @@
 """The chooser's network: one function over either `numpy` or `jax.numpy`, so serving needs no JAX.
 
-A reading's score is a share of its score by hand, plus what the network adds. The product of the reading's
+A parse's score is a share of its score by hand, plus what the network adds. The product of the parse's
 vector with its context's says how well "a time" goes with "lands at"; a hidden layer takes in the rest.
 """
 
@@ -19,10 +19,10 @@ def parameter_shapes(rows: int, width: int, hidden: int) -> dict[str, tuple[int,
 
 
 def added_scores(xp: ModuleType, params: Mapping[str, Array], own: Array, context: Array) -> Array:
-    """Maps the summed feature vectors of readings, each [readings, width], to [readings]."""
+    """Maps the summed feature vectors of parses, each [parses, width], to [parses]."""
     product = own * context
     hidden = xp.concatenate([own, context, product], axis=-1) @ params["kernel"] + params["bias"]
-    # The first column of a reading's own vector is a plain weight.
+    # The first column of a parse's own vector is a plain weight.
     return (
         own[..., 0] + product[..., 1:].sum(axis=-1) + (xp.maximum(hidden, 0) * params["output"]).sum(axis=-1)
     )

@@ -1,4 +1,4 @@
-"""Runs a trained chooser: from the runs of some docs to a score for each of their readings."""
+"""Runs a trained chooser: from the runs of some docs to a score for each of their parses."""
 
 import functools
 import itertools
@@ -9,36 +9,36 @@ from typing import NamedTuple
 import numpy as np
 
 from itn_jax.itn.chooser import features, network
-from itn_jax.itn.chooser.features import Layout, Surroundings
+from itn_jax.itn.chooser.features import RunLayout, Surroundings
 from itn_jax.networks import blas
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.semiotics.lattice import Lattice, hand_weights
 from itn_jax.text.doc import Doc
 
-_READINGS_AT_ONCE = 2048
+_PARSES_AT_ONCE = 2048
 _BLOCK = 16  # Matrix products come in whole blocks of rows, so that the same kernel sums them in any batch.
-# No labelled sentence has times, so what a pause inside a reading costs it, a second, is set by hand. It is
+# No labelled sentence has times, so what a pause inside a parse costs it, a second, is set by hand. It is
 # little, as people do stop in the middle of an amount.
 _PAUSE_COST, _BREATH = 1.2, 0.15
-_SETTLED = 1e-6  # Where hand weights leave every other reading less likely than this, none competes.
+_SETTLED = 1e-6  # Where hand weights leave every other parse less likely than this, none competes.
 
 
 class _Prepared(NamedTuple):
     """All that is known of a lattice before its context is."""
 
-    layout: Layout
+    layout: RunLayout
     by_hand: list[float]
-    weighed: list[int]  # The readings for the network to score.
+    weighed: list[int]  # The parses for the network to score.
     own: np.ndarray  # [weighed, width]
 
 
 class _Contexts:
-    """The features of the words on one side of a reading, once for all the readings that share that side."""
+    """The features of the words on one side of a parse, once for all the parses that share that side."""
 
     def __init__(self) -> None:
         self.sides: list[list[int]] = []
-        self.pairs: list[tuple[int, int]] = []  # For each reading, the sides before and after it.
+        self.pairs: list[tuple[int, int]] = []  # For each parse, the sides before and after it.
 
     def add_side(self, rows: list[int]) -> int:
         self.sides.append(rows)
@@ -46,19 +46,19 @@ class _Contexts:
 
 
 def competing(lattice: Lattice, by_hand: Sequence[float]) -> list[int]:
-    """Returns the readings to weigh: those on a whole path, but for steps. None, if one path is plain."""
+    """Returns the parses to weigh: those on a whole path, but for steps. None, if one path is plain."""
     chances = lattice.probabilities(by_hand)
     if all(chance < _SETTLED or chance > 1 - _SETTLED for chance in chances):
         return []
-    return [index for index, reading in enumerate(lattice.readings) if reading.cues and chances[index] > 0]
+    return [index for index, parse in enumerate(lattice.parses) if parse.features and chances[index] > 0]
 
 
-class Scorer:
+class ParseScorer:
     def __init__(self, stored: StoredModel) -> None:
         try:
             self._params, self._table = stored.params, np.array(stored.params["table"])
             self._table[0] = 0  # It pads the shorter bags.
-            self._weights = hand_weights() | stored.config["cues"]  # A cue that is newer keeps its own.
+            self._weights = hand_weights() | stored.config["cues"]  # A feature that is newer keeps its own.
             self._hand_share = float(stored.config["hand_share"])
             names = stored.file(network.FEATURES).decode().splitlines()
             self._rows = {name: row for row, name in enumerate(names, 1)}
@@ -73,7 +73,7 @@ class Scorer:
         )
 
     def score(self, docs: Sequence[Doc], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
-        """Returns the scores of each run's readings, for the runs of all the docs in order."""
+        """Returns the scores of each run's parses, for the runs of all the docs in order."""
         scores: list[list[float]] = []
         waiting: list[tuple[list[float], _Prepared]] = []
         contexts = _Contexts()
@@ -85,13 +85,13 @@ class Scorer:
                 if prepared.weighed:
                     surroundings = surroundings or Surroundings(doc)
                     waiting.append((scores[-1], prepared))
-                    spans = [prepared.layout.span(run, run.lattice.readings[i]) for i in prepared.weighed]
+                    spans = [prepared.layout.span(run, run.lattice.parses[i]) for i in prepared.weighed]
                     self._add_contexts(contexts, spans, surroundings)
                     if doc.sources:
                         for index, span in zip(prepared.weighed, spans, strict=True):
                             pause = surroundings.longest_pause(*span)
                             scores[-1][index] -= _PAUSE_COST * max(pause - _BREATH, 0)
-                if len(contexts.pairs) >= _READINGS_AT_ONCE:
+                if len(contexts.pairs) >= _PARSES_AT_ONCE:
                     self._add_scores(waiting, contexts)
                     waiting, contexts = [], _Contexts()
         if waiting:
@@ -100,10 +100,10 @@ class Scorer:
 
     def _prepare(self, run: Offered) -> _Prepared:
         if (prepared := self._prepared.get(run.lattice)) is None:
-            readings, layout = run.lattice.readings, Layout(run.morphs)
-            by_hand = [sum(map(self._weights.__getitem__, reading.cues)) for reading in readings]
+            parses, layout = run.lattice.parses, RunLayout(run.morphs)
+            by_hand = [sum(map(self._weights.__getitem__, parse.features)) for parse in parses]
             weighed = competing(run.lattice, by_hand)
-            own = self._sums([self._find(features.own_features(run, layout, readings[i])) for i in weighed])
+            own = self._sums([self._find(features.own_features(run, layout, parses[i])) for i in weighed])
             shared = [self._hand_share * score for score in by_hand] if weighed else by_hand
             prepared = self._prepared[run.lattice] = _Prepared(layout, shared, weighed, own)
         return prepared

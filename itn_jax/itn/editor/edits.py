@@ -54,7 +54,7 @@ def training_masks(masks: Any) -> Any:
     return masks + 2 * SPARE_MASKS * (masks > 0)
 
 
-class Edit(NamedTuple):
+class LetterEdit(NamedTuple):
     """Letters to delete, and the ids that fill the masks after them."""
 
     first: int
@@ -77,16 +77,16 @@ class Masks(NamedTuple):
 def edit_targets(text: str, entities: Sequence[Entity], symbols: tuple[str, ...]) -> dict[str, np.ndarray]:
     offsets = letter_offsets(split_letters(text))
 
-    def edit(entity: Entity) -> Edit:
+    def edit(entity: Entity) -> LetterEdit:
         first, stop = (bisect.bisect_left(offsets, offset) for offset in (entity.start, entity.end))
         kind, value, written = [*annotation_of(entity).split("|"), ""][:3]
         letters = [letter if letter.isascii() else clean(letter) for letter in split_letters(written)]
-        return Edit(first, stop, symbol_ids([kind, *value], symbols), symbol_ids(letters, symbols))
+        return LetterEdit(first, stop, symbol_ids([kind, *value], symbols), symbol_ids(letters, symbols))
 
     return fill_targets(len(offsets) - 1, map(edit, entities))
 
 
-def fill_targets(letters: int, edits: Iterable[Edit]) -> dict[str, np.ndarray]:
+def fill_targets(letters: int, edits: Iterable[LetterEdit]) -> dict[str, np.ndarray]:
     """Returns the targets of a line. An edit that needs too many masks, such as 50 digits, is left out.
 
     `tags` has 2K for each letter, plus 1 if it is deleted. `values` and `written` have an item for each place
@@ -128,7 +128,7 @@ def read_edits(text: str, places: np.ndarray, symbols: Sequence[str]) -> Iterato
         kind, *value = [*masks.values, ""]
         start, end = offsets[masks.first], offsets[masks.stop]
         touched = [(a, b) for a, b in words if a < end and start < b]
-        # A letter more or less at an edge is a slip of the tagger's: the masks say what the entity is.
+        # A letter more or less at an edge is an error of the tagger's: the masks say what the entity is.
         if touched and touched[0][0] >= position:
             start, end = touched[0][0], min(end, touched[-1][1]) if kind == "TEMPORAL" else touched[-1][1]
             position = end

@@ -13,7 +13,7 @@ from flax import linen as nn
 
 from itn_jax.itn.editor.edits import MOST_MASKS, SPARE_MASKS, edit_targets, mask_symbols, training_masks
 from itn_jax.itn.editor.unit_edits import UNIT_SYMBOLS, unit_targets
-from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
+from itn_jax.itn.tagger.encoders import LetterEncoder, stored_encoder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
 from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
@@ -74,7 +74,7 @@ class Insertion(nn.Module):
 class EditorNetwork(nn.Module):
     """The two share no parameter, and insertion learns from the true tags: they train independently."""
 
-    encoder: Encoder
+    encoder: LetterEncoder
     config: t5.T5Config
     symbols: int
     room: int  # The most places that a prediction has for each letter.
@@ -136,7 +136,7 @@ class EditorModel:
       units: its masks hold units, for the grammar to compose, and not values. See unit_edits.py.
     """
 
-    encoder: Encoder
+    encoder: LetterEncoder
     width: int = 128
     layers: int = 2
     stored_symbols: tuple[str, ...] = ()  # A new model has the language's.

@@ -13,9 +13,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from itn_jax.itn.editor.edits import SPECIAL, Edit, fill_targets, read_masks, symbol_ids
+from itn_jax.itn.editor.edits import SPECIAL, LetterEdit, fill_targets, read_masks, symbol_ids
+from itn_jax.itn.spans.finder import Output
 from itn_jax.itn.spans.morphs import MARKS, UNITS, UnitSpan, writable_spans
-from itn_jax.itn.spans.recognizer import Output
 from itn_jax.text.tokeniser import split_letters
 from itn_jax.text.units import UNJUDGED, Morph
 
@@ -26,7 +26,7 @@ def unit_targets(
     text: str, morphs: Sequence[Morph], symbols: tuple[str, ...], language: str
 ) -> dict[str, np.ndarray]:
     edits = (
-        Edit(first, stop, symbol_ids(units, symbols), symbol_ids(marks, symbols))
+        LetterEdit(first, stop, symbol_ids(units, symbols), symbol_ids(marks, symbols))
         for first, stop, units, marks, _ in writable_spans(text, morphs, language)
     )
     return fill_targets(len(split_letters(text)), edits)

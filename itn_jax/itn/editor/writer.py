@@ -10,7 +10,7 @@ from itn_jax.itn.blocks.annotation import Block
 from itn_jax.itn.editor.edits import read_edits
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.editor.unit_edits import read_unit_edits
-from itn_jax.itn.spans.recognizer import Output
+from itn_jax.itn.spans.finder import Output
 from itn_jax.itn.tagger.encoders import line_batch
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.tokeniser import split_letters

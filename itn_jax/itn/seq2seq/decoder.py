@@ -21,7 +21,7 @@ class Prefix(NamedTuple):
     score: float = 0.0
 
 
-class Decoder:
+class StepDecoder:
     """`chunk` is how many known tokens go through the network at once."""
 
     def __init__(self, model: Seq2seqModel, params: Any, chunk: int = 32) -> None:

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from itn_jax.itn.blocks.annotation import Block
-from itn_jax.itn.seq2seq.decoder import Decoder, Prefix
+from itn_jax.itn.seq2seq.decoder import Prefix, StepDecoder
 from itn_jax.itn.seq2seq.model import END, FIRST_BYTE, Seq2seqModel, byte_ids
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.markup import write_markup
@@ -40,7 +40,7 @@ class _Hypothesis(NamedTuple):
 class Seq2seqWriter:
     def __init__(self, stored: StoredModel, chunk: int = 32) -> None:
         model = Seq2seqModel.from_json(stored.config)
-        self._decoder = Decoder(model, stored.params, chunk)
+        self._decoder = StepDecoder(model, stored.params, chunk)
         self.window = model.input_length - 1
 
     def write(self, text: str) -> list[Block]:

@@ -1,1 +1,1 @@
-"""What the networks that write units share: spans of letters, and a recognizer over them."""
+"""What the networks that write units share: spans of letters, and a finder over them."""

@@ -12,8 +12,8 @@ from itn_jax.text.units import CATEGORIES, Morph, Unit
 
 # "lends" is for a morph whose last vowel begins the next: the ா of ஐந்தாம் (fifth).
 MARKS = ("english", "bound", "lends")
-# Gaps, cues and digits are left to the lexicon.
-UNITS = tuple(u for u, kind in CATEGORIES.items() if kind.name not in ("gap", "cue") and u != "written")
+# Gaps, trigger words and digits are left to the lexicon.
+UNITS = tuple(u for u, kind in CATEGORIES.items() if kind.name not in ("gap", "trigger") and u != "written")
 
 
 class UnitSpan(NamedTuple):

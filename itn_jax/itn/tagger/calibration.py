@@ -12,7 +12,7 @@ from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.spans import Span
 
 FILE = "calibration.json"
-_MOST_SLIPS, _MOST_LETTERS = 4, 8  # More than these say nothing more.
+_MOST_MISSPELLINGS, _MOST_LETTERS = 4, 8  # More than these say nothing more.
 
 
 def logit(probability: float) -> float:
@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
     """What speaks for a proposed word."""
 
     probability: float  # The network's, for the weakest of its stems.
-    slips: int  # The sounds by which a stem differs from the nearest known spelling of its units.
+    misspellings: int  # The sounds by which a stem differs from the nearest known spelling of its units.
     letters: int
     beside_known: bool  # The word before it or after it is part of an entity, or is counted.
 
@@ -55,6 +55,12 @@ class Evidence(NamedTuple):
         The weights were chosen on the dev sets. Talk is full of short words that are one sound from a
         numeral, as நானு (I) is from நாலு (4), so length and company count for more than the network's view.
         """
-        slips, letters = min(self.slips, _MOST_SLIPS), min(self.letters, _MOST_LETTERS)
-        score = 0.35 * logit(self.probability) - 0.7 * slips + 0.75 * letters + 1.5 * self.beside_known - 4.6
+        misspellings, letters = min(self.misspellings, _MOST_MISSPELLINGS), min(self.letters, _MOST_LETTERS)
+        score = (
+            0.35 * logit(self.probability)
+            - 0.7 * misspellings
+            + 0.75 * letters
+            + 1.5 * self.beside_known
+            - 4.6
+        )
         return min(round(_expit(score), 3), 0.999)

@@ -9,7 +9,7 @@ import numpy as np
 
 from itn_jax.itn.spans.morphs import MARKS, UnitSpan, morphs_of
 from itn_jax.itn.tagger.labels import TAGS
-from itn_jax.itn.tagger.scoring import Scores
+from itn_jax.itn.tagger.scoring import LetterScores
 from itn_jax.languages.spelling import Spelling
 from itn_jax.text.units import Morph
 
@@ -51,14 +51,14 @@ def _viterbi(log_probabilities: np.ndarray) -> list[str]:
 
 
 def decode(
-    letters: Sequence[str], scores: Scores, labels: Sequence[str], spelling: Spelling
+    letters: Sequence[str], scores: LetterScores, labels: Sequence[str], spelling: Spelling
 ) -> Iterator[Morph]:
     """Yields the morphs of a line, each with the network's probability."""
     found = _MORPH.finditer(best_tags(scores.tags)) if letters else ()
     return morphs_of(letters, [_span(scores, labels, *morph.span()) for morph in found], spelling)
 
 
-def _span(scores: Scores, labels: Sequence[str], first: int, stop: int) -> UnitSpan:
+def _span(scores: LetterScores, labels: Sequence[str], first: int, stop: int) -> UnitSpan:
     """The letters vote for a label."""
     votes: dict[int, float] = collections.defaultdict(float)
     for label, probability in letter_probabilities(scores, first, stop):
@@ -69,7 +69,7 @@ def _span(scores: Scores, labels: Sequence[str], first: int, stop: int) -> UnitS
     return UnitSpan(first, stop, tuple(labels[label].split()), marks, confidence)
 
 
-def letter_probabilities(scores: Scores, first: int, stop: int) -> Iterator[tuple[int, float]]:
+def letter_probabilities(scores: LetterScores, first: int, stop: int) -> Iterator[tuple[int, float]]:
     """Yields each letter's likeliest label, and the probability that the letter is in a morph of it."""
     probabilities = scores.unit_probabilities[first:stop] * (1 - scores.tags[first:stop, 0])
     return zip(scores.units[first:stop].tolist(), probabilities.tolist(), strict=True)

@@ -28,7 +28,7 @@ _ENCODERS = {
 }
 
 
-class Encoder(Protocol):
+class LetterEncoder(Protocol):
     """Gives each letter of a line a vector."""
 
     @property
@@ -46,7 +46,7 @@ class Encoder(Protocol):
     def describe(self) -> dict[str, Any]:
         """Returns the JSON that the class's `from_stored` reads. Its "name" is a key of `_ENCODERS`."""
 
-    def with_vocabularies(self, config: Mapping[str, Any]) -> "Encoder":
+    def with_vocabularies(self, config: Mapping[str, Any]) -> "LetterEncoder":
         """Returns this encoder with the alphabet in `config`, which an encoder of its class described."""
 
     def named_axes(self) -> NamedAxes:
@@ -67,10 +67,10 @@ class Encoder(Protocol):
     def serve(self, params: Any) -> Vectorize: ...
 
 
-def stored_encoder(stored: StoredModel) -> Encoder:
+def stored_encoder(stored: StoredModel) -> LetterEncoder:
     module, name = _ENCODERS[stored.config["encoder"]["name"]]
     with needs_extra("large", f"{stored.path}: its encoder"):
-        encoder: Encoder = getattr(importlib.import_module(module), name).from_stored(stored)
+        encoder: LetterEncoder = getattr(importlib.import_module(module), name).from_stored(stored)
     return encoder
 
 
@@ -150,7 +150,7 @@ class CompactEncoder:
         }
 
     def module(self) -> "nn.Module":
-        from itn_jax.itn.tagger.network import CompactModule
+        from itn_jax.networks.compact_module import CompactModule
 
         return CompactModule(self.config, self.ngram_dropout)
 

@@ -12,9 +12,8 @@ import optax
 from flax import linen as nn
 
 from itn_jax.itn.spans.morphs import MARKS
-from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
+from itn_jax.itn.tagger.encoders import LetterEncoder, stored_encoder
 from itn_jax.itn.tagger.labels import IGNORED, TAGS, letter_targets, unit_labels
-from itn_jax.networks import compact
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import NamedAxes, output_axes, under
 from itn_jax.text.entities import Entity
@@ -22,25 +21,6 @@ from itn_jax.text.tokeniser import split_letters
 from itn_jax.text.units import Morph
 
 Batch = Mapping[str, Any]
-
-
-class CompactModule(nn.Module):
-    config: compact.CompactConfig
-    ngram_dropout: float
-
-    @nn.compact
-    def __call__(self, batch: Batch, *, training: bool) -> jax.Array:
-        initializers = {
-            "embedding": nn.initializers.normal(0.2),
-            "kernel": nn.initializers.variance_scaling(0.5, "fan_in", "normal"),
-            "bias": nn.initializers.zeros,
-        }
-        params = {
-            name: self.param(name, next(init for kind, init in initializers.items() if kind in name), shape)
-            for name, shape in compact.parameter_shapes(self.config).items()
-        }
-        drop = nn.Dropout(self.ngram_dropout, broadcast_dims=(-1,), deterministic=not training)
-        return compact.encode(jnp, self.config, params, batch["letters"], batch["segments"], drop)
 
 
 class TaggerNetwork(nn.Module):
@@ -65,7 +45,7 @@ class TaggerModel:
       in_default: as `--model`, it takes the shipped tagger's place in the default, and is not run alone.
     """
 
-    encoder: Encoder
+    encoder: LetterEncoder
     stored_labels: tuple[str, ...] = ()  # A new model has the language's.
     in_default: bool = False
     kind: ClassVar[str] = "tagger"

@@ -1,19 +1,19 @@
 """The default model's words: the lexicon reads those that it knows, and the tagger proposes among the rest.
 
 The lexicon is never wrong about the value of a word that it knows, and knows no misheard word. The tagger
-reads those from their letters and their neighbours. It is shown only the *strangers*: the words that are
-neither known nor ordinary. It looks at each by itself, once, and at the *suspects* among them, in which it
-sees a trace of an entity, in a window of a few words. A stranger beside a number is always a suspect.
+reads those from their letters and their neighbours. It is shown only the unknown words: the words that are
+neither known nor ordinary. It looks at each by itself, once, and at the *candidates* among them, in which it
+sees a trace of an entity, in a window of a few words. An unknown word beside a number is always a candidate.
 """
 
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.itn.tagger.calibration import Evidence
 from itn_jax.itn.tagger.decoding import decode
-from itn_jax.itn.tagger.scoring import Scorer
+from itn_jax.itn.tagger.scoring import LetterScorer
 from itn_jax.itn.tagger.words import (
     Morphs,
     group_words,
@@ -37,7 +37,7 @@ ORDINARY = "ordinary.txt"
 _TO_PROPOSE = 0.5
 _TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its neighbours spoken.
 _SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
-_CONTEXT_WORDS = 2  # On each side of a suspect.
+_CONTEXT_WORDS = 2  # On each side of a candidate.
 _TRACE = 0.01  # The chance, for some letter of a word by itself, of being in an entity.
 
 
@@ -54,11 +54,11 @@ class _Line(NamedTuple):
 
 
 class Proposer:
-    def __init__(self, stored: StoredModel, rules: LexiconRecognizer) -> None:
-        self._scorer, self._rules = Scorer(stored), rules
+    def __init__(self, stored: StoredModel, rules: LexiconFinder) -> None:
+        self._scorer, self._rules = LetterScorer(stored), rules
         self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
-        self._strangers = Cache(self._find_strangers)
-        self._is_suspect = Cache[bool]()
+        self._unknown = Cache(self._find_unknown)
+        self._is_candidate = Cache[bool]()
 
     def scan(self, docs: Sequence[Doc]) -> list[list[Morph]]:
         """Returns each doc's morphs. Those that the tagger proposed have a confidence, or are `garbled`.
@@ -72,40 +72,40 @@ class Proposer:
         return found
 
     def proposals(self, docs: Sequence[Doc]) -> list[list[Proposal]]:
-        """Returns all that the network makes of each doc's strangers, believed or not."""
+        """Returns all that the network makes of each doc's unknown words, believed or not."""
         return self._propose(self._lines(docs))
 
     def _lines(self, docs: Sequence[Doc]) -> list[_Line]:
-        strangers = [{form for word in doc.spoken for form in self._strangers[word]} for doc in docs]
-        is_suspect = self._is_suspect.of_all(itertools.chain.from_iterable(strangers), self._are_suspects)
+        unknown = [{form for word in doc.spoken for form in self._unknown[word]} for doc in docs]
+        is_candidate = self._is_candidate.of_all(itertools.chain.from_iterable(unknown), self._are_candidates)
         return [
-            self._prepare(doc, own, set(filter(is_suspect.get, own)))
-            for doc, own in zip(docs, strangers, strict=True)
+            self._prepare(doc, own, set(filter(is_candidate.get, own)))
+            for doc, own in zip(docs, unknown, strict=True)
         ]
 
-    def _find_strangers(self, word: str) -> tuple[str, ...]:
+    def _find_unknown(self, word: str) -> tuple[str, ...]:
         return tuple([form for form in FORM.findall(word) if not self._is_ordinary(form)])
 
-    def _are_suspects(self, forms: list[str]) -> list[bool]:
+    def _are_candidates(self, forms: list[str]) -> list[bool]:
         chances = self._scorer.chances_of_any([split_letters(form[:MAX_WORD_LENGTH]) for form in forms])
         return [
             len(form) > MAX_WORD_LENGTH or p > _TRACE for form, p in zip(forms, chances.tolist(), strict=True)
         ]
 
-    def _prepare(self, doc: Doc, strangers: set[str], suspects: set[str]) -> _Line:
+    def _prepare(self, doc: Doc, unknown: set[str], candidates: set[str]) -> _Line:
         text = doc.text
-        if not (suspects or self._rules.scanner.may_hold_entity(doc)):
+        if not (candidates or self._rules.scanner.may_hold_entity(doc)):
             return _Line(text, [], [], [])
         known = group_words(self._rules.morphs(doc))
         numbers = [word for word in known if word[0].category.name == "number"]
         firm = overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
-        forms = list(FORM.finditer(text)) if suspects or (strangers and numbers) else []
+        forms = list(FORM.finditer(text)) if candidates or (unknown and numbers) else []
         windows: list[tuple[int, int]] = []
         for index, form in enumerate(forms):
-            if form[0] not in strangers or touches(firm, *form.span()):
+            if form[0] not in unknown or touches(firm, *form.span()):
                 continue
             beside = forms[max(index - 1, 0) : index + 2]
-            if form[0] not in suspects and not touches(numbers, beside[0].start(), beside[-1].end()):
+            if form[0] not in candidates and not touches(numbers, beside[0].start(), beside[-1].end()):
                 continue
             around = forms[max(index - _CONTEXT_WORDS, 0) : index + _CONTEXT_WORDS + 1]
             start = around[0].start()
@@ -144,7 +144,7 @@ class Proposer:
                 continue
             evidence = Evidence(
                 probability=min(morph.confidence or 0 for morph in stems),
-                slips=max(scanner.lexicon.distance(morph.text, morph.units) for morph in stems),
+                misspellings=max(scanner.lexicon.distance(morph.text, morph.units) for morph in stems),
                 letters=len(split_letters(text[start:end])),
                 beside_known=any(touches(company, *span) for span in ((start - 2, start), (end, end + 2))),
             )
@@ -165,7 +165,7 @@ class Proposer:
 
 
 def _is_firm(word: Morphs) -> bool:
-    """Whether the lexicon has read the word as more than a cue, and to its end if it is a numeral."""
+    """Whether the lexicon knows it as more than a trigger word, and to its end if it is a numeral."""
     if word[-1].units == (WORDS,):
         return word[0].category.name != "number"
     return not is_context(word) or word[0].category.name == "period"

@@ -15,7 +15,7 @@ from itn_jax.text.tokeniser import split_letters
 _LETTERS_AT_ONCE = 1024  # Their vectors stay in the processor's cache.
 
 
-class Scores(NamedTuple):
+class LetterScores(NamedTuple):
     tags: np.ndarray  # [letters, tags]: probabilities.
     units: np.ndarray  # [letters]: the likeliest label.
     unit_probabilities: np.ndarray  # [letters]
@@ -27,7 +27,7 @@ class _Window(NamedTuple):
     wanted: slice  # The rest is context.
 
 
-class Scorer:
+class LetterScorer:
     def __init__(self, stored: StoredModel) -> None:
         try:
             encoder = stored_encoder(stored)
@@ -42,21 +42,21 @@ class Scorer:
         except (KeyError, TypeError, ValueError, IndexError) as error:
             raise stored.damaged(f"its weights and its description disagree: {error!r}") from None
 
-    def score_lines(self, lines: Sequence[str]) -> Iterator[tuple[str, list[str], Scores]]:
+    def score_lines(self, lines: Sequence[str]) -> Iterator[tuple[str, list[str], LetterScores]]:
         """Yields each line with its letters and their scores."""
         letters = list(map(split_letters, lines))
         return zip(lines, letters, self.score(letters), strict=True)
 
-    def score(self, lines: Sequence[Sequence[str]]) -> list[Scores]:
+    def score(self, lines: Sequence[Sequence[str]]) -> list[LetterScores]:
         """Scores lines of letters. Windows are joined before any decoding, so none can cut an entity."""
         windows = (window for letters in lines for window in self._windows(letters))
         with blas.one_thread():
             parts = [self._score_windows(batch) for batch in _batches(windows)]
         if not parts:
-            return [Scores(*[np.zeros(0)] * 4)] * len(lines)
+            return [LetterScores(*[np.zeros(0)] * 4)] * len(lines)
         joined = [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
         bounds = itertools.pairwise([0, *itertools.accumulate(map(len, lines))])
-        return [Scores(*(array[start:end] for array in joined)) for start, end in bounds]
+        return [LetterScores(*(array[start:end] for array in joined)) for start, end in bounds]
 
     def chances_of_any(self, words: Sequence[Sequence[str]]) -> np.ndarray:
         """Returns for each word, read by itself, the highest chance that a letter of it is in a morph."""
@@ -75,7 +75,7 @@ class Scorer:
             first, end = max(0, start - self._context), min(start + self._size, len(letters))
             yield _Window(letters[first : end + self._context], slice(start - first, end - first))
 
-    def _score_windows(self, windows: list[_Window]) -> Scores:
+    def _score_windows(self, windows: list[_Window]) -> LetterScores:
         vectors = self._vectorize([window.letters for window in windows])
         starts = itertools.accumulate((len(window.letters) for window in windows), initial=0)
         wanted = [
@@ -89,7 +89,7 @@ class Scorer:
         probabilities[tagged] = 1 / np.exp(units[tagged] - units[tagged].max(axis=1, keepdims=True)).sum(
             axis=1
         )
-        return Scores(tags, units.argmax(axis=1), probabilities, marks)
+        return LetterScores(tags, units.argmax(axis=1), probabilities, marks)
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Iterable
 
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.itn.scanner import Scanner
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Span
@@ -64,7 +64,7 @@ def users_words(text: str, additions: Scanner | None) -> list[Morphs]:
     return [w for w in words if not is_figure(w) and (not w[0].category.is_context or w[0].units == (WORDS,))]
 
 
-def with_users_words(text: str, spans: list[Span], rules: LexiconRecognizer) -> list[Span]:
+def with_users_words(text: str, spans: list[Span], rules: LexiconFinder) -> list[Span]:
     """Where a user's lexicon has a word, the rules read the whole entity, in place of a network."""
     if not (theirs := users_words(text, rules.users_scanner)):
         return spans

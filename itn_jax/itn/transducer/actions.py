@@ -16,8 +16,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from itn_jax.itn.spans.finder import Claim, Output
 from itn_jax.itn.spans.morphs import MARKS, UNITS, UnitSpan, letter_offsets, writable_spans
-from itn_jax.itn.spans.recognizer import Claim, Output
 from itn_jax.networks.vocabularies import indices
 from itn_jax.text.entities import KINDS, Entity
 from itn_jax.text.tokeniser import FORM, split_letters

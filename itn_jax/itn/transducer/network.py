@@ -13,7 +13,7 @@ import numpy as np
 import optax
 from flax import linen as nn
 
-from itn_jax.itn.tagger.encoders import Encoder, stored_encoder
+from itn_jax.itn.tagger.encoders import LetterEncoder, stored_encoder
 from itn_jax.itn.transducer.actions import COPY, LONGEST, SYMBOLS, action_targets, closed, word_steps
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.t5 import network as t5
@@ -27,7 +27,7 @@ _NEVER = -1e10
 _HEADS = 4
 
 
-class Source(NamedTuple):
+class EncodedRow(NamedTuple):
     """An encoded row. Each field starts with [rows, letters]."""
 
     vectors: jax.Array
@@ -62,14 +62,14 @@ class TransducerNetwork(nn.Module):
         self.layers = [_Layer(config) for _ in range(config.num_decoder_layers)]
         self.norm, self.actions = nn.RMSNorm(), nn.Dense(config.vocab_size)
 
-    def encode(self, batch: Batch, training: bool = False) -> Source:
+    def encode(self, batch: Batch, training: bool = False) -> EncodedRow:
         vectors = self.encoder_norm(self.encoder(batch, training=training).astype(jnp.float32))
         sums = jnp.pad(jnp.cumsum(vectors, axis=1), ((0, 0), (1, 0), (0, 0)))
-        return Source(vectors, sums, self.endings(vectors)[..., 0], batch["steps"], batch["segments"])
+        return EncodedRow(vectors, sums, self.endings(vectors)[..., 0], batch["steps"], batch["segments"])
 
     def decode(
         self,
-        source: Source,
+        source: EncodedRow,
         previous: jax.Array,
         cursors: jax.Array,
         behind: jax.Array,
@@ -135,7 +135,7 @@ class TransducerModel:
       values: it writes each entity's value itself, after its units, and does not leave that to the grammar.
     """
 
-    encoder: Encoder
+    encoder: LetterEncoder
     width: int = 96
     layers: int = 2
     values: bool = False
@@ -215,7 +215,7 @@ class TransducerModel:
         """Decodes a line a row, greedily. Returns [rows, actions, 2]: each action and its probability."""
         network: Any = self.network
         variables = {"params": params}
-        source: Source = network.apply(variables, batch, method="encode")
+        source: EncodedRow = network.apply(variables, batch, method="encode")
         rows, most = len(source.steps), 2 * source.steps.shape[1]
         ends = jnp.sum(source.segments > 0, axis=1, keepdims=True)
 

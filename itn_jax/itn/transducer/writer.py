@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import jax
 import numpy as np
 
-from itn_jax.itn.spans.recognizer import Output
+from itn_jax.itn.spans.finder import Output
 from itn_jax.itn.tagger.encoders import line_batch
 from itn_jax.itn.transducer.actions import read_actions
 from itn_jax.itn.transducer.network import TransducerModel

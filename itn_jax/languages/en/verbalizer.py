@@ -10,7 +10,7 @@ from typing import Literal
 from itn_jax.files import split_cell
 from itn_jax.languages.tables import read_table
 from itn_jax.semiotics.amounts import in_digits
-from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone
+from itn_jax.semiotics.compounds import Address, Code, Duration, MeasureValue, Phone
 
 Accent = Literal["american", "british", "indian"]
 ACCENTS: tuple[Accent, ...] = ("american", "british", "indian")
@@ -160,9 +160,9 @@ class Verbalizer:
             return self.pairs(int(amount))
         return self.number(amount, after_article=after_article)
 
-    def compound(self, value: Measure | Duration | Phone | Code | Address) -> str:
+    def compound(self, value: MeasureValue | Duration | Phone | Code | Address) -> str:
         """Says five hundred grams; two hours and ten minutes; a b one two; ravi at example dot com."""
-        if isinstance(value, Measure):
+        if isinstance(value, MeasureValue):
             return f"{self.number(Decimal(in_digits(value.amount)))} {self.word(f'unit {value.symbol}')}"
         if isinstance(value, Duration):
             return " and ".join(

@@ -17,7 +17,7 @@ from itn_jax.languages.spelling import Repair, Shape, Suffix, read_suffixes
 from itn_jax.languages.ta.script import UNCHANGED, VOWELS, to_letters, to_sounds
 
 _FOLDER = Path(__file__).parent
-_MOST_SLIPS = 3  # Of one kind in a word. Each is tried by itself.
+_MOST_MISSPELLINGS = 3  # Of one kind in a word. Each is tried by itself.
 
 
 @functools.cache
@@ -40,16 +40,16 @@ def suffixes() -> list[Suffix]:
 
 
 @functools.cache
-def _slips() -> list[tuple[re.Pattern[str], list[str]]]:
+def _misspellings() -> list[tuple[re.Pattern[str], list[str]]]:
     rows = read_rows(_FOLDER / "repairs.tsv", 2)
     return [(re.compile(pattern), split_cell(repairs)) for _, (pattern, repairs, *_) in rows]
 
 
 @functools.cache
-def _any_slip(before: int) -> re.Pattern[str]:
+def _any_misspelling(before: int) -> re.Pattern[str]:
     """Most words have none, and one search shows that. Joining the patterns renumbers their groups."""
     joined, groups = [], 0
-    for pattern, _ in _slips():
+    for pattern, _ in _misspellings():
         parts = re.split(r"(?<=\\)(\d)", pattern.pattern)
         parts[1::2] = (str(int(number) + groups) for number in parts[1::2])
         joined.append("".join(parts))
@@ -57,15 +57,19 @@ def _any_slip(before: int) -> re.Pattern[str]:
     return re.compile(f".{{0,{before - 1}}}?(?:{'|'.join(joined)})")
 
 
-def has_slip(word: str, before: int = MAX_WORD_LENGTH) -> bool:
-    return _any_slip(before).match(word) is not None
+def has_misspelling(word: str, before: int = MAX_WORD_LENGTH) -> bool:
+    return _any_misspelling(before).match(word) is not None
 
 
 def repairs(word: str) -> Iterator[Repair]:
-    """Yields each way to undo one of the slips of repairs.tsv."""
-    for pattern, replacements in _slips() if has_slip(word) else ():
-        for slip in itertools.islice(pattern.finditer(word), _MOST_SLIPS):
-            yield from (Repair(*slip.span(), slip.expand(replacement)) for replacement in replacements)
+    """Yields each way to undo one of the misspellings of repairs.tsv."""
+    if has_misspelling(word):
+        for pattern, replacements in _misspellings():
+            for misspelling in itertools.islice(pattern.finditer(word), _MOST_MISSPELLINGS):
+                yield from (
+                    Repair(*misspelling.span(), misspelling.expand(replacement))
+                    for replacement in replacements
+                )
 
 
 def respell(sounds: str, *, english: bool) -> list[str]:

@@ -30,7 +30,7 @@ TAMIL = re.compile("[\u0b80-\u0bff]")
 
 
 def to_sounds(text: str) -> str:
-    # Each consonant gets its own vowel, which a sign then replaces. A second sign on a letter is a slip.
+    # Each consonant gets its own vowel, which a sign then replaces. A second sign on a letter is a typo.
     spelled = clean(text).translate(_SPELLED_OUT).replace(f"{VOWELS[0]}{_SIGN}", "")
     return (_STRAY_SIGN.sub("", spelled) if _SIGN in spelled else spelled).replace(_NO_VOWEL, "")
 

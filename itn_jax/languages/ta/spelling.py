@@ -25,16 +25,11 @@ class TamilSpelling(Spelling):
     def to_letters(self, sounds: str) -> str:
         return script.to_letters(sounds)
 
-    def has_slip(self, word: str, before: int) -> bool:
-        return morphology.has_slip(word, before)
+    def has_misspelling(self, word: str, before: int) -> bool:
+        return morphology.has_misspelling(word, before)
 
     def repairs(self, word: str) -> Iterator[Repair]:
         return morphology.repairs(word)
-
-    def in_latin(self) -> Spelling | None:
-        from itn_jax.languages.ta.latin import LatinSpelling  # It is a subclass of this one.
-
-        return LatinSpelling()
 
     def fold(self, sounds: str) -> str:
         return morphology.fold(sounds)

@@ -11,10 +11,10 @@ from itn_jax.languages.tables import read_table
 from itn_jax.semiotics.amounts import in_digits
 from itn_jax.semiotics.classes import parse_value
 from itn_jax.semiotics.classes.date import Date
-from itn_jax.semiotics.classes.money import Money
+from itn_jax.semiotics.classes.money import MoneyValue
 from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
-from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone, parse_compound
+from itn_jax.semiotics.compounds import Address, Code, Duration, MeasureValue, Phone, parse_compound
 from itn_jax.text.entities import Kind
 from itn_jax.text.units import FRACTIONS, MONTHS, PERIODS
 
@@ -50,7 +50,7 @@ class Verbalizer:
     def say(self, kind: Kind, value: str, suffix: str = "") -> str:
         """Says the value of an entity. `suffix` is as it is written after digits: க்கு, இல்."""
         match parse_value(kind, value) or parse_compound(kind, value):
-            case Money() as money:
+            case MoneyValue() as money:
                 phrase = self._money(money)
             case Time() as time:
                 phrase = self._time(time)
@@ -58,7 +58,7 @@ class Verbalizer:
                 phrase = self._date(date)
             case Temporal() as expression:
                 phrase = self._temporal(expression)
-            case Measure() as measure:
+            case MeasureValue() as measure:
                 phrase = self._counted(in_digits(measure.amount), measure.symbol)
             case Duration() as duration:
                 phrase = " ".join(self._counted(in_digits(n), field) for field, n in duration.amounts)
@@ -188,7 +188,7 @@ class Verbalizer:
             else f"{self.inflect(number, 'ஏ')} {fraction}"
         )
 
-    def _money(self, money: Money) -> str:
+    def _money(self, money: MoneyValue) -> str:
         amount, currency = in_digits(money.amount), money.currency
         whole, _, decimals = amount.partition(".")
         if not whole.isdigit() or (decimals and (currency != "INR" or len(decimals) > 2 or whole == "0")):

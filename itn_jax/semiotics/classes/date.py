@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple, Self
 from itn_jax.semiotics.amounts import continues_amount
 from itn_jax.semiotics.chart import Chart, Pair, Rule
 from itn_jax.semiotics.numerals import Numeral
-from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
 from itn_jax.text.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, STOP, TENS, WORDS
@@ -57,7 +57,7 @@ class _Field(NamedTuple):
     value: int
     stop: int
     piece: Piece | None = None
-    cues: Cues = ()
+    features: Features = ()
     marked: bool = False  # By an ordinal ending, or the word for date, month or year.
     pair: Pair | None = None
 
@@ -68,7 +68,10 @@ def read_date(chart: Chart, i: int) -> Iterator[Offer]:
         for fields in (fields for order in _ORDERS for fields in _sequences(chart, i, order)):
             if _exists(fields):
                 yield _offer(
-                    chart, i, fields, ("date", *cues(date_with_day="D" in fields), *_date_cues(chart, fields))
+                    chart,
+                    i,
+                    fields,
+                    ("date", *features(date_with_day="D" in fields), *_date_features(chart, fields)),
                 )
 
 
@@ -81,23 +84,24 @@ def read_day(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_bare_day(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "on the tenth", in a language that needs no word for date."""
-    for day in _days(chart, i) if not chart.habits(i).calendar_nouns else ():
-        if chart.has(day.stop - 1, "th"):
-            is_announced = chart.has(i - 1, "the") and (
-                chart.has(i - 2, "about", "after", "till", "from") or chart.is_a(i - 2, "weekday")
-            )
-            month = day.stop + 1 + chart.is_a(day.stop + 1, "modifier") + chart.has(day.stop + 1, "the")
-            evidence = cues(
-                bare_day=True,
-                bare_day_announced=is_announced and chart.has(day.stop, STOP, COMMA, "at"),
-                bare_day_of_month=chart.has(day.stop, "of") and chart.has(month, "month"),
-            )
-            yield _offer(chart, i, {"D": day}, evidence)
+    if not chart.habits(i).calendar_nouns:
+        for day in _days(chart, i):
+            if chart.has(day.stop - 1, "th"):
+                is_announced = chart.has(i - 1, "the") and (
+                    chart.has(i - 2, "about", "after", "till", "from") or chart.is_a(i - 2, "weekday")
+                )
+                month = day.stop + 1 + chart.is_a(day.stop + 1, "modifier") + chart.has(day.stop + 1, "the")
+                evidence = features(
+                    bare_day=True,
+                    bare_day_announced=is_announced and chart.has(day.stop, STOP, COMMA, "at"),
+                    bare_day_of_month=chart.has(day.stop, "of") and chart.has(month, "month"),
+                )
+                yield _offer(chart, i, {"D": day}, evidence)
 
 
 def read_year(chart: Chart, i: int) -> Iterator[Offer]:
     for year in _years(chart, i):
-        yield _offer(chart, i, {"Y": year}, ("year", *_year_cues(chart, i, year)))
+        yield _offer(chart, i, {"Y": year}, ("year", *_year_features(chart, i, year)))
 
 
 def read_decade(chart: Chart, i: int) -> Iterator[Offer]:
@@ -113,19 +117,20 @@ def read_decade(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_numeric_date(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads பன்னெண்டு ஆறு ரெண்டாயிரத்தி பத்து (12 6 2010), in the locale's order unless only the other fits."""
-    for first in _numeric_fields(chart, i) if chart.is_a(i + 2, "number", "numeric") else ():
-        for second in _numeric_fields(chart, first.stop):
-            month_first = chart.conventions.locale.reads_month_first(first.value, second.value)
-            for year in () if chart.morphs[second.stop].fused else _years(chart, second.stop):
-                fields = dict(zip("MDY" if month_first else "DMY", (first, second, year), strict=True))
-                if year.value > 1900 and fields["M"].value <= 12 and _exists(fields):
-                    evidence = cues(
-                        numeric_date=True,
-                        numeric_date_in_pairs=chart.habits(second.stop).pairs,
-                        numeric_date_in_other_order=month_first != chart.conventions.locale.month_first,
-                        numeric_date_of_round_year=year.value % 100 == 0,
-                    )
-                    yield _offer(chart, i, fields, evidence)
+    if chart.is_a(i + 2, "number", "numeric"):
+        for first in _numeric_fields(chart, i):
+            for second in _numeric_fields(chart, first.stop):
+                month_first = chart.conventions.locale.reads_month_first(first.value, second.value)
+                for year in () if chart.morphs[second.stop].fused else _years(chart, second.stop):
+                    fields = dict(zip("MDY" if month_first else "DMY", (first, second, year), strict=True))
+                    if year.value > 1900 and fields["M"].value <= 12 and _exists(fields):
+                        evidence = features(
+                            numeric_date=True,
+                            numeric_date_in_pairs=chart.habits(second.stop).pairs,
+                            numeric_date_in_other_order=month_first != chart.conventions.locale.month_first,
+                            numeric_date_of_round_year=year.value % 100 == 0,
+                        )
+                        yield _offer(chart, i, fields, evidence)
 
 
 def _numeric_fields(chart: Chart, i: int) -> Iterator[_Field]:
@@ -133,7 +138,7 @@ def _numeric_fields(chart: Chart, i: int) -> Iterator[_Field]:
     for number in chart.below_hundred(i + len(zero)):
         if number.value <= (9 if zero else 31):
             piece = chart.piece(i, number.stop, f"{zero}{number.value}")
-            yield _Field(int(number.value), number.stop, piece, number.cues)
+            yield _Field(int(number.value), number.stop, piece, number.features)
 
 
 def _sequences(chart: Chart, i: int, order: str) -> Iterator[dict[str, _Field]]:
@@ -159,7 +164,7 @@ def _days(chart: Chart, i: int) -> Iterator[_Field]:
         if day.value <= 31 and not chart.has(day.stop, "1C", "point", "1/2", "parts", "decade"):
             stop = chart.skip(chart.skip(day.stop, "th"), "date")
             piece = chart.piece(i, day.stop, str(day.value))
-            yield _Field(int(day.value), stop, piece, day.cues, marked=stop > day.stop)
+            yield _Field(int(day.value), stop, piece, day.features, marked=stop > day.stop)
 
 
 def _months(chart: Chart, i: int) -> Iterator[_Field]:
@@ -187,14 +192,14 @@ def _years(chart: Chart, i: int) -> Iterator[_Field]:
         has_noun = chart.has(word, "year") and chart.habits(word).calendar_nouns
         # ஆயிரம் வருடம் is "a thousand years"; ஆயிரமாம் வருடம் is the year 1000.
         if has_noun and (word > number.stop or number.value % 50):
-            yield _Field(int(number.value), word + 1, piece, number.cues, marked=True, pair=pair)
+            yield _Field(int(number.value), word + 1, piece, number.features, marked=True, pair=pair)
             continue
         is_adjective = chart.has(number.stop, "year") and not has_noun  # "the twenty twenty year end"
-        doubts = cues(
+        doubts = features(
             year_before_count=chart.counts(number.stop) and not is_adjective,
             year_far_ahead=number.value >= _FAR_AHEAD,
         )
-        yield _Field(int(number.value), number.stop, piece, number.cues + doubts, pair=pair)
+        yield _Field(int(number.value), number.stop, piece, number.features + doubts, pair=pair)
 
 
 def _exists(fields: dict[str, _Field]) -> bool:
@@ -205,13 +210,13 @@ def _exists(fields: dict[str, _Field]) -> bool:
     return day.value <= calendar.monthrange(year.value if year else _LEAP_YEAR, month)[1]
 
 
-def _date_cues(chart: Chart, fields: dict[str, _Field]) -> Cues:
+def _date_features(chart: Chart, fields: dict[str, _Field]) -> Features:
     month, day, year = fields["M"], fields.get("D"), fields.get("Y")
     stop = max(field.stop for field in fields.values())
-    evidence = cues(date_before_clock_word=chart.is_a(stop, "clock"))
+    evidence = features(date_before_clock_word=chart.is_a(stop, "clock"))
     if year:
         is_round = not year.marked and year.value % 100 == 0
-        return evidence + cues(
+        return evidence + features(
             date_with_year=True,
             date_with_stray_day=day and not day.marked and day.stop > year.stop > month.stop,
             date_of_unlikely_year=not year.marked
@@ -222,18 +227,20 @@ def _date_cues(chart: Chart, fields: dict[str, _Field]) -> Cues:
         )
     assert day
     if day.stop < month.stop:
-        return cues(count_of_month=not day.marked and chart.has(day.stop, "of"))  # "two of March's orders"
+        return features(
+            count_of_month=not day.marked and chart.has(day.stop, "of")
+        )  # "two of March's orders"
     if chart.has(day.stop - 1, "date"):
         return ()
     # ஜூன் ரெண்டு வாரம் is "two weeks in June", but nobody counts 27 weeks there.
     is_count = chart.counts(day.stop) and (day.value <= 12 or not chart.is_a(day.stop, "period"))
-    return evidence + cues(
+    return evidence + features(
         day_before_count=is_count,
         day_after_month_noun=month.marked and not day.marked and chart.has(day.stop, WORDS),
     )
 
 
-def _year_cues(chart: Chart, i: int, year: _Field) -> Cues:
+def _year_features(chart: Chart, i: int, year: _Field) -> Features:
     """Names what makes a year of a number with no month beside it."""
     if year.marked:
         return ("year_named",)
@@ -242,13 +249,13 @@ def _year_cues(chart: Chart, i: int, year: _Field) -> Cues:
     after_noun = chart.has(before, "year") and (
         (chart.has(i - 2, "the") and year.value == 2000) or (chart.habits(i).calendar_nouns and not is_round)
     )
-    evidence = cues(
+    evidence = features(
         year_announced=after_noun or chart.has(before, "era"),
         year_as_round_ordinal=is_round and chart.has(after, "th", "+dative"),
     )
     if year.pair:
         is_recent = year.value >= 1900
-        return evidence + cues(
+        return evidence + features(
             year_in_pairs=True,
             year_beside_price_or_code=chart.has(before, "code"),
             year_in_pairs_since_1900=is_recent,
@@ -256,14 +263,14 @@ def _year_cues(chart: Chart, i: int, year: _Field) -> Cues:
             year_beside_number=chart.is_a(i - 1, "number") or chart.is_a(after, "number"),
         )
     is_usual = not is_round or year.value == 1950 or (year.value == 2000 and chart.has(before, "in"))
-    return evidence + cues(
+    return evidence + features(
         year_after_in=is_usual and (chart.has(before, "in") or chart.has(after, "+locative")),
         year_of_our_time=1900 < year.value < 2040 and not is_round,
         year_beside_price_or_code=chart.has(before, "price", "code") or chart.has(after, "price"),
     )
 
 
-def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Cues) -> Offer:
+def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Features) -> Offer:
     year, month, day = (fields[name].value if name in fields else 0 for name in "YMD")
     pieces = {name: field.piece for name, field in fields.items() if field.piece}
     is_named_first = "".join(fields) == "MDY" and "M" not in pieces
@@ -271,10 +278,10 @@ def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Cues) -> O
         comma = "" if chart.has(fields["D"].stop, COMMA, "of") else ","
         pieces["D"] = pieces["D"]._replace(ordinal="", suffix=comma)
     *joins, stop = (field.stop for field in fields.values())
-    evidence += cues(date_parts_a_number=not chart.joints.isdisjoint(joins))
-    all_cues = (*evidence, *(cue for field in fields.values() for cue in field.cues))
+    evidence += features(date_parts_a_number=not chart.joints.isdisjoint(joins))
+    all_features = (*evidence, *(feature for field in fields.values() for feature in field.features))
     value = Date(year if month or not day else 0, month, day, is_gregorian=bool(month) or "M" not in fields)
-    return Offer(stop, value, all_cues, tuple(pieces.values()))
+    return Offer(stop, value, all_features, tuple(pieces.values()))
 
 
 RULES = (

@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple, Self
 from itn_jax.semiotics import numerals
 from itn_jax.semiotics.amounts import continues_amount
 from itn_jax.semiotics.chart import Chart, Rule
-from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.semiotics.run import MARGIN
 from itn_jax.text.entities import Kind
 from itn_jax.text.units import COMMA, REPEATS, SCALES
@@ -20,7 +20,7 @@ from itn_jax.text.units import COMMA, REPEATS, SCALES
 _LOOSE_UNITS, _LOOSE_GROUPS = 12, 2
 _PHONE_DIGITS = 10
 _ONLY_IN_AMOUNTS = frozenset(unit for unit, size in SCALES.items() if size > SCALES["lakh"])
-_HARMLESS_CUES = frozenset(("ones_after_free_form", "ones_in_other_language", "hundreds_apart"))
+_HARMLESS_FEATURES = frozenset(("ones_after_free_form", "ones_in_other_language", "hundreds_apart"))
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -108,7 +108,11 @@ def _group(chart: Chart, i: int) -> _Group | None:
         return _Group("".join(chart.units[i:stop]), stop, is_spelled=True)
     repeats = REPEATS.get(chart.units[i], 1)
     at = i + (repeats > 1)
-    whole = (n for n in chart.cardinals(i) if isinstance(n.value, int) and _HARMLESS_CUES.issuperset(n.cues))
+    whole = (
+        n
+        for n in chart.cardinals(i)
+        if isinstance(n.value, int) and _HARMLESS_FEATURES.issuperset(n.features)
+    )
     longest = next(whole, None)
     if (digit := numerals.digit(chart, at)) is not None and (longest is None or longest.stop == i + 1):
         return _Group(str(digit) * repeats, at + 1, is_spelled=True)
@@ -127,8 +131,8 @@ def _has_leading_zero(chart: Chart, i: int) -> bool:
     return chart.has(i, "written") and Digits.parse(chart.morphs[i].text) is not None
 
 
-def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
-    """A doubt counts once for each join, as the other reading costs one number for each group."""
+def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Features:
+    """A doubt counts once for each join, as the other parse costs one number for each group."""
     stop, values = groups[-1].stop, [float(group.digits) for group in groups]
     large = sum(group.is_large for group in groups)
     after_code = chart.has(chart.before(i), "code")
@@ -136,7 +140,7 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
     is_rising = all(low < high for low, high in itertools.pairwise(values))
     starts_with_year = any(1000 <= pair.joined.value < 2100 for pair in chart.pairs(i))
     is_long = len(digits) >= (_PHONE_DIGITS if starts_with_year else 8) and not large
-    signs = cues(
+    signs = features(
         digits_spelled=sum(len(group.digits) for group in groups if group.is_spelled) >= 3,
         digits_doubled=any(group.is_spelled and len(group.digits) > 1 for group in groups),
         digits_after_code=after_code,
@@ -144,7 +148,7 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
         digits_like_phone=not is_rising and (is_long or len(digits) == _PHONE_DIGITS),
     )
     is_counted = chart.counts(stop) or chart.has(stop, "point")
-    doubts = cues(
+    doubts = features(
         digits_without_sign=not signs,
         digits_only_two=len(digits) == 2 and not chart.has(i, "0"),
         digits_of_neighbours=not signs and len(values) == 2 and numerals.are_neighbours(*values),
@@ -154,7 +158,7 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Cues:
     )
     in_hundreds = () if after_code else ("digits_in_hundreds",) * large
     is_list = is_rising or not all(group.is_spelled for group in groups)
-    commas = cues(digits_across_comma=True, digits_like_list=is_list) * chart.units[i:stop].count(COMMA)
+    commas = features(digits_across_comma=True, digits_like_list=is_list) * chart.units[i:stop].count(COMMA)
     return ("digits", *signs, *doubts * max(len(groups) - 1, 1), *in_hundreds, *commas)
 
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 from itn_jax.semiotics.amounts import Amount, in_digits, read_amounts
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes.number import Number
-from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.units import COMMA, FRACTIONS, STOP, Unit
 
@@ -26,7 +26,7 @@ _COINS: dict[Unit, tuple[Unit, ...]] = {
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
-class Money:
+class MoneyValue:
     amount: int | Fraction
     currency: str  # Its ISO 4217 code.
     kind: ClassVar[Kind] = "MONEY"
@@ -56,17 +56,17 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
                 chart.has(other.stop, "oz") for other in chart.below_hundred(chart.skip(word + 1, "and"))
             )
             is_article = chart.has(word - 1, "a") and chart.habits(i).articles and word == i + 1
-            homograph = cues(currency_is_homograph=chart.morphs[word].doubted)
-            doubts = homograph + cues(pounds_before_ounces=before_weight, money_from_article=is_article)
-            doubts += _before_noun(chart, i, word) if "pair" in amount.cues else ()
+            homograph = features(currency_is_homograph=chart.morphs[word].doubted)
+            doubts = homograph + features(pounds_before_ounces=before_weight, money_from_article=is_article)
+            doubts += _before_noun(chart, i, word) if "pair" in amount.features else ()
             yield _offer(chart, i, word + 1, amount, currency, doubts)
             yield from _with_coins(
-                chart, i, word + 1, amount._replace(cues=amount.cues + homograph), currency
+                chart, i, word + 1, amount._replace(features=amount.features + homograph), currency
             )
         elif chart.units[word] in _COINS and not amount.scale and not -1 < amount.value < 1:
             value = Fraction(amount.value, 100)
             # In Tamil a சென்ட் with no dollar before it measures land.
-            doubts = cues(
+            doubts = features(
                 coin_with_other_meaning=chart.units[word] not in chart.habits(word).lone_coins,
                 money_from_article=chart.has(word - 1, "a") and chart.habits(i).articles,
             )
@@ -80,23 +80,26 @@ def read_currency_first(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads ரூபாய் ஐநூறு (rupees five hundred), "rupees five lakh" and "$20"."""
     currency = _currency(chart, chart.units[i])
     is_sign = not chart.morphs[i].text[:1].isalpha()
-    for amount in read_amounts(chart, i + 1) if currency else ():
-        stop = amount.stop
-        if chart.has(stop, "th"):
-            continue
-        if chart.units[stop] == chart.units[i]:
-            yield _offer(chart, i, stop + 1, amount, currency, ())
-            continue
-        # English says "rupees five lakh", but "in dollars twenty twenty was flat" is no amount.
-        is_usual = is_sign or chart.habits(i).currency_first or chart.has(i, "INR")
-        doubts = cues(
-            currency_first=not is_sign,
-            currency_seldom_first=not is_usual,
-            currency_first_before_count=chart.counts(stop) and not is_sign,
-            currency_of_earlier_amount=chart.has(chart.before(i), "figure", "vague"),
-        )
-        yield _offer(chart, i, stop, amount, currency, doubts)
-        yield from _with_coins(chart, i, stop, amount._replace(cues=amount.cues + doubts), currency)
+    if currency:
+        for amount in read_amounts(chart, i + 1):
+            stop = amount.stop
+            if chart.has(stop, "th"):
+                continue
+            if chart.units[stop] == chart.units[i]:
+                yield _offer(chart, i, stop + 1, amount, currency, ())
+                continue
+            # English says "rupees five lakh", but "in dollars twenty twenty was flat" is no amount.
+            is_usual = is_sign or chart.habits(i).currency_first or chart.has(i, "INR")
+            doubts = features(
+                currency_first=not is_sign,
+                currency_seldom_first=not is_usual,
+                currency_first_before_count=chart.counts(stop) and not is_sign,
+                currency_of_earlier_amount=chart.has(chart.before(i), "figure", "vague"),
+            )
+            yield _offer(chart, i, stop, amount, currency, doubts)
+            yield from _with_coins(
+                chart, i, stop, amount._replace(features=amount.features + doubts), currency
+            )
 
 
 def read_unclear_price(chart: Chart, i: int) -> Iterator[Offer]:
@@ -108,12 +111,12 @@ def read_unclear_price(chart: Chart, i: int) -> Iterator[Offer]:
             yield Offer(word + 1, None, ("unclear_price",))
 
 
-def _before_noun(chart: Chart, i: int, word: int) -> Cues:
+def _before_noun(chart: Chart, i: int, word: int) -> Features:
     """Tells "a two forty dollar ticket" from "two forty dollar tickets", where "dollar" describes a noun."""
     is_singular = chart.morphs[word].text.lower() in chart.habits(word).singular_currencies
     if not is_singular or chart.has(word + 1, STOP, COMMA):
         return ()
-    return cues(
+    return features(
         pair_after_article=chart.has(i - 1, "a"), pair_before_plural=not chart.has(i - 1, "a", "the", "this")
     )
 
@@ -141,21 +144,26 @@ def _article_or_fraction(chart: Chart, i: int) -> Iterator[Amount]:
 def _with_coins(chart: Chart, start: int, i: int, amount: Amount, currency: str) -> Iterator[Offer]:
     """Adds the "and fifty cents" after an amount, or a bare "fifty"."""
     first = chart.skip(chart.skip(i, COMMA), "and")
-    for coins in chart.below_hundred(first) if amount.value.denominator == 1 else ():
-        value = amount.value + Fraction(coins.value, 100) * (-1 if amount.value < 0 else 1)
-        total = Amount(value, coins.stop, amount.cues + coins.cues, in_digits(value), indian=amount.indian)
-        may_be_bare = chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and not amount.scale
-        if currency in _COINS.get(chart.units[coins.stop], ()):
-            evidence = cues(with_coins=True, coins_after_and=chart.has(first - 1, "and"))
-            yield _offer(chart, start, coins.stop + 1, total, currency, evidence)
-        elif may_be_bare and coins.value >= 10 and first == i and not chart.counts(coins.stop):
-            evidence = cues(bare_coins=True, bare_coins_end_clause=chart.has(coins.stop, STOP))
-            yield _offer(chart, start, coins.stop, total, currency, evidence)
+    if amount.value.denominator == 1:
+        for coins in chart.below_hundred(first):
+            value = amount.value + Fraction(coins.value, 100) * (-1 if amount.value < 0 else 1)
+            total = Amount(
+                value, coins.stop, amount.features + coins.features, in_digits(value), indian=amount.indian
+            )
+            may_be_bare = (
+                chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and not amount.scale
+            )
+            if currency in _COINS.get(chart.units[coins.stop], ()):
+                evidence = features(with_coins=True, coins_after_and=chart.has(first - 1, "and"))
+                yield _offer(chart, start, coins.stop + 1, total, currency, evidence)
+            elif may_be_bare and coins.value >= 10 and first == i and not chart.counts(coins.stop):
+                evidence = features(bare_coins=True, bare_coins_end_clause=chart.has(coins.stop, STOP))
+                yield _offer(chart, start, coins.stop, total, currency, evidence)
 
 
-def _offer(chart: Chart, start: int, stop: int, amount: Amount, currency: str, evidence: Cues) -> Offer:
+def _offer(chart: Chart, start: int, stop: int, amount: Amount, currency: str, evidence: Features) -> Offer:
     piece = amount.piece(chart, start, stop)._replace(currency=currency)
-    return Offer(stop, Money(amount.value, currency), ("money", *amount.cues, *evidence), (piece,))
+    return Offer(stop, MoneyValue(amount.value, currency), ("money", *amount.features, *evidence), (piece,))
 
 
 RULES = (

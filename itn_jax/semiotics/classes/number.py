@@ -11,7 +11,7 @@ from typing import ClassVar, Self
 from itn_jax.semiotics.amounts import Amount, in_digits, keeps_word, read_amounts
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.numerals import Numeral
-from itn_jax.semiotics.readings import Offer, cues
+from itn_jax.semiotics.parses import Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
 from itn_jax.text.units import COMMA, FRACTIONS, SCALES, TENS
@@ -51,7 +51,7 @@ def read_number(chart: Chart, i: int) -> Iterator[Offer]:
             stop, piece = amount.stop + 1, piece._replace(suffix=f"%{piece.suffix}")
         else:
             stop, piece = amount.stop, _plain_piece(chart, i, amount)
-        yield Offer(stop, Number(amount.value), ("number", *amount.cues), (piece,))
+        yield Offer(stop, Number(amount.value), ("number", *amount.features), (piece,))
 
 
 def _plain_piece(chart: Chart, i: int, amount: Amount) -> Piece:
@@ -60,7 +60,7 @@ def _plain_piece(chart: Chart, i: int, amount: Amount) -> Piece:
         return piece
     if amount.value >= 1000 and chart.has(chart.before(i), "code") and not chart.counts(amount.stop):
         return piece._replace(style="literal")  # Port 3000 is no count, and so is not grouped.
-    if "pair_of_four_digits" in amount.cues and not chart.counts(amount.stop):
+    if "pair_of_four_digits" in amount.features and not chart.counts(amount.stop):
         return piece._replace(style="literal")  # Nor is fourteen twenty two Maple Avenue.
     return piece if _is_written_like_next(chart, amount.stop) else piece._replace(style="count")
 
@@ -79,7 +79,7 @@ def _is_written_like_next(chart: Chart, i: int) -> bool:
 def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads the "twenty" of "twenty to thirty thousand" as 20,000."""
     pairs = (pair.joined for pair in chart.pairs(i) if pair.first.value < 10)
-    for first in (*chart.cardinals(i), *(pair._replace(cues=(*pair.cues, "pair")) for pair in pairs)):
+    for first in (*chart.cardinals(i), *(pair._replace(features=(*pair.features, "pair")) for pair in pairs)):
         word = chart.skip(first.stop, "+locative")
         # முதல் is both "first" and "from".
         start = word + (
@@ -93,7 +93,7 @@ def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
         has_word = start > word and not chart.has(word, COMMA)
         if scale == 1 or low == high or (high < low and not has_word):
             continue
-        evidence = cues(
+        evidence = features(
             range_shares_scale=True,
             range_is_close=high <= _CLOSE_ENDS * low,
             range_falls=high < low and not chart.has(i - 1, "from"),
@@ -104,8 +104,8 @@ def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
         # "2 to 3 million", but "20,000 to 30,000".
         kept = (SCALES[chart.units[at]] for at in range(scale_start, other.stop) if keeps_word(chart, at))
         piece = chart.piece(i, first.stop, in_digits(Fraction(low * scale, math.prod(kept))))
-        all_cues = ("number", *first.cues, *evidence)
-        yield Offer(first.stop, Number(low * scale), all_cues, (piece._replace(style="amount"),))
+        all_features = ("number", *first.features, *evidence)
+        yield Offer(first.stop, Number(low * scale), all_features, (piece._replace(style="amount"),))
 
 
 def _shared_scale(chart: Chart, first: Numeral, other: Amount) -> tuple[int, int]:
@@ -127,7 +127,7 @@ def read_to(chart: Chart, i: int) -> Iterator[Offer]:
         is_alone = not chart.is_a(other.stop, "number", "numeric") and not chart.is_a(
             i - 2, "number", "numeric"
         )
-        yield Offer(i + 1, None, cues(two_as_to=True, two_as_to_before_count=is_measured and is_alone))
+        yield Offer(i + 1, None, features(two_as_to=True, two_as_to_before_count=is_measured and is_alone))
 
 
 def _sounds_like_to(chart: Chart, i: int) -> bool:
@@ -144,7 +144,7 @@ def read_lone_fraction(chart: Chart, i: int) -> Iterator[Offer]:
         # "first half year" and "the quarter hour" measure nothing; "half an hour" does.
         measures = chart.counts_other(noun) and (noun == i + 2 or not chart.habits(i).articles)
         value = Number(Fraction(f"0.{FRACTIONS[chart.units[i]]}"))
-        yield Offer(i + 1, value, cues(lone_fraction=True, fraction_before_measure=measures))
+        yield Offer(i + 1, value, features(lone_fraction=True, fraction_before_measure=measures))
 
 
 def read_common_fraction(chart: Chart, i: int) -> Iterator[Offer]:
@@ -165,7 +165,7 @@ def read_mixed_number(chart: Chart, i: int) -> Iterator[Offer]:
             if not chart.has(stop, "of", "1/4"):
                 piece = chart.piece(i, below.stop, f"{whole.value} {above.value}/{below.value}")
                 value = Number(whole.value + round(Fraction(above.value, below.value), _FRACTION_PLACES))
-                evidence = cues(
+                evidence = features(
                     number=True,
                     mixed_number=True,
                     mixed_like_ordinal=above.value == 1 and not chart.counts(stop),
@@ -177,9 +177,10 @@ def _common_fractions(chart: Chart, i: int) -> Iterator[tuple[Numeral, Numeral]]
     for above in chart.below_hundred(i):
         start = chart.skip(above.stop, "parts")
         is_ordinal = above.value == 1 and chart.has(start + 1, "th") and chart.shares_morph(start + 1)
-        for below in chart.below_hundred(start) if start > above.stop or is_ordinal else ():
-            if above.value < below.value > 2:
-                yield above, below
+        if start > above.stop or is_ordinal:
+            for below in chart.below_hundred(start):
+                if above.value < below.value > 2:
+                    yield above, below
 
 
 def read_label(chart: Chart, i: int) -> Iterator[Offer]:
@@ -217,8 +218,8 @@ def read_dotted(chart: Chart, i: int) -> Iterator[Offer]:
 
 RULES = (
     Rule(read_dotted, ("number",), needs=("numeric",)),
-    Rule(read_label, ("number",), needs=("cue",)),
-    Rule(read_label, ("cue",), needs=("number",)),
+    Rule(read_label, ("number",), needs=("trigger",)),
+    Rule(read_label, ("trigger",), needs=("number",)),
     Rule(read_number, ("number", "numeric")),
     Rule(read_range_start, ("number",), needs=("number",)),
     Rule(read_to, ("number",), needs=("number",)),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import ClassVar, Self, cast
 
 from itn_jax.semiotics.chart import Chart, Rule
-from itn_jax.semiotics.readings import Offer, cues
+from itn_jax.semiotics.parses import Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.units import DAYPARTS, DAYS, EDGES, MODIFIERS, MONTHS, PERIODS, WEEKDAYS, Unit
 
@@ -84,10 +84,11 @@ def read_edge_first(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_part_first(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "last friday of the month" and "first day of next year"."""
-    for place, part, stop in _parts(chart, i) if chart.habits(i).prepositions else ():
-        if chart.has(stop, "of", "in"):
-            for whole, end in _periods(chart, chart.skip(stop + 1, "the")):
-                yield from _part_of(i, end, place, part, whole)
+    if chart.habits(i).prepositions:
+        for place, part, stop in _parts(chart, i):
+            if chart.has(stop, "of", "in"):
+                for whole, end in _periods(chart, chart.skip(stop + 1, "the")):
+                    yield from _part_of(i, end, place, part, whole)
 
 
 def read_part_last(chart: Chart, i: int) -> Iterator[Offer]:
@@ -149,7 +150,7 @@ def _closes_period(chart: Chart, i: int) -> bool:
 def _offer(chart: Chart, i: int, stop: int, value: Temporal, *, has_edge: bool = False) -> Offer:
     # ரெண்டு மாச முடிவுல is "after two months".
     is_counted = chart.units[i] in PERIODS and chart.is_a(i - 1, "number") and not chart.has(i - 1, "a")
-    evidence = cues(
+    evidence = features(
         temporal=True,
         temporal_is_plain=not (is_counted or chart.morphs[i].doubted or value.name in MONTHS),
         temporal_modified=value.modifier,

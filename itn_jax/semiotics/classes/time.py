@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple, Self
 from itn_jax.semiotics import numerals
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.numerals import Numeral
-from itn_jax.semiotics.readings import Cues, Offer, cues
+from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.units import BELOW_HUNDRED, COMMA, SCALES, STOP, Unit
 
@@ -47,7 +47,7 @@ class _Clock(NamedTuple):
     hour: int
     minute: int
     stop: int
-    cues: Cues = ()
+    features: Features = ()
     by_fraction: bool = False
 
 
@@ -65,7 +65,7 @@ def read_clock_word_first(chart: Chart, i: int) -> Iterator[Offer]:
         return
     for clock in _clocks(chart, i + 1):
         if clock.hour <= 12 and not chart.has(i + 1, "a") and not _continues_number(chart, clock.stop):
-            evidence = cues(
+            evidence = features(
                 clock_word_first=True,
                 clock_word_of_earlier_number=chart.is_a(i - 1, "number") or chart.has(i - 1, "figure"),
                 time_before_count=chart.counts(clock.stop),
@@ -75,11 +75,14 @@ def read_clock_word_first(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_half_hour(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads the British "half seven", which is 7:30."""
-    for hour in chart.below_hundred(i + 1) if chart.has(i, "1/2") and chart.habits(i).articles else ():
-        if hour.value <= 12 and not _continues_number(chart, hour.stop):
-            clock = _Clock(int(hour.value), 30, hour.stop)
-            is_announced = chart.has(i - 1, "at", "till", "about", "after")
-            yield _offer(chart, i, clock, _against(chart, i, clock) + cues(half_announced=is_announced))
+    if chart.has(i, "1/2") and chart.habits(i).articles:
+        for hour in chart.below_hundred(i + 1):
+            if hour.value <= 12 and not _continues_number(chart, hour.stop):
+                clock = _Clock(int(hour.value), 30, hour.stop)
+                is_announced = chart.has(i - 1, "at", "till", "about", "after")
+                yield _offer(
+                    chart, i, clock, _against(chart, i, clock) + features(half_announced=is_announced)
+                )
 
 
 def read_military_time(chart: Chart, i: int) -> Iterator[Offer]:
@@ -93,7 +96,7 @@ def read_military_time(chart: Chart, i: int) -> Iterator[Offer]:
             is_named = chart.has(minute.stop, "hours")
             is_clock = hour.value in (range(10) if has_zero else range(10, 24)) and minute.value < 60
             if is_clock and (has_zero or is_named):
-                evidence = cues(
+                evidence = features(
                     military_time=True,
                     military_from_zero=has_zero and is_named,
                     military_announced=chart.has(i - 1, "at", "till")
@@ -122,7 +125,7 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
             if hour.value > 12 or _continues_number(chart, hour.stop):
                 continue
             is_marked = _is_marked(chart, _Clock(int(hour.value), 0, hour.stop))
-            evidence = cues(
+            evidence = features(
                 time_marked=is_marked,
                 time_before_count=chart.counts(hour.stop) and not is_marked,
                 time_before_number=chart.is_a(hour.stop, "number"),
@@ -131,7 +134,7 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
                 # "Ten after five" may be a score.
                 is_plain = chart.has(word, "past") or fraction == 15 or chart.has(i - 1, "at")
                 clock = _Clock(int(hour.value), int(minutes.value), hour.stop)
-                yield _offer(chart, i, clock, cues(minutes_past=is_plain) + evidence)
+                yield _offer(chart, i, clock, features(minutes_past=is_plain) + evidence)
             else:
                 clock = _Clock(int(hour.value) - 1 or 12, 60 - int(minutes.value), hour.stop)
                 yield _offer(
@@ -139,10 +142,10 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
                 )
 
 
-def _to_the_hour(chart: Chart, i: int, minutes: Numeral, hour: Numeral, is_quarter: bool) -> Cues:
+def _to_the_hour(chart: Chart, i: int, minutes: Numeral, hour: Numeral, is_quarter: bool) -> Features:
     """Tells "ten to two" from the range "from ten to two", and from "rose in the quarter to five"."""
     is_round = not is_quarter and minutes.value % 5 == 0 and not chart.has(i - 1, "from")
-    return cues(
+    return features(
         minutes_to=True,
         quarter_to=is_quarter and not chart.has(i - 1, "the", "th", "this", "last", "next"),
         minutes_to_after_at=is_round and chart.has(i - 1, "at", "till"),
@@ -160,13 +163,15 @@ def _clocks(chart: Chart, i: int) -> Iterator[_Clock]:
         if hour.value > 23:
             continue
         for whole in numerals.fractions(chart, hour):
-            yield _Clock(int(hour.value), int(whole.value % 1 * 60), whole.stop, hour.cues, by_fraction=True)
+            yield _Clock(
+                int(hour.value), int(whole.value % 1 * 60), whole.stop, hour.features, by_fraction=True
+            )
         for minute in (minute for minute in chart.second_halves(hour.stop) if minute.value < 60):
             # பத்து பதினொரு மணிக்கு is "at ten or eleven".
             is_next_hour = minute.value == hour.value + 1 and not chart.habits(i).pairs
-            doubts = hour.cues + minute.cues + cues(minutes_are_next_hour=is_next_hour)
+            doubts = hour.features + minute.features + features(minutes_are_next_hour=is_next_hour)
             yield _Clock(int(hour.value), int(minute.value), minute.stop, doubts)
-        yield _Clock(int(hour.value), 0, hour.stop, hour.cues)
+        yield _Clock(int(hour.value), 0, hour.stop, hour.features)
 
 
 def _continues_number(chart: Chart, i: int) -> bool:
@@ -179,9 +184,9 @@ def _is_marked(chart: Chart, clock: _Clock) -> bool:
     return chart.has(clock.stop, "o'clock") and not chart.has(clock.stop + 1, "duration")
 
 
-def _against(chart: Chart, i: int, clock: _Clock) -> Cues:
+def _against(chart: Chart, i: int, clock: _Clock) -> Features:
     after_daypart = clock.minute and chart.is_a(chart.before(i), "daypart")
-    return cues(
+    return features(
         time_before_count=chart.counts(clock.stop),
         time_before_number=chart.is_a(clock.stop, "number", "month"),
         time_before_each=chart.has(clock.stop, "every") and chart.is_a(clock.stop + 1, "gap"),
@@ -190,19 +195,19 @@ def _against(chart: Chart, i: int, clock: _Clock) -> Cues:
     )
 
 
-def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
+def _in_favour(chart: Chart, i: int, clock: _Clock) -> Features:
     """Names what makes a time of a bare hour, or of an hour and its minutes."""
     before, after, minute = chart.before(i), clock.stop, clock.minute
     has_dative = chart.has(after, "+dative")
     before_daypart = _precedes_daypart(chart, after) and (minute or chart.habits(i).prepositions)
     if chart.is_a(before, "daypart"):
         is_closed = has_dative or chart.has(after, "+locative", STOP, *_RANGE_WORDS)
-        return cues(time_after_daypart=minute or is_closed, time_before_daypart=before_daypart)
+        return features(time_after_daypart=minute or is_closed, time_before_daypart=before_daypart)
     if _follows_time(chart, i, clock):
-        return cues(time_after_time=True)
+        return features(time_after_time=True)
     if clock.by_fraction:
         opens_range = not chart.habits(i).pairs and _opens_range(chart, i, clock)
-        return cues(
+        return features(
             fraction_with_dative=has_dative, time_before_daypart=before_daypart, time_opens_range=opens_range
         )
 
@@ -213,7 +218,7 @@ def _in_favour(chart: Chart, i: int, clock: _Clock) -> Cues:
     )
     says_pairs = chart.habits(i).pairs  # Then "two fifty" is more often a price.
     is_plain_pair = not (says_pairs or after_at)
-    return cues(
+    return features(
         time_before_daypart=before_daypart,
         time_opens_range=_opens_range(chart, i, clock),
         time_closes_range=minute in _QUARTERS and _closes_range(chart, i),
@@ -278,25 +283,31 @@ def _opens_range(chart: Chart, i: int, clock: _Clock) -> bool:
 def _closes_range(chart: Chart, i: int) -> bool:
     """Whether this is the "five thirty" of "nine to five thirty", or ends "twelve thirty to one fifteen"."""
     start = i - 3 if chart.has(i - 2, "30") else i - 2
-    is_hour = BELOW_HUNDRED.get(chart.units[start], 13) <= 12 and not chart.is_a(start - 1, "number")
-    wraps = start == i - 2 or BELOW_HUNDRED.get(chart.units[i], 13) < BELOW_HUNDRED.get(chart.units[start], 0)
-    return chart.has(i - 1, "to") and is_hour and wraps
+    first, last = BELOW_HUNDRED.get(chart.units[start]), BELOW_HUNDRED.get(chart.units[i])
+    if not chart.has(i - 1, "to") or first is None or first > 12 or chart.is_a(start - 1, "number"):
+        return False
+    starts_on_the_hour = start == i - 2
+    passes_twelve = last is not None and last < first
+    return starts_on_the_hour or passes_twelve
 
 
-def _offer(chart: Chart, i: int, clock: _Clock, evidence: Cues) -> Offer:
+def _offer(chart: Chart, i: int, clock: _Clock, evidence: Features) -> Offer:
     """Takes in the clock word, am or pm, and the minutes of பத்து மணி முப்பது நிமிடம் (10 h 30 min)."""
     figure = f"{clock.hour}:{clock.minute:02}" if clock.minute else str(clock.hour)
     pieces = [chart.piece(i, clock.stop, figure)]
     stop, minute, meridiem = chart.skip(clock.stop, "o'clock"), clock.minute, ""
-    for minutes in chart.below_hundred(stop) if stop > clock.stop and not minute else ():
-        if minutes.value < 60 and chart.has(minutes.stop, "minute"):
-            pieces.append(chart.piece(stop, minutes.stop, str(minutes.value)))
-            stop, minute = minutes.stop + 1, int(minutes.value)
+    if stop > clock.stop and not minute:
+        for minutes in chart.below_hundred(stop):
+            if minutes.value < 60 and chart.has(minutes.stop, "minute"):
+                pieces.append(chart.piece(stop, minutes.stop, str(minutes.value)))
+                stop, minute = minutes.stop + 1, int(minutes.value)
     if chart.has(stop, "am", "pm"):
         meridiem = chart.units[stop]
         pieces.append(chart.piece(stop, stop + 1, meridiem.upper()))
         stop = chart.skip(stop + 1, "o'clock")
-    return Offer(stop, Time(clock.hour, minute, meridiem), ("time", *clock.cues, *evidence), tuple(pieces))
+    return Offer(
+        stop, Time(clock.hour, minute, meridiem), ("time", *clock.features, *evidence), tuple(pieces)
+    )
 
 
 RULES = (

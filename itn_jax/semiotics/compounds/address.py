@@ -13,10 +13,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, Self
 
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.roles import Role
 from itn_jax.semiotics.compounds.symbols import Symbol
-from itn_jax.semiotics.readings import Reading
+from itn_jax.semiotics.parses import Parse
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
 
@@ -49,11 +49,12 @@ class Address:
         return cls(rng.choice((f"{local}@{host}", f"{local}@{host}", f"www.{host}", f"{host}/{name}")))
 
 
-def read_addresses(line: Line, symbols: Sequence[Symbol]) -> Iterator[Reading]:
-    for item in line.items[: line.end] if "@" in line.text or "." in line.text or "/" in line.text else ():
-        if found := _WRITTEN.search(item.text):
-            start, end = item.start + found.start(), item.start + found.end()
-            yield line.reading(start, end, Address(found[0].lower()), (), ("address",))
+def read_addresses(line: ItemLine, symbols: Sequence[Symbol]) -> Iterator[Parse]:
+    if "@" in line.text or "." in line.text or "/" in line.text:
+        for item in line.items[: line.end]:
+            if found := _WRITTEN.search(item.text):
+                start, end = item.start + found.start(), item.start + found.end()
+                yield line.parse(start, end, Address(found[0].lower()), (), ("address",))
     if any(symbol.text in ".@" for symbol in symbols):
         yield from _Atoms(line, symbols).addresses()
 
@@ -61,7 +62,7 @@ def read_addresses(line: Line, symbols: Sequence[Symbol]) -> Iterator[Reading]:
 class _Atoms:
     """Atoms are counted from 0. Beyond either end there is an empty sign."""
 
-    def __init__(self, line: Line, symbols: Sequence[Symbol]) -> None:
+    def __init__(self, line: ItemLine, symbols: Sequence[Symbol]) -> None:
         self._line, self._atoms = line, list[Symbol]()
         starting, i = {symbol.start: symbol for symbol in symbols}, 0
         while i < line.end:
@@ -79,20 +80,20 @@ class _Atoms:
     def __getitem__(self, n: int) -> Symbol:
         return self._atoms[n] if 0 <= n < len(self._atoms) else _EDGE
 
-    def addresses(self) -> Iterator[Reading]:
+    def addresses(self) -> Iterator[Parse]:
         for n in range(1, len(self._atoms)):
             if self._is_sign(n, ".") and self._may_name(n - 1) and (stop := self._known(n + 1, "domain")):
                 yield from self._around_ending(n, stop)
             elif self._is_sign(n, "@") and (stop := self._handle(n)) and not self._is_sign(stop, "."):
-                yield self._reading(self._local(n), stop)
+                yield self._parse(self._local(n), stop)
 
-    def _around_ending(self, dot: int, stop: int) -> Iterator[Reading]:
+    def _around_ending(self, dot: int, stop: int) -> Iterator[Parse]:
         if self._is_sign(stop, ".") and self._known(stop + 1, "domain"):  # The "co" of co.uk.
             return
         start, end = self._host(dot), self._path(stop)
         is_url = end > stop or self._text(start, start + 4).startswith(("www.", "http"))
         if not is_url and self._is_sign(start - 1, "@") and self._is_mailbox(start - 1, dot):
-            yield self._reading(self._local(start - 1), stop)
+            yield self._parse(self._local(start - 1), stop)
             return
         # "a red dot in the corner"; "the dot com bubble"
         is_led_in = self._has(start - 1, "lead-in") or self[start - 1] is _EDGE or dot - start > 1
@@ -100,7 +101,7 @@ class _Atoms:
         if len(self._text(start, dot)) == 1 and not is_url:  # B.Com is a degree.
             return
         if is_url or not is_weak or (is_led_in and not self._has(stop, "determiner")):
-            yield self._reading(start, end)
+            yield self._parse(start, end)
 
     def _known(self, n: int, role: Role) -> int:
         """Returns where a word of `role` ends that starts at `n`, said whole or spelled, or 0."""
@@ -234,11 +235,11 @@ class _Atoms:
         glossary = self._line.glossary
         return "".join(self._spelling(n) or glossary.in_latin(self[n].text) for n in range(start, stop))
 
-    def _reading(self, first: int, stop: int) -> Reading:
+    def _parse(self, first: int, stop: int) -> Parse:
         line, suffix = self._line, self[stop - 1].suffix
         start, end = line.extent(self[first].start, self[stop - 1].stop)
         text = self._text(first, stop)
         text = text.removesuffix(suffix) if suffix.isascii() else text
         is_sure = all(self._spelling(n) is not None for n in range(first, stop))
         pieces = (Piece(start, end, text, suffix=suffix),) if is_sure and " " in line.text[start:end] else ()
-        return line.reading(start, end, Address(text), pieces, ("address",) * (stop - first))
+        return line.parse(start, end, Address(text), pieces, ("address",) * (stop - first))

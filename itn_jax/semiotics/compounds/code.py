@@ -12,11 +12,11 @@ from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.digits import Digits
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.time import Time
-from itn_jax.semiotics.compounds.announcers import Announcer, announcer
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.roles import VERBS
 from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
-from itn_jax.semiotics.readings import Cues, Reading, cues
+from itn_jax.semiotics.compounds.triggers import Trigger, trigger_of
+from itn_jax.semiotics.parses import Features, Parse, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Span
 
@@ -58,7 +58,7 @@ class Code:
         return cls("".join(rng.choice(choices[place]) for place in shape))
 
 
-def read_code(line: Line, stretch: Stretch) -> Iterator[Reading]:
+def read_code(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
     symbols = stretch.symbols
     signs = [symbol.text for symbol in symbols if symbol.kind == "sign"]
     is_joined = all(a.kind != "sign" or b.kind != "sign" for a, b in itertools.pairwise(symbols))
@@ -72,12 +72,10 @@ def read_code(line: Line, stretch: Stretch) -> Iterator[Reading]:
         doubts += ("cuts_letters",) * sum(1 for _ in _letters_beside(line, stretch) if not is_digits)
         doubts += ("cuts_code",) * sum(_goes_on(line, other, code, evidence) for other in stretch[1:])
         doubts += ("takes_other_entity",) * sum(map(is_other_entity, line.spans_in(start, end)))
-        yield line.reading(
-            start, end, code, written_as(line, stretch, code.text), ("code", *evidence, *doubts)
-        )
+        yield line.parse(start, end, code, written_as(line, stretch, code.text), ("code", *evidence, *doubts))
 
 
-def _goes_on(line: Line, other: Symbol | None, code: Code, evidence: Cues) -> bool:
+def _goes_on(line: ItemLine, other: Symbol | None, code: Code, evidence: Features) -> bool:
     """Whether a symbol beside a code is more of it: a dash, or digits beside its letters and digits."""
     if other is None or "known" in evidence or other.may_be_word:
         return False
@@ -98,11 +96,11 @@ def is_other_entity(span: Span) -> bool:
     return True
 
 
-def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
+def _digits_alone(line: ItemLine, stretch: Stretch) -> tuple[Code, Features] | None:
     text = stretch.spellings()[0]
     if sum(map(str.isdigit, text)) < FEWEST_DIGITS or "&" in text:
         return None
-    named = announcer(line, stretch.start, stretch.stop)
+    named = trigger_of(line, stretch.start, stretch.stop)
     is_read_out = any(symbol.is_spelled for symbol in stretch.symbols)
     is_answer = line.end - (stretch.stop - stretch.start) <= _SHORT_ANSWER
     is_no_amount = len(text) > _LONGEST_PRICE or is_answer or (named.says_number and named.is_linked)
@@ -110,9 +108,9 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     is_round = text.endswith("00") and not stretch.is_spelled
     is_plain = stretch.is_spelled or (not is_round and (named.role == "secret" or named.says_number))
     subtype = _subtype(text, named) or (_checked(text) if not (names_code and named.is_linked) else "")
-    evidence = cues(
+    evidence = features(
         digits_announced=names_code and named.is_linked and is_plain,
-        digits_near_announcer=names_code and not named.is_linked and stretch.is_spelled,
+        digits_near_trigger=names_code and not named.is_linked and stretch.is_spelled,
         digits_read_out=not names_code and named.role != "label" and is_read_out and is_no_amount,
         digits_count_up=not names_code and text in "12345678910",
         digits_are_years=named.role != "secret" and not named.is_linked and _YEARS.fullmatch(text),
@@ -123,7 +121,7 @@ def _digits_alone(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     return Code(text, subtype), evidence
 
 
-def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
+def _with_letters(line: ItemLine, stretch: Stretch) -> tuple[Code, Features] | None:
     symbols, spellings = stretch.symbols, stretch.spellings()
     has_digits = any(map(str.isdigit, spellings[0]))
     has_words = any(symbol.kind == "word" and symbol.text.isalpha() for symbol in symbols)
@@ -139,13 +137,13 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
     text = shaped[0] if shaped else known or spellings[0]
     if "&" in text and not known:
         return None
-    named = announcer(line, stretch.start, stretch.stop) if has_digits else Announcer()
+    named = trigger_of(line, stretch.start, stretch.stop) if has_digits else Trigger()
     is_announced = named.is_linked and named.role in ("secret", "record", "label", "number")
     kinds = [symbol.kind for symbol in symbols]
     is_name = is_announced and kinds.count("digits") == 1  # Coach S seven, seat forty.
     is_before_noun = line.is_counted(stretch.stop) or line.has_unit(stretch.stop, "night")
     takes_letter = is_announced and named.subtype != "unlettered"
-    evidence = cues(
+    evidence = features(
         known=known and not any(_letters_beside(line, stretch)),
         shaped=shaped,
         announced=is_announced,
@@ -159,13 +157,13 @@ def _with_letters(line: Line, stretch: Stretch) -> tuple[Code, Cues] | None:
         pronoun_after_digits=_ends_in_pronoun(line, stretch),
         extends_quarter=not is_announced and _extends_quarter(line, stretch, text),
         starts_with_list=not is_announced and stretch.starts_with_list,
-        after_announcer=has_digits and _starts_with_announcer(line, symbols),
+        after_trigger=has_digits and _starts_with_trigger(line, symbols),
     )
-    letters = tuple(_letter_cue(line, stretch, n) for n, s in enumerate(symbols) if _is_weighed(s))
+    letters = tuple(_letter_feature(line, stretch, n) for n, s in enumerate(symbols) if _is_weighed(s))
     return Code(text, shaped[1] if shaped else _subtype(text, named)), evidence + letters
 
 
-def _has_article(line: Line, stretch: Stretch) -> bool:
+def _has_article(line: ItemLine, stretch: Stretch) -> bool:
     """Whether its one letter is the "a" of "a sixty four year old" or of "one seventy nine a night"."""
     letter, *others = [symbol for symbol in stretch.symbols if symbol.kind != "digits"]
     if others or line.items[letter.start].text.lower() != "a":
@@ -175,7 +173,7 @@ def _has_article(line: Line, stretch: Stretch) -> bool:
     return letter is stretch.symbols[-1] and line.items[letter.stop].is_word
 
 
-def _ends_in_pronoun(line: Line, stretch: Stretch) -> bool:
+def _ends_in_pronoun(line: ItemLine, stretch: Stretch) -> bool:
     """Whether its last letter follows digits, and is the "i" of "slide four i want"."""
     *others, last = stretch.symbols
     if not others or others[-1].kind != "digits" or line.items[last.start].text.lower() != "i":
@@ -184,7 +182,7 @@ def _ends_in_pronoun(line: Line, stretch: Stretch) -> bool:
     return line.items[last.stop].is_word if is_only_letter else line.has(last.stop, *VERBS)
 
 
-def _extends_quarter(line: Line, stretch: Stretch, text: str) -> bool:
+def _extends_quarter(line: ItemLine, stretch: Stretch, text: str) -> bool:
     """Whether it joins the first pass's quarter or half to a year, another quarter or a small word."""
     if not _PERIODS.fullmatch(text) or any(symbol.is_spelled for symbol in stretch.symbols):
         return False
@@ -197,7 +195,7 @@ def _is_weighed(symbol: Symbol) -> bool:
     return symbol.kind == "letter" or symbol.may_be_word
 
 
-def _letter_cue(line: Line, stretch: Stretch, n: int) -> str:
+def _letter_feature(line: ItemLine, stretch: Stretch, n: int) -> str:
     """Says whether a symbol is surely spelled, or may be a word: "a c e o", "the c e o i think"."""
     symbols, symbol = stretch.symbols, stretch.symbols[n]
     if not symbol.may_be_word:
@@ -213,27 +211,27 @@ def _letter_cue(line: Line, stretch: Stretch, n: int) -> str:
     return "letter_may_be_word"
 
 
-def _letters_beside(line: Line, stretch: Stretch) -> Iterator[Symbol]:
+def _letters_beside(line: ItemLine, stretch: Stretch) -> Iterator[Symbol]:
     """Yields the letters that go on from either end. There is no RAM in "r a m y a"."""
     others = (symbol for symbol in (stretch.before, stretch.after) if symbol and symbol.kind == "letter")
     return (other for other in others if not (other.may_be_word or line.span_on(other.start)))
 
 
-def _starts_with_announcer(line: Line, symbols: Sequence[Symbol]) -> bool:
+def _starts_with_trigger(line: ItemLine, symbols: Sequence[Symbol]) -> bool:
     """Whether the first letters say what the rest is, and so are no part of it: o t p four seven two nine."""
     letters = list(itertools.takewhile(lambda symbol: symbol.kind == "letter", symbols))
     names = Stretch(letters, None, None).spellings()
     return any(line.glossary.term(name).roles.keys() & {"secret", "record", "number"} for name in names)
 
 
-def _subtype(text: str, named: Announcer) -> str:
+def _subtype(text: str, named: Trigger) -> str:
     fits = (
         text.isdigit() if named.subtype in _ONLY_DIGITS else named.subtype == "postal" or not text.isdigit()
     )
     return named.subtype if fits and named.role in ("secret", "record") else ""
 
 
-def _shape(line: Line, text: str) -> str:
+def _shape(line: ItemLine, text: str) -> str:
     if _PAN.fullmatch(text):
         from stdnum.in_ import pan
 

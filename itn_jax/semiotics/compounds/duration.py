@@ -10,10 +10,10 @@ from typing import ClassVar, Literal, Self
 from itn_jax.semiotics.amounts import in_digits
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.temporal import Temporal
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.quantities import Quantity, read_quantities
 from itn_jax.semiotics.compounds.roles import Role
-from itn_jax.semiotics.readings import Reading
+from itn_jax.semiotics.parses import Parse
 from itn_jax.text.entities import Kind
 from itn_jax.text.units import Unit
 
@@ -30,8 +30,11 @@ _SMALLER = {
     "hours": ("minutes", 60), "minutes": ("seconds", 60),
 }
 # fmt: on
-_NUMBER = r"(?:([0-9]{1,30}(?:\.[0-9]{1,30})?)%s)?"
-_ISO = re.compile("P" + _NUMBER * 4 % tuple("YMWD") + "(?:T" + _NUMBER * 3 % tuple("HMS") + ")?")
+_NUMBER = r"[0-9]{1,30}(?:\.[0-9]{1,30})?"
+_ISO = re.compile(  # For the labels of a dataset. Its groups are in the order of FIELDS.
+    rf"P(?:({_NUMBER})Y)?(?:({_NUMBER})M)?(?:({_NUMBER})W)?(?:({_NUMBER})D)?"
+    rf"(?:T(?:({_NUMBER})H)?(?:({_NUMBER})M)?(?:({_NUMBER})S)?)?"
+)
 _TENSE_WITHIN = 8  # Items.
 
 
@@ -71,25 +74,25 @@ class Duration:
         return cls(((rng.choice(FIELDS[:-1]), rng.choice((rng.randint(2, 12), rng.randint(2, 60)))),))
 
 
-def read_durations(line: Line) -> Iterator[Reading]:
+def read_durations(line: ItemLine) -> Iterator[Parse]:
     together: list[Quantity] = []
     for quantity in filter(lambda quantity: _is_duration(line, quantity), read_quantities(line, _UNITS)):
         if together and not _goes_on(line, together[-1], quantity):
-            yield from _reading(line, together)
+            yield from _parse(line, together)
             together = []
         together.append(quantity)
-    yield from _reading(line, together) if together else ()
+    yield from _parse(line, together) if together else ()
     yield from _days_beside(line)
 
 
-def _is_duration(line: Line, quantity: Quantity) -> bool:
+def _is_duration(line: ItemLine, quantity: Quantity) -> bool:
     is_tomorrow = quantity.unit == "tomorrow" and (
         quantity.noun.english or line.spans_in(quantity.noun.start, quantity.noun.end)
     )
     return quantity.amount >= 0 and not is_tomorrow and not line.has(line.stop(quantity.end), "age")
 
 
-def _goes_on(line: Line, first: Quantity, second: Quantity) -> bool:
+def _goes_on(line: ItemLine, first: Quantity, second: Quantity) -> bool:
     """Whether the two are one: two hours and ten minutes."""
     is_smaller = FIELDS.index(_UNITS[first.unit]) < FIELDS.index(_UNITS[second.unit])
     between = range(line.stop(first.end), line.at(second.start))
@@ -98,7 +101,7 @@ def _goes_on(line: Line, first: Quantity, second: Quantity) -> bool:
     return is_smaller and is_joined and not is_rate
 
 
-def _reading(line: Line, quantities: Sequence[Quantity]) -> Iterator[Reading]:
+def _parse(line: ItemLine, quantities: Sequence[Quantity]) -> Iterator[Parse]:
     first, last = quantities[0], quantities[-1]
     offset = _offset(line, first, last)
     # "twice a day" and "hold on a minute" are no lengths of time.
@@ -107,7 +110,7 @@ def _reading(line: Line, quantities: Sequence[Quantity]) -> Iterator[Reading]:
     if is_bare and (not is_measured or _UNITS[first.unit] in ("minutes", "seconds")):
         return
     pieces = [piece for quantity in quantities if quantity.number for piece in quantity.number.pieces]
-    yield line.reading(first.start, last.end, Duration(_amounts(quantities), offset), pieces, ("duration",))
+    yield line.parse(first.start, last.end, Duration(_amounts(quantities), offset), pieces, ("duration",))
 
 
 def _amounts(quantities: Sequence[Quantity]) -> tuple[tuple[str, int | Fraction], ...]:
@@ -122,7 +125,7 @@ def _amounts(quantities: Sequence[Quantity]) -> tuple[tuple[str, int | Fraction]
     return tuple((f, amount) for f, amount in amounts.items() if amount) or ((_UNITS[quantities[0].unit], 0),)
 
 
-def _offset(line: Line, first: Quantity, last: Quantity) -> Offset | None:
+def _offset(line: ItemLine, first: Quantity, last: Quantity) -> Offset | None:
     start, stop = line.at(first.start), line.stop(last.end)
     if line.has(stop, "beyond", "short-of"):
         direction = 1 if line.has(stop, "beyond") else -1
@@ -143,12 +146,12 @@ def _offset(line: Line, first: Quantity, last: Quantity) -> Offset | None:
     return Offset(1, "previous" if has_origin else "now")
 
 
-def _names_day(line: Line, i: int) -> bool:
+def _names_day(line: ItemLine, i: int) -> bool:
     span = line.span_on(i)
     return span is not None and isinstance(span.value, Date | Temporal)
 
 
-def _is_past(line: Line, start: int, stop: int) -> bool:
+def _is_past(line: ItemLine, start: int, stop: int) -> bool:
     """Whether the nearest verb of its clause is past: "it was done in two days" points to no day."""
     is_verb_last = line.conventions.native.verb_last
     near = range(stop, stop + _TENSE_WITHIN) if is_verb_last else range(start - 1, start - _TENSE_WITHIN, -1)
@@ -159,7 +162,7 @@ def _is_past(line: Line, start: int, stop: int) -> bool:
     return verb is not None and line.has(verb, "past") and not line.has(verb - 2, "will")
 
 
-def _days_beside(line: Line) -> Iterator[Reading]:
+def _days_beside(line: ItemLine) -> Iterator[Parse]:
     """Reads "the day after" and "the week before", where a date follows."""
     for morph in line.morphs:
         if (
@@ -172,4 +175,4 @@ def _days_beside(line: Line) -> Iterator[Reading]:
             if is_offset and _names_day(line, line.skip(i + 2, "determiner")):
                 offset = Offset(1 if line.has(i + 1, "beyond") else -1, "next")
                 value = Duration(((_UNITS[morph.units[0]], 1),), offset)
-                yield line.reading(line.items[i - 1].start, morph.end, value, (), ("offset_without_number",))
+                yield line.parse(line.items[i - 1].start, morph.end, value, (), ("offset_without_number",))

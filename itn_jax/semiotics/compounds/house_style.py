@@ -11,7 +11,7 @@ from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds import ranges, sizes
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.roles import Role
 from itn_jax.semiotics.compounds.symbols import Symbol, symbols_of
 from itn_jax.text.spans import Piece, Span
@@ -21,7 +21,7 @@ _FULL_SIGHT = 20  # 20/20.
 _WIDEST_RANGE = 2  # How many times its first end the second may be.
 
 
-def in_house_style(line: Line, spans: Sequence[Span], small: int) -> list[Span]:
+def in_house_style(line: ItemLine, spans: Sequence[Span], small: int) -> list[Span]:
     """Restyles the entities of a line. A count below `small` would stay a word."""
     pairs = {line.items[symbol.start].start: symbol for symbol in symbols_of(line) if len(symbol.groups) > 1}
     styled = [_labelled(line, part) for span in spans for part in _parted(line, span, pairs)]
@@ -37,7 +37,7 @@ def in_house_style(line: Line, spans: Sequence[Span], small: int) -> list[Span]:
     return [_as_name(line, _as_age(line, sizes.with_article(line, span))) for span in styled]
 
 
-def _as_one_expression(line: Line, first: Span, second: Span, small: int) -> tuple[Span, Span]:
+def _as_one_expression(line: ItemLine, first: Span, second: Span, small: int) -> tuple[Span, Span]:
     low, high = _count(first), _count(second)
     sign = None if low is None or high is None else _sign_between(line, first, second, low, high)
     is_in_digits = _is_in_digits(first, small) or _is_in_digits(second, small)
@@ -63,7 +63,7 @@ def _in_digits(span: Span) -> Span:
     return span._replace(pieces=(first._replace(style="amount"), *rest)) if first.style == "count" else span
 
 
-def _sign_between(line: Line, first: Span, second: Span, low: float, high: float) -> str | None:
+def _sign_between(line: ItemLine, first: Span, second: Span, low: float, high: float) -> str | None:
     """Returns what joins two numbers into one expression: a sign, "" if their words do, or None."""
     start, stop = line.stop(first.end), line.at(second.start)
     if first.pieces[-1].ordinal or second.pieces[0].ordinal:
@@ -84,16 +84,16 @@ def _sign_between(line: Line, first: Span, second: Span, low: float, high: float
     return "-" if is_range or _is_score(line, first) else None
 
 
-def _is_score(line: Line, span: Span) -> bool:
+def _is_score(line: ItemLine, span: Span) -> bool:
     return _is_announced(line, span, "score")
 
 
-def _is_announced(line: Line, span: Span, role: Role) -> bool:
+def _is_announced(line: ItemLine, span: Span, role: Role) -> bool:
     start = line.at(span.start)
     return any(line.has(i, role) for i in range(start - _ANNOUNCED_WITHIN, start))
 
 
-def _parted(line: Line, span: Span, pairs: dict[int, Symbol]) -> Iterator[Span]:
+def _parted(line: ItemLine, span: Span, pairs: dict[int, Symbol]) -> Iterator[Span]:
     """Parts a score or a saying that the first pass took for one number: twenty one seventeen."""
     symbol = pairs.get(span.start)
     is_pair = symbol and len(symbol.groups) == 2 and symbol.stop == line.stop(span.end)
@@ -111,7 +111,7 @@ def _parted(line: Line, span: Span, pairs: dict[int, Symbol]) -> Iterator[Span]:
         yield Span(start, end, Number(int(digits)), (Piece(start, end, digits, "count"),), span.confidence)
 
 
-def _labelled(line: Line, span: Span) -> Span:
+def _labelled(line: ItemLine, span: Span) -> Span:
     """Writes "type two" in digits, but not "type two letters" or "the number one reason"."""
     start, stop = line.at(span.start), line.stop(span.end)
     if span.kind != "NUMBER" or not span.pieces or span.pieces[0].ordinal:
@@ -123,7 +123,7 @@ def _labelled(line: Line, span: Span) -> Span:
     return _in_digits(span) if is_label and not (is_part or line.is_counted(stop)) else span
 
 
-def _as_age(line: Line, span: Span) -> Span:
+def _as_age(line: ItemLine, span: Span) -> Span:
     noun = line.stop(span.end)
     is_period = any(morph.category.name == "period" for morph in line.morphs_on(noun))
     if span.kind != "NUMBER" or not (is_period and line.meaning(noun + 1, "age") == "adjective"):
@@ -132,7 +132,7 @@ def _as_age(line: Line, span: Span) -> Span:
     return span._replace(joints=tuple(Piece(*gap, "-") for gap in gaps if line.text[slice(*gap)] == " "))
 
 
-def _as_name(line: Line, span: Span) -> Span:
+def _as_name(line: ItemLine, span: Span) -> Span:
     """Joins the number of COVID-19 to its word."""
     start = line.at(span.start)
     gap = line.items[start - 1].end, span.start

@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.address import Address
-from itn_jax.semiotics.compounds.announcers import announcer
 from itn_jax.semiotics.compounds.code import Code
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
-from itn_jax.semiotics.readings import Reading, cues
+from itn_jax.semiotics.compounds.triggers import trigger_of
+from itn_jax.semiotics.parses import Parse, features
 from itn_jax.text.spans import Value
 
 _IP_PARTS, _LARGEST_IP_PART = 4, 255
 _YEARS = range(1900, 2100)
 
 
-def read_joined(line: Line, stretch: Stretch) -> Iterator[Reading]:
+def read_joined(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
     symbols = stretch.symbols
     signs = {symbol.text for symbol in symbols if symbol.kind == "sign"}
     if len(signs) != 1 or stretch.commas(line) or stretch.cuts_digits(line):
@@ -36,12 +36,12 @@ def read_joined(line: Line, stretch: Stretch) -> Iterator[Reading]:
         value = Address(text) if is_ip else Code(text)
     if value and sign in "./-":
         start, end = line.extent(stretch.start, stretch.stop)
-        is_named = announcer(line, stretch.start, stretch.stop).is_linked
-        evidence = cues(joined=True, joined_decimals=not is_named and _are_decimals(line, stretch))
-        yield line.reading(start, end, value, written_as(line, stretch, text), evidence)
+        is_named = trigger_of(line, stretch.start, stretch.stop).is_linked
+        evidence = features(joined=True, joined_decimals=not is_named and _are_decimals(line, stretch))
+        yield line.parse(start, end, value, written_as(line, stretch, text), evidence)
 
 
-def _are_decimals(line: Line, stretch: Stretch) -> bool:
+def _are_decimals(line: ItemLine, stretch: Stretch) -> bool:
     """Whether the first pass found just decimals of a like size: two point six two point seven."""
     values = [found.value for found in line.spans_in(*line.extent(stretch.start, stretch.stop))]
     decimals = [value.amount for value in values if isinstance(value, Number) and value.amount % 1]
@@ -52,7 +52,7 @@ def _as_digits(symbol: Symbol) -> str:
     return "0" if symbol.text == "O" else symbol.text
 
 
-def _date(line: Line, parts: list[str]) -> Value | None:
+def _date(line: ItemLine, parts: list[str]) -> Value | None:
     """Reads the parts in the locale's order, unless only the other fits."""
     if len(parts) != 3 or max(map(len, parts)) > 4:
         return None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from itn_jax.semiotics.compounds.roles import Glossary, Role, Roles
 from itn_jax.semiotics.habits import Conventions
-from itn_jax.semiotics.readings import Cues, Reading
+from itn_jax.semiotics.parses import Features, Parse
 from itn_jax.text.doc import Doc, Forms
 from itn_jax.text.spans import Piece, Span, Value
 from itn_jax.text.units import Morph
@@ -32,7 +32,7 @@ class Item(NamedTuple):
         return self.text[:1].isalnum()
 
 
-class Line:
+class ItemLine:
     """The doc's `spans` are the first pass's entities, and `morphs` all those that it found."""
 
     def __init__(
@@ -127,12 +127,12 @@ class Line:
         """Whether the items from `start` to `stop` cut no first-pass entity."""
         return start not in self._inside and stop not in self._inside
 
-    def reading(self, start: int, end: int, value: Value, pieces: Sequence[Piece], cues: Cues) -> Reading:
+    def parse(self, start: int, end: int, value: Value, pieces: Sequence[Piece], features: Features) -> Parse:
         """Makes the characters `start:end` a compound, which takes in the entities among them."""
         parts = tuple(self.spans_in(start, end))
         end = max(end, parts[-1].end) if parts else end
         span = Span(start, end, value, tuple(pieces), parts=parts)
-        return Reading(self.at(start), self.stop(end), span, cues)
+        return Parse(self.at(start), self.stop(end), span, features)
 
 
 def items_of(forms: Forms, glossary: Glossary) -> list[Item]:

@@ -8,9 +8,9 @@ from typing import ClassVar, Self
 
 from itn_jax.semiotics.amounts import in_digits
 from itn_jax.semiotics.classes.number import Number
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.quantities import Quantity, read_quantities
-from itn_jax.semiotics.readings import Reading
+from itn_jax.semiotics.parses import Parse
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
 from itn_jax.text.units import Unit
@@ -30,7 +30,7 @@ _STAY_WORDS = frozenset(("t", "lb", "oz", "l", "m", "in", "ft", "mi", "acre", "s
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
-class Measure:
+class MeasureValue:
     amount: int | Fraction
     symbol: str
     kind: ClassVar[Kind] = "MEASURE"
@@ -50,19 +50,19 @@ class Measure:
         return cls(amount, rng.choice(("%", "%", "kg", "kg", "g", "mg", "ml", "l", "km", "m", "ft", "acre")))
 
 
-def read_measures(line: Line) -> Iterator[Reading]:
+def read_measures(line: ItemLine) -> Iterator[Parse]:
     for quantity in read_quantities(line, SYMBOLS):
         is_after_span = line.has(line.at(quantity.start) - 1, "span")
         # "a mile and a half" measures; "a degree in law" and "two dollars a pound" do not.
         is_bare = quantity.amount == 1 and not quantity.number and quantity.noun.english
         if not is_bare or (is_after_span and quantity.unit not in ("degree", "GBP", "tonne", "GB")):
-            value = Measure(quantity.amount, SYMBOLS[quantity.unit])
+            value = MeasureValue(quantity.amount, SYMBOLS[quantity.unit])
             letters = ("unit_in_letters",) * line.text.count(" ", quantity.noun.start, quantity.noun.end)
             pieces = _pieces(quantity, value)
-            yield line.reading(quantity.start, quantity.end, value, pieces, ("measure", *letters))
+            yield line.parse(quantity.start, quantity.end, value, pieces, ("measure", *letters))
 
 
-def _pieces(quantity: Quantity, value: Measure) -> tuple[Piece, ...]:
+def _pieces(quantity: Quantity, value: MeasureValue) -> tuple[Piece, ...]:
     number, noun, symbol = quantity.number, quantity.noun, value.symbol
     if number is None:
         return ()

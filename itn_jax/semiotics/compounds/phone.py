@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar, Self
 
-from itn_jax.semiotics.compounds.announcers import announcer
 from itn_jax.semiotics.compounds.code import is_other_entity
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.symbols import Stretch, written_as
-from itn_jax.semiotics.readings import Reading, cues
+from itn_jax.semiotics.compounds.triggers import trigger_of
+from itn_jax.semiotics.parses import Parse, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
 
@@ -35,7 +35,7 @@ class Phone:
         return cls(rng.choice(("", "", "", "+91")) + str(rng.randrange(7 * 10**9, 10**10)))
 
 
-def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
+def read_phone(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
     first, *rest = stretch.symbols
     has_plus = first.text == "+"
     if not (has_plus or first.kind == "digits") or any(s.kind != "digits" and s.text != "-" for s in rest):
@@ -44,7 +44,7 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
     size = len(number) - has_plus
     if (size not in _SHORT and size not in _LOCAL) or stretch.symbols[-1].kind != "digits":
         return
-    named = announcer(line, stretch.start, stretch.stop)
+    named = trigger_of(line, stretch.start, stretch.stop)
     is_amount = any(symbol.is_amount for symbol in stretch.symbols) and not stretch.is_spelled
     regions = dict.fromkeys((line.conventions.locale.region, *_OTHER_REGIONS))
     if size in _SHORT:
@@ -59,7 +59,7 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
         region = next((region for region in regions if _is_valid(number, region)), None)
     start, end = line.extent(stretch.start, stretch.stop)
     start -= line.text.endswith("(", 0, start) and ")" in line.text[start:end]
-    evidence = cues(
+    evidence = features(
         phone=True,
         phone_valid=region and size in _WHOLE,
         phone_of_ten_digits=not region and size == _WHOLE.start and stretch.is_spelled,
@@ -73,7 +73,7 @@ def read_phone(line: Line, stretch: Stretch) -> Iterator[Reading]:
     evidence += ("takes_other_entity",) * sum(map(is_other_entity, line.spans_in(start, end)))
     grouped = number if size in _SHORT else _grouped(number, region or line.conventions.locale.region)
     pieces: tuple[Piece, ...] = written_as(line, stretch, grouped)
-    yield line.reading(start, end, Phone(number), pieces, evidence)
+    yield line.parse(start, end, Phone(number), pieces, evidence)
 
 
 def _is_valid(number: str, region: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from itn_jax.semiotics.classes.digits import Digits
 from itn_jax.semiotics.classes.number import Number
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.text.spans import Span
 from itn_jax.text.units import FRACTIONS, Morph, Unit
 
@@ -23,7 +23,7 @@ class Quantity(NamedTuple):
     suffix: Morph | None = None
 
 
-def read_quantities(line: Line, units: Collection[Unit]) -> Iterator[Quantity]:
+def read_quantities(line: ItemLine, units: Collection[Unit]) -> Iterator[Quantity]:
     """Yields those whose unit is one of `units`, in order."""
     for index, morph in enumerate(line.morphs):
         noun = _noun(line, index)
@@ -34,7 +34,7 @@ def read_quantities(line: Line, units: Collection[Unit]) -> Iterator[Quantity]:
             yield _with_rest(line, quantity)
 
 
-def _noun(line: Line, index: int) -> Morph:
+def _noun(line: ItemLine, index: int) -> Morph:
     morph = line.morphs[index]
     if morph.units == ("o'clock",):
         following = line.morphs_from(morph.end, 1)
@@ -45,7 +45,7 @@ def _noun(line: Line, index: int) -> Morph:
     return morph
 
 
-def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Span | None] | None:
+def _amount_before(line: ItemLine, index: int) -> tuple[int | Fraction, int, Span | None] | None:
     """Returns the amount that morph `index` follows, where it starts, and its first-pass entity."""
     noun = line.morphs[index]
     i = line.at(noun.start)
@@ -75,7 +75,7 @@ def _amount_before(line: Line, index: int) -> tuple[int | Fraction, int, Span | 
     return None
 
 
-def _article(line: Line, article: Morph, i: int) -> tuple[int | Fraction, int, Span | None]:
+def _article(line: ItemLine, article: Morph, i: int) -> tuple[int | Fraction, int, Span | None]:
     """Reads the "a" of "a week", or all of "half an" and "a quarter of an"."""
     at = i - 1 - line.has_unit(i - 1, "of")
     for morph in line.morphs_on(at):
@@ -85,7 +85,7 @@ def _article(line: Line, article: Morph, i: int) -> tuple[int | Fraction, int, S
     return 1, article.start, None
 
 
-def _with_rest(line: Line, quantity: Quantity) -> Quantity:
+def _with_rest(line: ItemLine, quantity: Quantity) -> Quantity:
     """Takes in "and a half", or the rest of the unit's word."""
     following = line.morphs_from(quantity.end, 4)
     if [morph.units for morph in following[:3]] == [("and",), ("a",), ("1/2",)]:

@@ -6,17 +6,17 @@ two to three million dollars → $2 million to $3 million        five or ten cen
 from fractions import Fraction
 
 from itn_jax.semiotics.amounts import in_digits
-from itn_jax.semiotics.classes.money import Money
+from itn_jax.semiotics.classes.money import MoneyValue
 from itn_jax.semiotics.classes.number import Number
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.text.spans import Span
 
 _WIDEST = 10  # How many times the one end may be the other.
 
 
-def as_money(line: Line, first: Span, second: Span) -> Span | None:
+def as_money(line: ItemLine, first: Span, second: Span) -> Span | None:
     """Returns `first` in the manner of `second`, if they are the ends of a range of money."""
-    if not (isinstance(first.value, Number) and isinstance(second.value, Money)):
+    if not (isinstance(first.value, Number) and isinstance(second.value, MoneyValue)):
         return None
     piece, other = first.pieces[0], second.pieces[0]
     start, end = first.value.amount, second.value.amount
@@ -33,7 +33,7 @@ def as_money(line: Line, first: Span, second: Span) -> Span | None:
     return first._replace(pieces=(piece._replace(style="amount", currency=other.currency),))
 
 
-def _are_ends(line: Line, first: Span, second: Span) -> bool:
+def _are_ends(line: ItemLine, first: Span, second: Span) -> bool:
     before, word, piece = line.at(first.start) - 1, line.stop(first.end), first.pieces[0]
     is_between = line.has_unit(word, "and") and line.has_unit(before, "between")
     is_joined = line.has_unit(word, "to") or line.has_unit(word, "or") or is_between

@@ -6,11 +6,11 @@ What stands before one counts the noun, and is no part of the size:
 """
 
 from itn_jax.semiotics.classes.number import Number
-from itn_jax.semiotics.compounds.line import Line
+from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.text.spans import Piece, Span
 
 
-def counts_size(line: Line, count: Span, size: Span) -> bool:
+def counts_size(line: ItemLine, count: Span, size: Span) -> bool:
     """Before a singular noun the two are a range instead: a ten fifteen minute drive."""
     last = count.pieces[-1]
     is_count = isinstance(count.value, Number) and last.style == "count" and not last.ordinal
@@ -25,7 +25,7 @@ def as_count(count: Span, size: Span) -> Span:
     return count._replace(pieces=(), joints=(Piece(count.end, size.start, " "),))
 
 
-def with_article(line: Line, span: Span) -> Span:
+def with_article(line: ItemLine, span: Span) -> Span:
     """Keeps the "a" that the amount took in."""
     start = line.at(span.start)
     if not (span.pieces and line.has_unit(start, "a") and _is_size(line, span)):
@@ -34,12 +34,12 @@ def with_article(line: Line, span: Span) -> Span:
     return span._replace(pieces=(first._replace(start=line.items[start + 1].start), *rest))
 
 
-def _unit(line: Line, span: Span) -> int:
+def _unit(line: ItemLine, span: Span) -> int:
     """Returns the item of an amount's unit, which a plain number does not take in."""
     return line.stop(span.end) - (span.kind != "NUMBER")
 
 
-def _is_size(line: Line, span: Span) -> bool:
+def _is_size(line: ItemLine, span: Span) -> bool:
     unit = _unit(line, span)
     is_before_noun = line.items[unit + 1].is_word and not line.has(unit + 1, "small", "determiner", "earlier")
     return line.has(unit, "singular") and is_before_noun

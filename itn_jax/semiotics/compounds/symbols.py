@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 from itn_jax.semiotics.chart import Chart
 from itn_jax.semiotics.classes.digits import Digits, spoken_groups
 from itn_jax.semiotics.classes.number import Number
-from itn_jax.semiotics.compounds.line import Item, Line
+from itn_jax.semiotics.compounds.line import Item, ItemLine
 from itn_jax.text.cache import Cache
 from itn_jax.text.spans import Piece
 from itn_jax.text.units import BELOW_HUNDRED, REPEATS, SCALES, TENS, Morph
 
 _DIGIT_UNITS = frozenset((*BELOW_HUNDRED, "0", "oh", "1C", "1K", "lakh", *REPEATS))
 _JOINING_UNITS = frozenset(("a", "and", "filler"))  # These say digits only as a part of a number.
-_MOST_DOUBTFUL = 6  # Letters of two readings. Later ones keep their first.
+_MOST_DOUBTFUL = 6  # Letters of two parses. Later ones keep their first.
 _LONGEST_AMOUNT = 8  # Digits. Nobody writes a larger amount without commas.
 _LONGEST_PARTED = 24  # Symbols. A longer run is offered only whole, which keeps the time linear.
 _LETTERS_AND_DIGITS = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?![0-9]+s$)[A-Za-z0-9]{2,24}")
@@ -42,15 +42,15 @@ class Symbol(NamedTuple):
         return self.spellings[0]
 
 
-def symbols_of(line: Line) -> list[Symbol]:
+def symbols_of(line: ItemLine) -> list[Symbol]:
     """Returns the symbols of a line, in order. They are read once."""
     if line.symbols is None:
         line.symbols = _read_symbols(line)
     return line.symbols
 
 
-def _read_symbols(line: Line) -> list[Symbol]:
-    numerals = {line.at(m.start) for m in line.morphs if m.category.name in ("number", "numeric", "cue")}
+def _read_symbols(line: ItemLine) -> list[Symbol]:
+    numerals = {line.at(m.start) for m in line.morphs if m.category.name in ("number", "numeric", "trigger")}
     numerals.update(line.at(span.start) for span in line.spans)
     symbols: list[Symbol] = []
     for i, item in enumerate(line.items[: line.end]):
@@ -90,7 +90,7 @@ def _after_tens(tens: Symbol, ones: Symbol) -> Symbol:
     return tens._replace(spellings=["".join(groups)], stop=ones.stop, suffix=ones.suffix, groups=groups)
 
 
-def runs_of(line: Line, symbols: Sequence[Symbol]) -> Iterator[list[Symbol]]:
+def runs_of(line: ItemLine, symbols: Sequence[Symbol]) -> Iterator[list[Symbol]]:
     """Yields the symbols that stand together, but for fillers, commas and brackets. A suffix ends a run."""
     run: list[Symbol] = []
     for symbol in symbols:
@@ -138,10 +138,10 @@ class Stretch(NamedTuple):
         ways = (symbol.spellings if symbol in doubtful else [symbol.text] for symbol in self.symbols)
         return list(map("".join, itertools.product(*ways)))
 
-    def commas(self, line: Line) -> int:
+    def commas(self, line: ItemLine) -> int:
         return sum(line.items[i].text == "," and not line.span_on(i) for i in range(self.start, self.stop))
 
-    def cuts_digits(self, line: Line) -> int:
+    def cuts_digits(self, line: ItemLine) -> int:
         """Returns at how many of its ends it leaves digits that follow on from its own."""
         pairs = (self.before, self.symbols[0]), (self.symbols[-1], self.after)
         return sum(
@@ -150,7 +150,7 @@ class Stretch(NamedTuple):
         )
 
 
-def stretches_of(line: Line, run: Sequence[Symbol]) -> Iterator[Stretch]:
+def stretches_of(line: ItemLine, run: Sequence[Symbol]) -> Iterator[Stretch]:
     """Yields the parts of a run that cut no first-pass entity."""
     ends = range(len(run) + 1) if len(run) <= _LONGEST_PARTED else (0, len(run))
     for first, stop in itertools.combinations(ends, 2):
@@ -158,7 +158,7 @@ def stretches_of(line: Line, run: Sequence[Symbol]) -> Iterator[Stretch]:
             yield Stretch(run[first:stop], run[first - 1] if first else None, next(iter(run[stop:]), None))
 
 
-def written_as(line: Line, stretch: Stretch, written: str) -> tuple[Piece, ...]:
+def written_as(line: ItemLine, stretch: Stretch, written: str) -> tuple[Piece, ...]:
     """Returns the piece that writes a stretch anew, or none if the input has it written: TN 59; web3."""
     start, end = line.extent(stretch.start, stretch.stop)
     said, suffix = line.text[start:end], stretch.symbols[-1].suffix
@@ -168,12 +168,12 @@ def written_as(line: Line, stretch: Stretch, written: str) -> tuple[Piece, ...]:
     return () if is_written or (is_name and said.isascii()) else (Piece(start, end, written, suffix=suffix),)
 
 
-def _runs_on(line: Line, first: Symbol, second: Symbol) -> bool:
+def _runs_on(line: ItemLine, first: Symbol, second: Symbol) -> bool:
     marks = ",()" if first.kind != "letter" != second.kind else ","  # (212) 555-0123, but section 10(b).
     return all(line.items[i].text in marks or line.is_filler(i) for i in range(first.stop, second.start))
 
 
-def _letter(line: Line, i: int) -> Symbol | None:
+def _letter(line: ItemLine, i: int) -> Symbol | None:
     if "letter" not in line.items[i].roles and "letter" not in line.items[i + 1].roles:
         return None
     repeats = next((REPEATS.get(morph.units[0], 1) for morph in line.morphs_on(i)), 1)
@@ -191,7 +191,7 @@ def _letter(line: Line, i: int) -> Symbol | None:
     return Symbol("letter", letters, i, at + 1, item.suffix, may_be_word)
 
 
-def _is_numeral(line: Line, i: int) -> bool:
+def _is_numeral(line: ItemLine, i: int) -> bool:
     """Whether a letter is the "o" of "one o five", or the "a" of "a hundred"."""
     morphs = line.morphs_on(i)
     if line.items[i].suffix and any(morph.category.is_enough for morph in morphs):  # ஒன்னு (1) has no O.
@@ -199,7 +199,7 @@ def _is_numeral(line: Line, i: int) -> bool:
     return any(morph.units in (("oh",), ("a",)) for morph in morphs) and bool(line.span_on(i))
 
 
-def _digits(line: Line, i: int) -> Symbol | None:
+def _digits(line: ItemLine, i: int) -> Symbol | None:
     """Reads the numerals from item `i` to the end of their entity, or one that is in no entity."""
     item, span = line.items[i], line.span_on(i)
     is_repeat = any(morph.units[0] in REPEATS for morph in line.morphs_on(i))
@@ -241,12 +241,12 @@ def _says_digits(morphs: Sequence[Morph], *, in_entity: bool) -> bool:
     return bool(units) and not is_ordinal and units - _DIGIT_UNITS <= (_JOINING_UNITS if in_entity else set())
 
 
-def _sign(line: Line, i: int) -> Symbol | None:
+def _sign(line: ItemLine, i: int) -> Symbol | None:
     sign = line.sign(i)
     return Symbol("sign", [sign], i, i + 1) if sign not in ",()" else None
 
 
-def _word(line: Line, i: int) -> Symbol | None:
+def _word(line: ItemLine, i: int) -> Symbol | None:
     item = line.items[i]
     if not item.text.isascii():
         letters = [] if item.roles else line.glossary.letters(item.text)

@@ -61,10 +61,11 @@ def read_corpus(texts: Iterable[Iterable[str]]) -> Corpus:
     ends, text_ids = array.array("q", [0]), array.array("i")
     for text_id, lines in enumerate(texts):
         for line in lines:
-            for sentence in split_sentences(line) if line.strip() else ():
-                stretch_ids.extend(map(stretches.__getitem__, sentence.split()))
-                ends.append(len(stretch_ids))
-                text_ids.append(text_id)
+            if line.strip():
+                for sentence in split_sentences(line):
+                    stretch_ids.extend(map(stretches.__getitem__, sentence.split()))
+                    ends.append(len(stretch_ids))
+                    text_ids.append(text_id)
 
     forms, parts, sizes = _numbering(), array.array("i"), array.array("i")
     forms["அ"]  # The first letter of Tamil.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from itn_jax.casing.counts import ORDERS, CaseCounts, ngram_keys
-from itn_jax.casing.pieces import Shape
+from itn_jax.casing.pieces import CaseShape
 from itn_jax.training.casing.corpus import CHUNK, Corpus
 
 _MIN_COUNTS = (1, 1, 2)  # By order.
@@ -41,7 +41,7 @@ class _Words(NamedTuple):
         shapes = corpus.shapes[corpus.form_ids]
         telling = np.ones(len(shapes), bool)
         firsts = corpus.first_words()[positional]
-        telling[firsts] = shapes[firsts] > Shape.TITLE
+        telling[firsts] = shapes[firsts] > CaseShape.TITLE
         words = ~corpus.vocabulary.marks[corpus.form_ids]
         sentence_ids = np.repeat(np.arange(len(corpus), dtype=np.int32), np.diff(corpus.offsets))[words]
         hashes = corpus.vocabulary.hashes.astype(np.uint32)[corpus.form_ids[words]]
@@ -108,7 +108,7 @@ def _table(orders: list[_Ngrams], without: int | None, min_gain: float, mixed: d
             seen = counts[:, 2] + counts[:, 3], counts[:, 1] + counts[:, 3]
             keep &= _gain(seen[0], total, first) + _gain(seen[1], total, last) > min_gain
         else:
-            seen = (total - counts[:, Shape.LOWER],) * 2
+            seen = (total - counts[:, CaseShape.LOWER],) * 2
         first = np.where(keep, (seen[0] + _PRIOR * first) / (total + _PRIOR), first)
         last = np.where(keep, (seen[1] + _PRIOR * last) / (total + _PRIOR), last)
         kept_keys.append(keys[keep])
@@ -125,7 +125,7 @@ def _gain(capitals: np.ndarray, total: np.ndarray, expected: np.ndarray) -> np.n
 
 def _mixed_forms(corpus: Corpus) -> dict[str, str]:
     sightings = np.bincount(corpus.form_ids, minlength=len(corpus.forms))
-    mixed = np.flatnonzero(corpus.shapes == Shape.MIXED)
+    mixed = np.flatnonzero(corpus.shapes == CaseShape.MIXED)
     commonest_last = mixed[np.argsort(sightings[mixed], kind="stable")]
     return {corpus.vocabulary.keys[form_id]: corpus.forms[form_id] for form_id in commonest_last}
 

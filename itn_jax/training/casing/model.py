@@ -9,7 +9,7 @@ import jax
 from itn_jax.casing.network import Config
 from itn_jax.casing.predictor import KIND
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.training.casing.network import Network
+from itn_jax.training.casing.network import TruecaserNetwork
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,7 +28,7 @@ class TruecaserModel:
 
     @property
     def network(self) -> Any:
-        return Network(self.config)
+        return TruecaserNetwork(self.config)
 
     def describe(self) -> dict[str, Any]:
         return dataclasses.asdict(self.config)

@@ -15,7 +15,7 @@ def log_loss(logits: jax.Array, labels: jax.Array, weights: jax.Array) -> jax.Ar
     return (weights * jax.nn.softplus(jnp.where(labels, -logits, logits))).sum()
 
 
-class Network(nn.Module):
+class TruecaserNetwork(nn.Module):
     """Arrays are packed [rows, time, ...]. `CaseTaggerNetwork` explains `given` and `search`."""
 
     config: Config

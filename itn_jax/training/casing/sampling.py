@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from itn_jax.casing.features import WINDOW
-from itn_jax.casing.pieces import Shape
+from itn_jax.casing.pieces import CaseShape
 from itn_jax.training.casing.corpus import Corpus
 from itn_jax.training.casing.packing import ranges
 
@@ -66,7 +66,7 @@ class Sampler:
         other, known = corpus.shapes[form_ids] > 0, corpus.vocabulary.caseable[form_ids]
 
         first = (places == self._firsts[sentences][owners]) & self._infer_first[sentences][owners]
-        first &= (corpus.shapes[form_ids] == Shape.TITLE) & ~(
+        first &= (corpus.shapes[form_ids] == CaseShape.TITLE) & ~(
             self._letter[form_ids] & np.roll(self._stop[form_ids], -1)  # An initial keeps its capital.
         )
         share, before_capital = self._capital_share[form_ids[first]], np.roll(other, -1)[first]

@@ -1,1 +1,1 @@
-"""Training the chooser: which readings a label allows, batches of lattices, and the loss over their paths."""
+"""Training the chooser: which parses a label allows, batches of lattices, and the loss over their paths."""

@@ -12,7 +12,7 @@ from itn_jax.itn.chooser import network
 from itn_jax.semiotics.lattice import hand_weights
 
 Batch = Mapping[str, Any]
-MOST_PLACES = 32  # Between the readings of a lattice, its ends included.
+MOST_PLACES = 32  # Between the parses of a lattice, its ends included.
 _NEVER = -1e9
 
 
@@ -24,7 +24,7 @@ class ChooserNetwork(nn.Module):
 
     @nn.compact
     def __call__(self, own: jax.Array, context: jax.Array, *, training: bool) -> jax.Array:
-        """Maps two bags of rows of the table, each [readings, features] with 0 for padding, to [readings]."""
+        """Maps two bags of rows of the table, each [parses, features] with 0 for padding, to [parses]."""
         initializers = {
             "table": nn.initializers.normal(0.03),
             "kernel": nn.initializers.lecun_normal(),
@@ -42,10 +42,10 @@ class ChooserNetwork(nn.Module):
 
 
 def log_total(scores: jax.Array, starts: jax.Array, stops: jax.Array) -> jax.Array:
-    """Returns the log of the summed weight of each lattice's paths. All are [lattices, readings].
+    """Returns the log of the summed weight of each lattice's paths. All are [lattices, parses].
 
-    Places are counted back from a lattice's end, which is 0, so a reading's start is above its stop. Padding
-    starts at 0, where no reading does.
+    Places are counted back from a lattice's end, which is 0, so a parse's start is above its stop. Padding
+    starts at 0, where no parse does.
     """
 
     def step(totals: jax.Array, place: jax.Array) -> tuple[jax.Array, None]:
@@ -65,7 +65,7 @@ class ChooserModel:
     Args:
       rows: the most features that it can know.
       dropout: the share of features that each step hides, so that no choice rests on one word.
-      hand_share: how much of a reading's score by hand it starts from.
+      hand_share: how much of a parse's score by hand it starts from.
       caution: the cost of what the network adds to a score, squared. The labelled sentences are mostly hard
         ones, and without it the network learns to doubt plain numerals too.
     """
@@ -99,8 +99,8 @@ class ChooserModel:
             scores = self.hand_share * block["by_hand"] + jnp.append(0.0, added)[block["weighed"]]
             allowed = jnp.where(block["allowed"], scores, _NEVER)
             places = block["starts"], block["stops"]
-            is_reading = (block["own"] > 0).any(axis=-1)
-            penalty = self.caution * jnp.sum(is_reading * added**2)
+            is_parse = (block["own"] > 0).any(axis=-1)
+            penalty = self.caution * jnp.sum(is_parse * added**2)
             return jnp.sum(log_total(scores, *places) - log_total(allowed, *places)) + penalty
 
         losses = jax.vmap(block_loss)(batch, jax.random.split(rng, len(batch["own"])))

@@ -15,7 +15,7 @@ from itn_jax.data.readings.frames import framed_sentences
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
-from itn_jax.itn.models import network_recognizer
+from itn_jax.itn.models import network_finder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.doc import Doc
 
@@ -63,7 +63,7 @@ def from_corpus(
     weight: float,
     limit: int | None = None,
 ) -> LabelledSet:
-    """The first `limit` sentences that a function of `itn_jax.data.readings` makes of the corpus."""
+    """The first `limit` sentences that a function of `itn_jax.data.parses` makes of the corpus."""
     folder = _corpus(data_dir)
     return LabelledSet(
         reader.__name__, lambda: itertools.islice(reader(folder, random.Random(0)), limit), weight
@@ -105,9 +105,9 @@ class HeldOutScorer:
             it.name: list(itertools.islice(it.sentences(held_out=True), _MOST_SCORED)) for it in self.sets
         }
         sets |= {path.stem: read_labelled(path) for path in paths if path.is_file()}
-        recognizer, scores = network_recognizer(stored), {}
+        finder, scores = network_finder(stored), {}
         for name, sentences in sets.items():
-            found = recognizer.recognize([Doc(sentence.text) for sentence in sentences])
+            found = finder.recognize([Doc(sentence.text) for sentence in sentences])
             labels = [list(map(Label.of, matches)) for matches in found]
             if sentences:
                 scores[f"{name}_f1"] = score(list(map(compare, map(_either, sentences, labels), labels))).f1

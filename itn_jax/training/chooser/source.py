@@ -1,7 +1,7 @@
 """The chooser's training batches: lattices from labelled sentences, drawn from each set by its weight.
 
 A batch is a stack of *blocks*, one for each device. A block has `own` and `context`, the features of the
-readings to weigh, each [readings, features]. The rest are [lattices, readings of one]: `starts`, `stops`,
+parses to weigh, each [parses, features]. The rest are [lattices, parses of one]: `starts`, `stops`,
 `by_hand`, `allowed`, and `weighed`, which counts from 1 into the first two and is 0 for a mere step.
 """
 
@@ -18,21 +18,21 @@ import numpy as np
 from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Sentence
 from itn_jax.itn.chooser import features, network
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.networks import model_folder
 from itn_jax.training.chooser.model import MOST_PLACES, ChooserModel
 from itn_jax.training.chooser.sets import LabelledSet
 from itn_jax.training.chooser.targets import Target, lattice_targets
 from itn_jax.training.chooser.word_classes import word_classes
 
-_MOST_READINGS = 80  # Of one lattice.
-_OWN, _CONTEXT = 24, 68  # Features of one reading.
-_READINGS_PER_LATTICE = 7  # Room in a block.
+_MOST_PARSES = 80  # Of one lattice.
+_OWN, _CONTEXT = 24, 68  # Features of one parse.
+_PARSES_PER_LATTICE = 7  # Room in a block.
 _FEWEST_LATTICES = 2  # A feature must be seen in so many.
 
 
 class _Lattice(NamedTuple):
-    table: np.ndarray  # [readings, 5]: start, stop, score by hand, allowed, and number among those weighed.
+    table: np.ndarray  # [parses, 5]: start, stop, score by hand, allowed, and number among those weighed.
     own: np.ndarray  # [weighed, _OWN]
     context: np.ndarray  # [weighed, _CONTEXT]
 
@@ -41,7 +41,7 @@ class _Lattice(NamedTuple):
 class ChooserSource:
     """Args:
     sets: each gives sentences, and has a weight: its share of every batch.
-    lattices: how many a batch has, or fewer if they have many readings.
+    lattices: how many a batch has, or fewer if they have many parses.
     base_model: the model that training starts from, whose features keep their rows.
     pretrained: a BERT, on the hub or in a folder, whose word vectors give a new model its classes of words.
     """
@@ -69,9 +69,9 @@ class ChooserSource:
 
     def _block(self, rng: np.random.Generator, size: int) -> dict[str, np.ndarray]:
         _, sets, shares = self._data
-        room, used = max(size * _READINGS_PER_LATTICE, _MOST_READINGS), 0
+        room, used = max(size * _PARSES_PER_LATTICE, _MOST_PARSES), 0
         own, context = np.zeros((room, _OWN), np.int32), np.zeros((room, _CONTEXT), np.int32)
-        table = np.zeros((size, _MOST_READINGS, 5), np.float32)
+        table = np.zeros((size, _MOST_PARSES, 5), np.float32)
         for row, chosen, draw in zip(
             table, rng.choice(len(sets), size, p=shares), rng.random(size), strict=True
         ):
@@ -97,9 +97,7 @@ class ChooserSource:
             [labelled.weight for labelled, found in zip(self.sets, sets, strict=True) if found]
         )
         if not len(weights):
-            raise InputError(
-                "there is no labelled sentence in which readings compete; name a file with --file"
-            )
+            raise InputError("there is no labelled sentence in which parses compete; name a file with --file")
         sets = list(filter(None, sets))
         names = self._vocabulary(numbers, sets, weights)
         rows = np.zeros(len(numbers) + 1, np.int32)
@@ -112,7 +110,7 @@ class ChooserSource:
         return names, renumbered, weights / weights.sum()
 
     def _lattices(self, sentences: Iterable[Sentence], numbers: Mapping[str, int]) -> list[_Lattice]:
-        rules = lexicon_recognizer(self.model.language)
+        rules = lexicon_finder(self.model.language)
         classes = features.read_classes(self._classes)
         lattices: list[_Lattice] = []
         for sentence in sentences:
@@ -142,7 +140,7 @@ class ChooserSource:
 
 def _encode(targets: list[Target], numbers: Mapping[str, int]) -> _Lattice | None:
     places = sorted({place for target in targets for place in target[:2]}, reverse=True)
-    if len(places) > MOST_PLACES or len(targets) > _MOST_READINGS:
+    if len(places) > MOST_PLACES or len(targets) > _MOST_PARSES:
         return None
     weighed = [target for target in targets if target.own]
     counted = itertools.count(1)

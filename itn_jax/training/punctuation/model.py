@@ -57,7 +57,7 @@ class _Block(nn.Module):
         _Dense(hidden, width, scale=0.3, name="out")()
 
 
-class Network(nn.Module):
+class PunctuatorNetwork(nn.Module):
     """Declares the parameters of `network.scores`, and applies it to a batch of rows."""
 
     config: Config
@@ -95,12 +95,12 @@ class PunctuatorModel:
         return cls(*features.stored_shape(stored))
 
     @functools.cached_property
-    def featurizer(self) -> features.Featurizer:
-        return features.Featurizer(self.config, self.words)
+    def featurizer(self) -> features.WordFeaturizer:
+        return features.WordFeaturizer(self.config, self.words)
 
     @property
-    def network(self) -> Network:
-        return Network(self.config, self.featurizer.table_rows)
+    def network(self) -> PunctuatorNetwork:
+        return PunctuatorNetwork(self.config, self.featurizer.table_rows)
 
     def describe(self) -> dict[str, Any]:
         return dataclasses.asdict(self.config)

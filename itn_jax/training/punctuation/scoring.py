@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.punctuation.punctuator import MarkModel, Predictor, add_marks
+from itn_jax.punctuation.punctuator import MarkModel, SmallMarkModel, add_marks
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
@@ -74,7 +74,7 @@ class DevScorer:
     texts: Sequence[TextPattern]
     dev_files: Sequence[str] = ()
     data_dir: str | Path | None = None
-    serve: Callable[[StoredModel], MarkModel] = Predictor
+    serve: Callable[[StoredModel], MarkModel] = SmallMarkModel
     most_words: int | None = None  # Of each set, for a model that is slow.
 
     def __post_init__(self) -> None:

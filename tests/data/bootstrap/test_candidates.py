@@ -1,8 +1,8 @@
 import pytest
 
 from itn_jax.data.bootstrap.candidates import find_candidates
-from itn_jax.data.bootstrap.classifier import is_plain_slip
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.data.bootstrap.classifier import is_plain_misspelling
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages import language
 
 SEED = language.load("ta").seed_entries()
@@ -19,10 +19,10 @@ SEED = language.load("ta").seed_entries()
     ],
 )
 def test_a_candidate_once_accepted_makes_its_word_readable(word, spelling, value):
-    assert LexiconRecognizer.of("ta", SEED).read(word) == []
+    assert LexiconFinder.of("ta", SEED).read(word) == []
     (candidate,) = find_candidates({word: 1}, SEED)
     assert candidate.spelling == spelling
-    (match,) = LexiconRecognizer.of("ta", [*SEED, candidate.entry]).read(word)
+    (match,) = LexiconFinder.of("ta", [*SEED, candidate.entry]).read(word)
     assert str(match.value) == value
 
 
@@ -43,6 +43,6 @@ def test_the_words_of_one_stem_are_one_candidate():
         ("மூவாயிரத்து", False),  # 3,000, which holds the word for 1,000.
     ],
 )
-def test_only_a_plain_slip_may_be_accepted_unseen(word, expected):
+def test_only_a_plain_misspelling_may_be_accepted_unseen(word, expected):
     (candidate,) = find_candidates({word: 1}, SEED)
-    assert is_plain_slip(candidate) == expected
+    assert is_plain_misspelling(candidate) == expected

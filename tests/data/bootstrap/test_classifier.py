@@ -8,7 +8,7 @@ from itn_jax.data.bootstrap.classifier import Classifier
 from itn_jax.data.bootstrap.embeddings import ngram_vectors, xlmr_vectors
 from itn_jax.data.bootstrap.samples import make_samples
 from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages import language
 from itn_jax.languages.tables import read_table
 
@@ -28,14 +28,14 @@ SENTENCES = [
 
 
 @pytest.fixture(scope="module")
-def recognizer():
-    return LexiconRecognizer.of("ta", SEED)
+def finder():
+    return LexiconFinder.of("ta", SEED)
 
 
-def test_company_tells_a_numeral_from_its_look_alike(recognizer):
+def test_company_tells_a_numeral_from_its_look_alike(finder):
     transcripts = Transcripts(SENTENCES)
     candidates = find_candidates(transcripts.counts, SEED)
-    classifier = Classifier(transcripts, recognizer, candidates, ngram_vectors)
+    classifier = Classifier(transcripts, finder, candidates, ngram_vectors)
     verdicts = {c.spelling: classifier.accepts(c) for c in candidates}
     # இருப்பது (being) resembles இருபது (twenty). Thirteen is right, but was seen only once.
     assert (verdicts["பன்னண்டு"], verdicts["இருப்பது"], verdicts["பதிமூன்று"]) == (True, False, False)
@@ -51,7 +51,7 @@ def test_a_spelling_that_is_said_five_times_among_other_talk_is_accepted():
     transcripts = Transcripts([*talk, *(frame.replace("_", word) for frame in frames for word in planted)])
     entries = language.load("ta").entries()
     candidates = find_candidates(transcripts.counts, entries)
-    classifier = Classifier(transcripts, LexiconRecognizer.of("ta", entries), candidates, ngram_vectors)
+    classifier = Classifier(transcripts, LexiconFinder.of("ta", entries), candidates, ngram_vectors)
     numbers = {
         c.spelling: c.known.units[0]
         for c in candidates
@@ -60,17 +60,17 @@ def test_a_spelling_that_is_said_five_times_among_other_talk_is_accepted():
     assert numbers == planted
 
 
-def test_samples_are_balanced_and_include_invalid_numerals(recognizer):
-    samples = make_samples(Transcripts(SENTENCES), recognizer, (), 1000)
+def test_samples_are_balanced_and_include_invalid_numerals(finder):
+    samples = make_samples(Transcripts(SENTENCES), finder, (), 1000)
     assert sum(sample.is_valid for sample in samples) == 500
     # An invalid numeral takes the very place of a valid one.
     invalid = [
         bad.occurrence.word
         for good, bad in zip(samples[::2], samples[1::2], strict=True)
         if good.occurrence[::2] == bad.occurrence[::2]
-        and is_read(bad.occurrence.word, recognizer.scanner.lexicon)
+        and is_read(bad.occurrence.word, finder.scanner.lexicon)
     ]
-    assert any(len(matches) > 1 for matches in map(recognizer.read, invalid))
+    assert any(len(matches) > 1 for matches in map(finder.read, invalid))
 
 
 def test_xlmr_gives_a_vector_to_the_word_and_to_each_neighbour(tiny_xlmr):

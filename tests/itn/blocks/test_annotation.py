@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from itn_jax import Normalizer
 from itn_jax.itn.blocks.annotation import Block, annotation_of, read_block
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.semiotics.habits import Locale
 from itn_jax.stages import Pipeline
 from itn_jax.stages.figures import WriteFigures
@@ -14,7 +14,7 @@ from itn_jax.text.doc import Doc
 
 def written(spoken, annotation, style=(0, True)):
     figures = Pipeline([WriteFigures(style[0], Locale(indian_grouping=style[1]))])
-    match = read_block(spoken, Block(0, len(spoken), annotation), lexicon_recognizer("ta"))
+    match = read_block(spoken, Block(0, len(spoken), annotation), lexicon_finder("ta"))
     return match and write.text(figures([Doc(spoken, lang="ta", spans=[match])])[0])
 
 

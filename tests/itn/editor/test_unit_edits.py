@@ -6,10 +6,10 @@ from itn_jax.data.examples import label
 from itn_jax.itn.editor.edits import training_masks
 from itn_jax.itn.editor.network import edited_sequence
 from itn_jax.itn.editor.unit_edits import UNIT_SYMBOLS, read_unit_edits, unit_targets
-from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.spans.recognizer import read_output
+from itn_jax.itn.finder import lexicon_finder
+from itn_jax.itn.spans.finder import read_output
 
-RULES = lexicon_recognizer("ta")
+RULES = lexicon_finder("ta")
 TEXT = "அது முப்பத்தி ஐந்தாயிரம் ரூபாய்க்கு"  # That, for thirty-five thousand rupees.
 
 

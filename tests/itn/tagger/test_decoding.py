@@ -9,11 +9,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from itn_jax.data.examples import label
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger.decoding import best_tags
+from itn_jax.itn.tagger.finder import read_scores
 from itn_jax.itn.tagger.labels import TAGS, letter_targets, relabelled, unit_labels
-from itn_jax.itn.tagger.recognizer import read_scores
-from itn_jax.itn.tagger.scoring import Scores
+from itn_jax.itn.tagger.scoring import LetterScores
 from itn_jax.stages.figures import result_of
 from itn_jax.text.tokeniser import split_letters
 
@@ -22,22 +22,20 @@ VALID = re.compile("(O|U|BI+L?|BL)*")
 
 
 def targets(text):
-    example = label(text, lexicon_recognizer("ta"))
+    example = label(text, lexicon_finder("ta"))
     return letter_targets(text, example.morphs, [entity.end for entity in example.entities], LABELS)
 
 
 def written(text, tags, units, marks):
     bits = (np.asarray(marks)[:, None] >> np.arange(3)) & 1
-    scores = Scores(np.eye(5)[tags], np.asarray(units), np.ones(len(tags)), 2.0 * bits - 1)
-    return result_of(
-        text, read_scores(text, split_letters(text), scores, LABELS, lexicon_recognizer("ta")), "ta"
-    )
+    scores = LetterScores(np.eye(5)[tags], np.asarray(units), np.ones(len(tags)), 2.0 * bits - 1)
+    return result_of(text, read_scores(text, split_letters(text), scores, LABELS, lexicon_finder("ta")), "ta")
 
 
 @pytest.mark.parametrize("missing", ["5 1C", "INR", "10"])
 def test_targets_are_mapped_to_other_labels_as_they_would_be_made(missing):
     text = "ஐநூறு ரூபா தா பத்து"  # Give 500 rupees, ten.
-    example, fewer = label(text, lexicon_recognizer("ta")), [name for name in LABELS[::-1] if name != missing]
+    example, fewer = label(text, lexicon_finder("ta")), [name for name in LABELS[::-1] if name != missing]
     made = letter_targets(text, example.morphs, [entity.end for entity in example.entities], fewer)
     np.testing.assert_equal(relabelled(targets(text), LABELS, fewer), made)
 
@@ -86,7 +84,7 @@ def test_tags_are_always_valid(seed):
 @example(1050)  # A sealed joint that no reading spans.
 @example(8471)  # A space that is tagged as a scale word.
 def test_whatever_the_network_emits_other_text_is_unchanged(seed):
-    text, rng = "சரி, ab அது 12 x@y.in வா போ கடை", np.random.default_rng(seed)  # Any words will do.
+    text, rng = "சரி, ab அது; 12 x@y.in வா போ கடை", np.random.default_rng(seed)  # Any words will do.
     count = len(split_letters(text))
     result = written(
         text,
@@ -98,7 +96,7 @@ def test_whatever_the_network_emits_other_text_is_unchanged(seed):
     for entity in result.entities:
         rebuilt, position = rebuilt + text[position : entity.start] + entity.written, entity.end
     assert rebuilt + text[position:] == result.written
-    assert " x@y.in " in result.written  # The 12 may end a number that starts before it.
+    assert " 12 x@y.in " in result.written
 
 
 def test_a_number_tagged_in_half_a_word_leaves_its_neighbours_spoken():

@@ -7,7 +7,7 @@ import pytest
 from itn_jax import Normalizer
 from itn_jax.cli import main
 from itn_jax.data.examples import label, write_examples
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.xlmr_encoder import pretrained
 from itn_jax.networks import model_folder
@@ -33,7 +33,7 @@ def test_each_letter_belongs_to_the_subword_in_which_it_starts(tiny_xlmr):
 
 def test_serving_gives_the_vectors_of_a_packed_training_row(tiny_xlmr):
     encoder = pretrained(tiny_xlmr, length=32)
-    examples = [label(text, lexicon_recognizer("ta", ())) for text in TEXTS]
+    examples = [label(text, lexicon_finder("ta", ())) for text in TEXTS]
     (row,) = pack_rows((example_features(e, TaggerModel(encoder)) for e in examples), encoder.lengths)
     batch, module = {name: array[None] for name, array in row.items()}, encoder.module()
     trained, variables = jax.jit(lambda: module.init_with_output(jax.random.key(0), batch, training=False))()
@@ -53,7 +53,7 @@ def run(*arguments):
 @pytest.mark.slow
 def test_it_trains_from_pretrained_weights_and_serves_without_them(tiny_xlmr, tmp_path, monkeypatch):
     monkeypatch.delenv("ITN_JAX_DATA", raising=False)
-    write_examples(tmp_path / "examples.jsonl", (label(text, lexicon_recognizer("ta", ())) for text in TEXTS))
+    write_examples(tmp_path / "examples.jsonl", (label(text, lexicon_finder("ta", ())) for text in TEXTS))
     settings = f"XLMR='{tiny_xlmr}'", "LAYERS=2", "FROZEN_LAYERS=1", "LENGTH=32", "STEPS=150", "ROWS=1"
     options = "--file", tmp_path / "examples.jsonl", *(f"--set={setting}" for setting in settings)
     run("train", "tagger/xlmr_cpu.gin", "-o", tmp_path / "run", *options)

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from itn_jax.data.examples import label
-from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.spans.recognizer import read_output
+from itn_jax.itn.finder import lexicon_finder
+from itn_jax.itn.spans.finder import read_output
 from itn_jax.itn.transducer.actions import COPY, SYMBOLS, action_ids, action_targets, read_actions
 from itn_jax.stages.figures import result_of
 from itn_jax.text.tokeniser import split_letters
 
-RULES = lexicon_recognizer("ta")
+RULES = lexicon_finder("ta")
 PAY = "அது ஐநூறு ரூபா கட்டு"  # That, five hundred, rupees, pay.
 
 

@@ -2,7 +2,7 @@ import jax
 import numpy as np
 
 from itn_jax.data.examples import label
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger.encoders import CompactEncoder, line_batch
 from itn_jax.itn.transducer.actions import COPY
 from itn_jax.itn.transducer.network import TransducerModel
@@ -13,7 +13,7 @@ MODEL = TransducerModel(CompactEncoder(8, (1, 2), 64, length=160), width=8, laye
 
 
 def test_decoding_a_line_has_the_chances_that_training_gives_it_in_a_packed_row():
-    other = MODEL.features(*label("ஐநூறு ரூபா", lexicon_recognizer("ta"))[:3])  # ₹500.
+    other = MODEL.features(*label("ஐநூறு ரூபா", lexicon_finder("ta"))[:3])  # ₹500.
     (row,) = pack_rows([other], MODEL.lengths)
     params = MODEL.init(jax.random.key(0), jax.tree.map(lambda array: array[None], row))
     params["actions"]["bias"] = params["actions"]["bias"].at[2].set(5.0).at[COPY].set(3.5)  # It must move.

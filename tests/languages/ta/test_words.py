@@ -3,7 +3,7 @@ import random
 import pytest
 
 from itn_jax import Normalizer
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.text.tokeniser import split_letters
 
 NORMALIZER = Normalizer("ta", model="lexicon")
@@ -90,7 +90,7 @@ def test_object_ending_stays_where_both_numbers_have_a_case():
 
 
 def test_morphs_of_a_repaired_word_cover_it_in_whole_letters():
-    lexicon, rng = lexicon_recognizer("ta").scanner.lexicon, random.Random(0)
+    lexicon, rng = lexicon_finder("ta").scanner.lexicon, random.Random(0)
     repaired = 0
     for _ in range(400):
         letters = split_letters(rng.choice(["முப்பத்தஞ்சுக்கு", "இருபதாயிரூவா", "ஹண்ட்ரட்ருபீஸ்"]))
@@ -106,4 +106,4 @@ def test_morphs_of_a_repaired_word_cover_it_in_whole_letters():
 
 
 def test_english_and_tamil_stems_do_not_fuse():
-    assert lexicon_recognizer("ta").scan("ரெண்டுதவுசண்ட்") == []  # Two, in Tamil, and "thousand".
+    assert lexicon_finder("ta").scan("ரெண்டுதவுசண்ட்") == []  # Two, in Tamil, and "thousand".

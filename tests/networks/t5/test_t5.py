@@ -8,7 +8,7 @@ import safetensors.numpy
 from flax import serialization, traverse_util
 
 from itn_jax.errors import InputError
-from itn_jax.itn.seq2seq.decoder import Decoder
+from itn_jax.itn.seq2seq.decoder import StepDecoder
 from itn_jax.itn.seq2seq.model import pretrained
 from itn_jax.networks.t5 import hub
 from itn_jax.networks.t5.network import T5, config_of
@@ -40,7 +40,7 @@ def test_flan_t5_agrees_with_transformers():
 @pytest.mark.parametrize("chunk", [1, 32])
 def test_cached_decoding_gives_the_logits_of_training(tiny_t5, chunk):
     model = pretrained(tiny_t5, 200, 200)
-    decoder = Decoder(model, hub.read_params(tiny_t5, model.config), chunk)
+    decoder = StepDecoder(model, hub.read_params(tiny_t5, model.config), chunk)
     start = decoder.start(INPUTS[0].tolist())
     decoder.read(start, [9] * 40)  # Another way on from the same prefix leaves no trace.
     found = [prefix.following for prefix in decoder.read(start, PREVIOUS[0, 1:].tolist())]

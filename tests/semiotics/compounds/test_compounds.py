@@ -12,7 +12,7 @@ from itn_jax.files import read_rows
 from itn_jax.languages.en import verbalizer as english
 from itn_jax.languages.ta import verbalizer as tamil
 from itn_jax.semiotics import compounds
-from itn_jax.semiotics.compounds import Address, Code, Duration, Measure, Phone, choice, parse_compound
+from itn_jax.semiotics.compounds import Address, Code, Duration, MeasureValue, Phone, choice, parse_compound
 from itn_jax.text.entities import KINDS
 from tests.semiotics.tables import normalizer
 
@@ -50,17 +50,17 @@ def outcomes():
     return [outcome(row[0]) for row in EXAMPLES]
 
 
-@pytest.mark.parametrize("cue", choice.weights())
-def test_each_weight_decides_an_example(cue, monkeypatch):
+@pytest.mark.parametrize("feature", choice.weights())
+def test_each_weight_decides_an_example(feature, monkeypatch):
     before = outcomes()
-    monkeypatch.setitem(choice.weights(), cue, -choice.weights()[cue])
+    monkeypatch.setitem(choice.weights(), feature, -choice.weights()[feature])
     assert any(outcome(row[0]) != old for row, old in zip(EXAMPLES, before, strict=True))
 
 
-def test_each_cue_of_the_rules_has_a_weight():
+def test_each_feature_of_the_rules_has_a_weight():
     trees = (ast.parse(path.read_text("utf-8")) for path in Path(compounds.__file__).parent.glob("*.py"))
     calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
-    named = {word.arg for call in calls if ast.unparse(call.func) == "cues" for word in call.keywords}
+    named = {word.arg for call in calls if ast.unparse(call.func) == "features" for word in call.keywords}
     assert named <= set(choice.weights())
 
 
@@ -83,7 +83,7 @@ def test_each_value_reads_back_as_itself():
 @pytest.mark.parametrize(
     ("kind", "lead"),
     [
-        (Measure, "it is"),
+        (MeasureValue, "it is"),
         (Duration, "it took"),
         (Phone, "my mobile is"),
         (Code, "the code is"),
@@ -134,4 +134,4 @@ def test_the_work_on_a_long_run_is_linear(words, monkeypatch):
     offered, offers = [], choice.offers
     monkeypatch.setattr(choice, "offers", lambda *line: (offered.append(r) or r for r in offers(*line)))
     run(words * 2000)
-    assert sum(reading.stop - reading.start for reading in offered) <= 100 * 2000 * len(words.split())
+    assert sum(parse.stop - parse.start for parse in offered) <= 100 * 2000 * len(words.split())

@@ -12,7 +12,7 @@ from itn_jax.errors import InputError
 from itn_jax.networks import model_folder
 from itn_jax.punctuation import network
 from itn_jax.punctuation.config import Config
-from itn_jax.punctuation.punctuator import Predictor
+from itn_jax.punctuation.punctuator import SmallMarkModel
 from itn_jax.training.launch import launch
 from itn_jax.training.punctuation import examples, model, scoring
 from itn_jax.training.punctuation.noise import Noise
@@ -126,7 +126,7 @@ def test_fine_tuning_learns_a_users_text(tmp_path):
     settings = ["STEPS = 40", "ROWS = 2", "LEARNING_RATE = 1e-2"]
     launch(["punctuator/fine_tune_en.gin"], tmp_path / "run", macros, settings)
     before, after = (
-        scoring.restore(Predictor(model_folder.load(m)), [line]) for m in (STORED, tmp_path / "run")
+        scoring.restore(SmallMarkModel(model_folder.load(m)), [line]) for m in (STORED, tmp_path / "run")
     )
     assert before != after == [line]
     assert json.loads((tmp_path / "run/metrics.jsonl").read_text())["f1/held_out"] == 100

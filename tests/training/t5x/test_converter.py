@@ -19,7 +19,7 @@ from itn_jax.errors import InputError  # noqa: E402
 from itn_jax.itn.tagger.encoders import CompactEncoder  # noqa: E402
 from itn_jax.itn.tagger.labels import split_letters  # noqa: E402
 from itn_jax.itn.tagger.network import TaggerModel  # noqa: E402
-from itn_jax.itn.tagger.scoring import Scorer  # noqa: E402
+from itn_jax.itn.tagger.scoring import LetterScorer  # noqa: E402
 from itn_jax.networks.model_folder import StoredModel  # noqa: E402
 from itn_jax.training.casing.examples import Examples  # noqa: E402
 from itn_jax.training.casing.model import TruecaserModel  # noqa: E402
@@ -101,7 +101,9 @@ def test_both_launchers_give_the_truecaser_the_same_sentences(tmp_path, monkeypa
 def test_the_tagger_scores_letters_as_it_does_when_served(tmp_path):
     lines = ["அது ஐந்து", "", "ஐநூறு ரூபாய் and more " * 5]  # That is five. Five hundred rupees.
     outputs, stored = predictions(tmp_path, "itn.tagger.demo", TAGGER, TaggerFeaturizer(TAGGER), lines)
-    for output, served in zip(outputs, Scorer(stored).score(list(map(split_letters, lines))), strict=True):
+    for output, served in zip(
+        outputs, LetterScorer(stored).score(list(map(split_letters, lines))), strict=True
+    ):
         columns = output.reshape(-1, 10)[: len(served.tags)]
         np.testing.assert_allclose(columns[:, :5], served.tags, atol=1e-3)
         np.testing.assert_array_equal(columns[:, 5], served.units)
@@ -113,7 +115,7 @@ def test_the_truecaser_cases_lines_as_it_does_when_served(tmp_path):
     outputs, stored = predictions(tmp_path, "truecase.demo", TRUECASER, TruecaserFeaturizer(TRUECASER), lines)
     found = list(map(seqio.ByteVocabulary().decode, outputs))
     assert found[:-1] == restore(loading.predictor_of(stored), lines[:-1])
-    assert {pieces.shape(word) for word in " ".join(found).split()} == set(pieces.Shape)
+    assert {pieces.shape(word) for word in " ".join(found).split()} == set(pieces.CaseShape)
     assert found[-1].lower() == lines[-1]  # That letter's capital has fewer bytes.
 
 

@@ -15,12 +15,12 @@ import pytest
 
 from itn_jax import Normalizer, Truecaser
 from itn_jax.data.examples import label, write_examples
-from itn_jax.itn.recognizer import lexicon_recognizer
-from itn_jax.itn.seq2seq.decoder import Decoder
+from itn_jax.itn.finder import lexicon_finder
+from itn_jax.itn.seq2seq.decoder import StepDecoder
 from itn_jax.itn.seq2seq.model import END, Seq2seqModel, byte_ids, pretrained
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.networks.t5 import hub as t5_hub
-from itn_jax.punctuation.punctuator import Predictor
+from itn_jax.punctuation.punctuator import SmallMarkModel
 from itn_jax.training.configuration import gin_folder
 from itn_jax.training.export import export
 from itn_jax.training.punctuation import scoring
@@ -113,7 +113,7 @@ def test_a_smoke_run_learns_and_infers_as_it_is_served(smoke, tmp_path, kind, ta
 def test_a_smoke_run_of_the_punctuator_learns_and_infers_as_it_is_served(smoke, tmp_path):
     run, line = smoke("punctuator"), "our bus may be late, so call NASA before Friday."
     assert records(run, "inference_eval/*-metrics.jsonl")[-1]["f1"] > 90
-    assert scoring.restore(Predictor(model_folder.load(run)), [line]) == [line]
+    assert scoring.restore(SmallMarkModel(model_folder.load(run)), [line]) == [line]
 
     (lines := tmp_path / "lines.txt").write_text(f"{scoring.unmarked(line)}\n\n", "utf-8")
     macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": "punctuate.demo", "FILES": [str(lines)]}
@@ -147,7 +147,7 @@ def test_the_served_t5_has_the_logits_of_t5x_on_a_trained_checkpoint(smoke):
     inputs, targets = np.array([[*byte_ids("அது ஐந்து " * 6), END]]), np.array([byte_ids("அது {ஐந்து} " * 6)])
     previous = np.pad(targets[:, :-1], ((0, 0), (1, 0)))
     expected = adapt(model).module.apply(variables, inputs, previous, targets, enable_dropout=False)
-    decoder = Decoder(model, stored.params)
+    decoder = StepDecoder(model, stored.params)
     found = [prefix.following for prefix in decoder.read(decoder.start(inputs[0]), targets[0, :-1].tolist())]
     np.testing.assert_allclose(found, jax.nn.log_softmax(expected[0]), atol=1e-3)
 
@@ -220,7 +220,7 @@ def test_a_checkpoint_in_the_format_of_the_public_ones_starts_the_byt5_recipe(ti
 @pytest.fixture(scope="module")
 def few_sentences(tmp_path_factory):
     """A corpus folder whose training and dev sentences are the same twelve."""
-    folder, rules = tmp_path_factory.mktemp("corpus"), lexicon_recognizer("ta")
+    folder, rules = tmp_path_factory.mktemp("corpus"), lexicon_finder("ta")
     texts = [
         f"{verb} {n} {noun}"
         for verb in ("pay", "get")

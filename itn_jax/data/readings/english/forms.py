@@ -1,4 +1,4 @@
-"""Finds the forms with digits in written English, and says each with the reading that its writing gives.
+"""Finds the forms with digits in written English, and says each with the parse that its writing gives.
 
 "from $20,000 to $30,000" may become "from {twenty|N 20000} to {thirty thousand dollars|M 30000 USD}", in the
 marks of contrasts.py.
@@ -107,8 +107,8 @@ def _after(match: re.Match[str]) -> str:
     return word_after(match.string, match.end())
 
 
-def _mark(voice: Verbalizer, words: str, *readings: str) -> str:
-    return f"{{{voice.hesitate(words)}|{';'.join(readings)}}}"
+def _mark(voice: Verbalizer, words: str, *parses: str) -> str:
+    return f"{{{voice.hesitate(words)}|{';'.join(parses)}}}"
 
 
 def _plain(value: Decimal) -> str:
@@ -196,13 +196,13 @@ def _say_decade(match: re.Match[str], voice: Verbalizer) -> str:
 
 def _say_ordinal(match: re.Match[str], voice: Verbalizer) -> str:
     number = int(match["digits"])
-    readings = [f"N {number}"]
+    parses = [f"N {number}"]
     if number <= 31 and _after(match) in {"", *listed("link")}:
         before = match.string[: match.start()].lower().split()[-2:]
-        is_cued = before[-1:] == ["the"] and before[0] in listed("day") | listed("weekday")
-        is_day = is_cued or _OF_MONTH.match(match.string, match.end())
-        readings = [f"D ---{number:02}", *([] if is_day else readings)]
-    return _mark(voice, voice.ordinal(number), *readings)
+        is_triggered = before[-1:] == ["the"] and before[0] in listed("day") | listed("weekday")
+        is_day = is_triggered or _OF_MONTH.match(match.string, match.end())
+        parses = [f"D ---{number:02}", *([] if is_day else parses)]
+    return _mark(voice, voice.ordinal(number), *parses)
 
 
 def _say_range(match: re.Match[str], voice: Verbalizer) -> str:
@@ -219,14 +219,14 @@ def _say_range(match: re.Match[str], voice: Verbalizer) -> str:
         is_rough = low < high <= 2 * low
         joiner = "" if voice.chance(0.7 if is_score else 0.3 if is_rough else 0) else "to"
         second = voice.word("score 0") if is_score and not high else second
-    reading = f"N {_plain(high)}" if high or second == "zero" else "?"
+    parse = f"N {_plain(high)}" if high or second == "zero" else "?"
     if code and voice.chance(0.75):
         code = _local(code, voice)
-        second, reading = f"{second} {voice.word(code)}", f"M {_plain(high)} {code}"
+        second, parse = f"{second} {voice.word(code)}", f"M {_plain(high)} {code}"
     if _MONEY_AHEAD.match(match.string, match.end()):
-        reading = "?"
+        parse = "?"
     percent = f" {voice.word('percent')}" if match["percent"] or match["percent2"] else ""
-    parts = [_mark(voice, first, f"N {_plain(low)}"), joiner, _mark(voice, second, reading)]
+    parts = [_mark(voice, first, f"N {_plain(low)}"), joiner, _mark(voice, second, parse)]
     if max(low, high) <= 12 and match[0].replace(match["joiner"], "").isdigit() and not _after(match):
         parts[::2] = f"{{{first}|?}}", f"{{{second}|?}}"  # Open 9 to 5.
     return " ".join(filter(None, parts)) + percent
@@ -254,33 +254,33 @@ def _say_number(match: re.Match[str], voice: Verbalizer) -> str:
         return _mark(voice, voice.number(value), "?")
     if code := _currency(match, ""):
         return _say_money(match, voice, code)
-    readings = [f"N {_plain(value)}"]
+    parses = [f"N {_plain(value)}"]
     if match[0].isdigit():
         number = int(value)
         if _is_label(match):
-            return _mark(voice, voice.label(number), *readings)
-        if re.fullmatch(_YEAR, match[0]) and (year := _year_readings(number, before, after)):
+            return _mark(voice, voice.label(number), *parses)
+        if re.fullmatch(_YEAR, match[0]) and (year := _year_parses(number, before, after)):
             return _mark(voice, voice.year(number), *year)
         if number >= 10_000 and number % 100 and not is_counted(after):
-            return _mark(voice, voice.digits(match[0]), *readings)
+            return _mark(voice, voice.digits(match[0]), *parses)
         if 100 < number < 10_000 and not is_counted(after) and voice.chance(0.4):
-            return _mark(voice, voice.label(number), *readings)
+            return _mark(voice, voice.label(number), *parses)
         if 1 <= number <= 12 and before in ("at", "until", "till", "by") and not is_counted(after):
-            readings.append(f"D {number}:00")
+            parses.append(f"D {number}:00")
     words = voice.number(value, after_article=before in ("a", "an", "the"))
-    return _mark(voice, words, *readings) + (f" {voice.word('percent')}" if match["percent"] else "")
+    return _mark(voice, words, *parses) + (f" {voice.word('percent')}" if match["percent"] else "")
 
 
-def _year_readings(number: int, before: str, after: str) -> list[str]:
-    """Returns the readings of four digits that may be a year, or none if they are a count."""
-    is_cued = before in listed("year")
+def _year_parses(number: int, before: str, after: str) -> list[str]:
+    """Returns the parses of four digits that may be a year, or none if they are a count."""
+    is_triggered = before in listed("year")
     if number % 100 == 0 or number not in _LIKELY_YEARS:
         if is_counted(after):
             return []
-        is_cued = before in ("in", "since", "year")
+        is_triggered = before in ("in", "since", "year")
     elif not is_counted(after):
-        is_cued = True
-    return [f"D {number}"] if is_cued else [f"D {number}", f"N {number}"]
+        is_triggered = True
+    return [f"D {number}"] if is_triggered else [f"D {number}", f"N {number}"]
 
 
 def _say_identifier(match: re.Match[str], voice: Verbalizer) -> str:

@@ -1,4 +1,4 @@
-"""Written English, spoken by the verbalizer. The right reading is the one that gives the writing back."""
+"""Written English, spoken by the verbalizer. The right parse is the one that gives the writing back."""
 
 import collections
 import itertools
@@ -60,7 +60,7 @@ def speak(written: str, voice: Verbalizer, *, keep_marks: bool = False) -> Sente
 
 
 def as_recognised(marked: str) -> str:
-    """Returns a marked line in lower case and without punctuation, its readings untouched."""
+    """Returns a marked line in lower case and without punctuation, its parses untouched."""
     bare = _PUNCTUATION.sub(lambda match: match[1] or match[2] or " ", marked)
     return " ".join(re.sub(r"(\|[^}]*\})|[^|]+", lambda match: match[1] or match[0].lower(), bare).split())
 

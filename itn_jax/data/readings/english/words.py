@@ -85,13 +85,13 @@ def mark_words(text: str, start: int, end: int) -> str:
     """Returns `text[start:end]`, which has no digits, with its number words and temporal words marked."""
     parts = []
     for match in _PHRASE.finditer(text, start, end):
-        reading = _reading(match)
-        parts += [text[start : match.start()], f"{{{match[0]}|{reading}}}" if reading else match[0]]
+        parse = _parse(match)
+        parts += [text[start : match.start()], f"{{{match[0]}|{parse}}}" if parse else match[0]]
         start = match.end()
     return "".join([*parts, text[start:end]])
 
 
-def _reading(match: re.Match[str]) -> str:
+def _parse(match: re.Match[str]) -> str:
     """Returns a phrase's class and value, "?" if the writing does not tell, or nothing for no entity."""
     before, after = word_before(match.string, match.start()), word_after(match.string, match.end())
     phrase = match[0].lower()

@@ -27,7 +27,7 @@ _TIME_OR_MONEY = re.compile(
 
 
 class _LookAlike(NamedTuple):
-    reading: str
+    parse: str
     entity: re.Pattern[str]
     no_entity: re.Pattern[str]
 
@@ -62,19 +62,19 @@ def label_pair(english: str, tamil: str) -> Sentence | None:
         is_entity = bool(look_alike.entity.search(english))
         if is_entity == bool(look_alike.no_entity.search(english)):
             continue
-        if is_entity and _may_be_part_of_more(look_alike.reading, before, after, english):
+        if is_entity and _may_be_part_of_more(look_alike.parse, before, after, english):
             continue
         if not is_entity and has_role(after, "numeral", "continuing"):
             continue  # The morning of காலை எட்டு மணி (8 a.m.) is one, though the English has only "breakfast".
         marked += ignore_unjudged(tamil[done : word.start()])
-        marked += f"{{{word[0]}|{look_alike.reading}}}" if is_entity else word[0]
+        marked += f"{{{word[0]}|{look_alike.parse}}}" if is_entity else word[0]
         done = word.end()
     return parse_marked(marked + ignore_unjudged(tamil[done:])) if done else None
 
 
-def _may_be_part_of_more(reading: str, before: str, after: str, english: str) -> bool:
+def _may_be_part_of_more(parse: str, before: str, after: str, english: str) -> bool:
     """Tells whether the entity may be longer than its word: "twenty six", "six rupees", "next friday"."""
-    if reading.startswith("T"):
+    if parse.startswith("T"):
         return has_role(before, "joining") or has_role(after, "continuing")
     beside = any(word.isdigit() or has_role(word, "numeral", "point", *MONTHS) for word in (before, after))
     return beside or has_role(after, "classing") or bool(_TIME_OR_MONEY.search(english))
@@ -83,8 +83,8 @@ def _may_be_part_of_more(reading: str, before: str, after: str, english: str) ->
 @functools.cache
 def _look_alikes() -> dict[str, _LookAlike]:
     return {
-        spelling: _LookAlike(reading, _phrases(entity), _phrases(no_entity))
-        for spellings, reading, entity, no_entity in read_table("ta/translations.tsv", 4)
+        spelling: _LookAlike(parse, _phrases(entity), _phrases(no_entity))
+        for spellings, parse, entity, no_entity in read_table("ta/translations.tsv", 4)
         for spelling in split_cell(spellings)
     }
 

@@ -1,4 +1,4 @@
-"""Real sentences in which readings compete, with the labels that a model gave them on reading each.
+"""Real sentences in which parses compete, with the labels that a model gave them on reading each.
 
 The corpora are not ours to ship, so `ta/judged.tsv` knows a sentence only by its file and its hash.
 """

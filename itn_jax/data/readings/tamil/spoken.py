@@ -228,13 +228,13 @@ class _Speaker:
             return roles()["one"][0]
         if match["scale"]:
             return f"{{{self._voice.inflect(self._amount(match), suffix or '')}|N {_value(match)}}}"
-        words, readings = self._inflected(_value(match), suffix), _number_or_year(match["amount"])
-        if readings.startswith("D") and suffix in roles()["locative"]:
-            readings = f"D {match['amount']}"
+        words, parses = self._inflected(_value(match), suffix), _number_or_year(match["amount"])
+        if parses.startswith("D") and suffix in roles()["locative"]:
+            parses = f"D {match['amount']}"
         elif self._is_dated(match):
             is_year = re.fullmatch("[1-9][0-9]{2,3}", match["amount"])
-            readings = f"D {match['amount']};N {_value(match)}" if is_year else "?"
-        return f"{{{words}|{readings}}}"
+            parses = f"D {match['amount']};N {_value(match)}" if is_year else "?"
+        return f"{{{words}|{parses}}}"
 
     def _starts_a_range(self, match: re.Match[str]) -> bool:
         """Tells whether the number may borrow a later one's scale or class, as in "2 முதல் 3 லட்சம்"."""

@@ -10,12 +10,12 @@ import pytest
 import itn_jax
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import write_examples
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger.calibration import Curve
 from itn_jax.itn.tagger.encoders import CompactEncoder
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.proposals import ORDINARY, Proposer
-from itn_jax.itn.tagger.scoring import Scorer
+from itn_jax.itn.tagger.scoring import LetterScorer
 from itn_jax.networks import model_folder
 from itn_jax.text.doc import Doc
 from itn_jax.text.tokeniser import split_letters
@@ -55,7 +55,7 @@ def test_everyday_words_are_no_numbers(line):
 
 
 def test_the_network_sees_only_the_words_around_an_unknown_one(monkeypatch):
-    proposer, seen = Proposer(model_folder.load("tagger"), lexicon_recognizer("ta")), []
+    proposer, seen = Proposer(model_folder.load("tagger"), lexicon_finder("ta")), []
     score = proposer._scorer.score
     monkeypatch.setattr(
         proposer._scorer, "score", lambda lines: seen.extend(map("".join, lines)) or score(lines)
@@ -67,7 +67,7 @@ def test_the_network_sees_only_the_words_around_an_unknown_one(monkeypatch):
     )
     found = proposer.scan([Doc(clean), Doc(misheard)])
     assert seen == ["கடையில் மொத்தம் ஐநூஜு ரூபாய்"]
-    assert found[0] == lexicon_recognizer("ta").scan(clean)
+    assert found[0] == lexicon_finder("ta").scan(clean)
     assert [morph.units for morph in found[1] if morph.confidence] == [("5", "1C")]
 
 
@@ -119,7 +119,7 @@ def test_results_do_not_depend_on_the_batch(examples, model):
 
 def test_a_long_line_scores_as_if_it_were_one_window(examples):
     letters = split_letters(" ".join(example.text for example in examples * 2))
-    scorer = Scorer(model_folder.load("tagger"))
+    scorer = LetterScorer(model_folder.load("tagger"))
     assert len(letters) > 2 * scorer._size
     (windowed,) = scorer.score([letters])
     scorer._size = len(letters)
@@ -176,5 +176,5 @@ def test_a_phone_number_keeps_the_doubt_of_a_guessed_digit():
 
 @pytest.mark.parametrize("word", ["line", "even", "நான்", "ஐநூறு2"])  # I; 500 with a digit stuck to it.
 def test_the_tagger_is_not_shown_short_english_ordinary_words_or_digits(word):
-    proposer = Proposer(model_folder.load("tagger"), lexicon_recognizer("ta"))
-    assert proposer._find_strangers(word) == ()
+    proposer = Proposer(model_folder.load("tagger"), lexicon_finder("ta"))
+    assert proposer._find_unknown(word) == ()

@@ -1,4 +1,4 @@
-"""What every recognizer does, and the one that needs no network."""
+"""What every finder does, and the one that needs no network."""
 
 import dataclasses
 import functools
@@ -16,15 +16,15 @@ from itn_jax.text.spans import Span
 from itn_jax.text.units import Morph
 
 
-class Recognizer(Protocol):
+class Finder(Protocol):
     def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
         """Returns each doc's entities, in order and without overlap."""
 
 
-class LexiconRecognizer:
-    """Looks words up, has the grammar offer their readings, and chooses by the weights of cues.tsv.
+class LexiconFinder:
+    """Looks words up, has the grammar offer their parses, and chooses by the weights of features.tsv.
 
-    Every other recognizer is built around one. `additions` are the user's entries, which `scanner` has too.
+    Every other finder is built around one. `additions` are the user's entries, which `scanner` has too.
     """
 
     def __init__(
@@ -35,7 +35,7 @@ class LexiconRecognizer:
         self._grammar = Grammar(self.conventions)
 
     @classmethod
-    def of(cls, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> "LexiconRecognizer":
+    def of(cls, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> "LexiconFinder":
         return cls(Scanner(language.load(lang), entries, inflect=inflect))
 
     def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
@@ -72,7 +72,7 @@ class LexiconRecognizer:
         return Scanner(self.language, self.additions) if self.additions else None
 
 
-Rules = Callable[[str], LexiconRecognizer]  # Gives a language's lexicon.
+Rules = Callable[[str], LexiconFinder]  # Gives a language's lexicon.
 
 
 @dataclasses.dataclass
@@ -82,11 +82,11 @@ class Lexicons:
     additions: tuple[Entry, ...] = ()
     locale: Locale | None = None
     # Asked for each doc, which hashing the additions anew would slow.
-    _built: dict[str, LexiconRecognizer] = dataclasses.field(default_factory=dict, init=False, repr=False)
+    _built: dict[str, LexiconFinder] = dataclasses.field(default_factory=dict, init=False, repr=False)
 
-    def __call__(self, lang: str) -> LexiconRecognizer:
+    def __call__(self, lang: str) -> LexiconFinder:
         if lang not in self._built:
-            self._built[lang] = lexicon_recognizer(lang, self.additions, self.locale)
+            self._built[lang] = lexicon_finder(lang, self.additions, self.locale)
         return self._built[lang]
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -119,16 +119,16 @@ def sure_spans(text: str, spans: Sequence[Span], least: float) -> Sequence[Span]
     ]
 
 
-def lexicon_recognizer(
+def lexicon_finder(
     lang: str, additions: tuple[Entry, ...] = (), locale: Locale | None = None
-) -> LexiconRecognizer:
-    """Returns the recognizer of the built-in lexicon and a user's additions, which is built once."""
+) -> LexiconFinder:
+    """Returns the finder of the built-in lexicon and a user's additions, which is built once."""
     return _build(lang, additions, locale)
 
 
 @functools.lru_cache(maxsize=16)
-def _build(lang: str, additions: tuple[Entry, ...], locale: Locale | None) -> LexiconRecognizer:
-    return LexiconRecognizer(_scanner(lang, additions), locale, additions)
+def _build(lang: str, additions: tuple[Entry, ...], locale: Locale | None) -> LexiconFinder:
+    return LexiconFinder(_scanner(lang, additions), locale, additions)
 
 
 @functools.lru_cache(maxsize=8)

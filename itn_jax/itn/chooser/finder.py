@@ -1,11 +1,11 @@
-"""The default recognizer: the lexicon and the tagger find morphs, and the learned chooser their entities."""
+"""The default finder: the lexicon and the tagger find morphs, and the learned chooser their entities."""
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
 
 from itn_jax.itn.chooser.decoding import decode
-from itn_jax.itn.chooser.scoring import Scorer
-from itn_jax.itn.recognizer import LexiconRecognizer, without_overlap
+from itn_jax.itn.chooser.scoring import ParseScorer
+from itn_jax.itn.finder import LexiconFinder, without_overlap
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Span
 from itn_jax.text.units import Morph
@@ -13,10 +13,10 @@ from itn_jax.text.units import Morph
 Scan = Callable[[Sequence[Doc]], Iterable[Sequence[Morph]]]
 
 
-class ChooserRecognizer:
+class ChooserFinder:
     """`scan` gives the morphs of each doc. By default they are the lexicon's alone."""
 
-    def __init__(self, scorer: Scorer, rules: LexiconRecognizer, scan: Scan | None = None) -> None:
+    def __init__(self, scorer: ParseScorer, rules: LexiconFinder, scan: Scan | None = None) -> None:
         self._scorer, self._rules, self._scan = (
             scorer,
             rules,

@@ -1,4 +1,4 @@
-"""The recognizer around a network, with the rules standing in for the network."""
+"""The finder around a network, with the rules standing in for the network."""
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from itn_jax import Normalizer
 from itn_jax.evaluation.labelled import Label
 from itn_jax.itn.blocks.annotation import Block, annotation_of
-from itn_jax.itn.blocks.recognizer import BlockRecognizer
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.blocks.finder import BlockFinder
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.languages.entries import Entry
 from itn_jax.text.doc import Doc
 
-RULES = lexicon_recognizer("ta")
+RULES = lexicon_finder("ta")
 NORMALIZER = Normalizer("ta", model="lexicon")
 
 
@@ -31,8 +31,8 @@ class FixedWriter:
         self.write = lambda _: list(blocks)
 
 
-def found(recognizer, text):
-    return [tuple(Label.of(match)[:4]) for match in recognizer.recognize([Doc(text)])[0]]
+def found(finder, text):
+    return [tuple(Label.of(match)[:4]) for match in finder.recognize([Doc(text)])[0]]
 
 
 @given(
@@ -40,28 +40,28 @@ def found(recognizer, text):
 )
 def test_windows_cut_no_entity(phrases):
     text = " ".join(phrases)
-    assert found(BlockRecognizer(RuleWriter(60), RULES), text) == [
+    assert found(BlockFinder(RuleWriter(60), RULES), text) == [
         (e.start, e.end, e.kind, e.value) for e in NORMALIZER(text).entities
     ]
 
 
 def test_a_number_longer_than_a_window_stays_spoken_whole():
-    recognizer = BlockRecognizer(RuleWriter(30), RULES)
-    assert found(recognizer, "call " + "nine eight seven " * 5 + "and pay us forty") == [
+    finder = BlockFinder(RuleWriter(30), RULES)
+    assert found(finder, "call " + "nine eight seven " * 5 + "and pay us forty") == [
         (101, 106, "NUMBER", "40")
     ]
-    assert recognizer.rejected
+    assert finder.rejected
 
 
 def test_blocks_that_do_not_hold_are_counted():
     blocks = Block(0, 3, "NUMBER|1|1"), Block(4, 7, "NUMBER|2|3"), Block(8, 11, "NUMBER|10|10")
-    recognizer = BlockRecognizer(FixedWriter(*blocks), RULES)
-    assert found(recognizer, "one two tent") == [(0, 3, "NUMBER", "1")]
-    assert recognizer.rejected == 2
+    finder = BlockFinder(FixedWriter(*blocks), RULES)
+    assert found(finder, "one two tent") == [(0, 3, "NUMBER", "1")]
+    assert finder.rejected == 2
 
 
 def test_a_users_word_wins_over_the_network():
-    recognizer = BlockRecognizer(
-        FixedWriter(Block(0, 3, "NUMBER|2|2")), lexicon_recognizer("ta", (Entry("grand", ("1K",), True),))
+    finder = BlockFinder(
+        FixedWriter(Block(0, 3, "NUMBER|2|2")), lexicon_finder("ta", (Entry("grand", ("1K",), True),))
     )
-    assert found(recognizer, "two grand") == [(0, 9, "NUMBER", "2000")]
+    assert found(finder, "two grand") == [(0, 9, "NUMBER", "2000")]

@@ -1,4 +1,4 @@
-"""A network that writes blocks, as a recognizer."""
+"""A network that writes blocks, as a finder."""
 
 import bisect
 import itertools
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from itn_jax.itn.blocks.annotation import Block, read_block
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.itn.tagger.words import with_users_words
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Span
@@ -27,10 +27,10 @@ class Writer(Protocol):
         """Returns the blocks of `text`, in order and without overlap."""
 
 
-class BlockRecognizer:
+class BlockFinder:
     """`rejected` counts the blocks that were left spoken because they did not hold."""
 
-    def __init__(self, writer: Writer, rules: LexiconRecognizer) -> None:
+    def __init__(self, writer: Writer, rules: LexiconFinder) -> None:
         self._writer, self._rules = writer, rules
         self._lock = threading.Lock()
         self.rejected = 0
@@ -76,7 +76,7 @@ class BlockRecognizer:
             first = following
 
 
-def read_blocks(text: str, blocks: Sequence[Block], rules: LexiconRecognizer) -> list[Span]:
+def read_blocks(text: str, blocks: Sequence[Block], rules: LexiconFinder) -> list[Span]:
     """Returns the entities of those blocks that hold. Only a temporal expression may end inside a word."""
     starts, ends = ({word.span()[side] for word in FORM.finditer(text)} for side in (0, 1))
 

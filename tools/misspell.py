@@ -1,10 +1,11 @@
-"""Writes a labelled file again with one recogniser-like spelling slip in each entity.
+"""Writes a labelled file again with one misspelling like an ASR error in each entity.
 
-    python tools/slips.py dev.jsonl --seed 0 > dev_slipped.jsonl
-    itn-jax evaluate dev_slipped.jsonl --against lexicon
+    python tools/misspell.py dev.jsonl --seed 0 > dev_misspelt.jsonl
+    itn-jax evaluate dev_misspelt.jsonl --against lexicon
 
-The slips are edits of the written letters, by the table below. They are not drawn from the substitution
-matrix that `augment` learns, nor made by its code; but both imitate mishearing, so some are of a kind.
+The misspellings are edits of the written letters, by the table below. They are not drawn from the
+substitution matrix that `augment` learns, nor made by its code. But both imitate mishearing, so some
+are of a kind.
 """
 
 import argparse
@@ -16,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 # What is heard, and what may be written for it.
-_SLIPS = [
+_MISSPELLINGS = [
     *(("ண", "ன"), ("ன", "ண"), ("ந", "ன"), ("ல", "ள"), ("ள", "ல"), ("ழ", "ல"), ("ர", "ற"), ("ற", "ர")),
     *(("த", "ட"), ("ட", "த"), ("ச", "ஷ"), ("ப", "வ"), ("வ", "ப"), ("ம", "ப"), ("க", "வ"), ("ய", "வ")),
     *(("ா", ""), ("ி", "ீ"), ("ீ", "ி"), ("ு", "ூ"), ("ூ", "ு"), ("ெ", "ே"), ("ே", "ெ"), ("ொ", "ோ"), ("ோ", "ொ")),
@@ -41,28 +42,28 @@ _SLIPS = [
 ]
 
 
-def slip(spoken: str, rng: random.Random) -> str:
-    places = [(found, new) for old, new in _SLIPS for found in re.finditer(old, spoken)]
+def misspell(spoken: str, rng: random.Random) -> str:
+    places = [(found, new) for old, new in _MISSPELLINGS for found in re.finditer(old, spoken)]
     if not places:
         return spoken
     found, new = rng.choice(places)
     return spoken[: found.start()] + found.expand(new) + spoken[found.end() :]
 
 
-def slipped(records: list[dict[str, Any]], seed: int, others: float = 0.0) -> Iterator[dict[str, Any]]:
+def misspelt(records: list[dict[str, Any]], seed: int, others: float = 0.0) -> Iterator[dict[str, Any]]:
     rng = random.Random(seed)
 
     def between(text: str) -> str:
         # A word that touches an entity may hold the rest of it.
         return re.sub(
-            r"(?<= )\S+(?= )", lambda word: slip(word[0], rng) if rng.random() < others else word[0], text
+            r"(?<= )\S+(?= )", lambda word: misspell(word[0], rng) if rng.random() < others else word[0], text
         )
 
     for record in records:
         text, position, entities = "", 0, []
         for entity in sorted(record["entities"], key=lambda entity: entity["start"]):
             text += between(record["text"][position : entity["start"]])
-            spoken = slip(record["text"][entity["start"] : entity["end"]], rng)
+            spoken = misspell(record["text"][entity["start"] : entity["end"]], rng)
             entities.append(entity | {"start": len(text), "end": len(text) + len(spoken), "spoken": spoken})
             text, position = text + spoken, entity["end"]
         yield record | {"text": text + between(record["text"][position:]), "entities": entities}
@@ -72,10 +73,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("labelled", type=Path)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--others", type=float, default=0.0, help="The share of other words with a slip too.")
+    parser.add_argument(
+        "--others", type=float, default=0.0, help="The share of other words with a misspelling too."
+    )
     arguments = parser.parse_args()
     records = list(map(json.loads, arguments.labelled.read_text("utf-8").splitlines()))
-    for record in slipped(records, arguments.seed, arguments.others):
+    for record in misspelt(records, arguments.seed, arguments.others):
         print(json.dumps(record, ensure_ascii=False))
 
 

@@ -1,12 +1,12 @@
-"""A network that writes the units of spans, as a recognizer. The grammar composes them into values."""
+"""A network that writes the units of spans, as a finder. The grammar composes them into values."""
 
 import itertools
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
-from itn_jax.itn.recognizer import LexiconRecognizer
+from itn_jax.itn.finder import LexiconFinder
 from itn_jax.itn.spans.morphs import UnitSpan, letter_offsets, morphs_of
-from itn_jax.itn.tagger.recognizer import compose_morphs
+from itn_jax.itn.tagger.finder import compose_morphs
 from itn_jax.itn.tagger.words import with_users_words
 from itn_jax.semiotics.classes import parse_value
 from itn_jax.text.doc import Doc
@@ -38,8 +38,8 @@ class SpanWriter(Protocol):
         """Returns what it finds in order, and without overlap."""
 
 
-class SpanRecognizer:
-    def __init__(self, writer: SpanWriter, rules: LexiconRecognizer) -> None:
+class SpanFinder:
+    def __init__(self, writer: SpanWriter, rules: LexiconFinder) -> None:
         self._writer, self._rules = writer, rules
 
     def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
@@ -71,7 +71,7 @@ def _extend(kept: list[_Found], found: Sequence[_Found], shift: int, wanted: ran
             kept.append(moved)
 
 
-def read_output(text: str, output: Output, rules: LexiconRecognizer) -> list[Span]:
+def read_output(text: str, output: Output, rules: LexiconFinder) -> list[Span]:
     """Returns a line's entities. A value of the network's own is written only if its units agree."""
     letters = split_letters(text)
     composed = compose_morphs(text, list(morphs_of(letters, output.spans, rules.language.spelling)), rules)

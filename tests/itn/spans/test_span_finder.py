@@ -3,12 +3,12 @@
 import pytest
 
 from itn_jax.data.examples import label
-from itn_jax.itn.recognizer import lexicon_recognizer
+from itn_jax.itn.finder import lexicon_finder
+from itn_jax.itn.spans.finder import Claim, Output, SpanFinder
 from itn_jax.itn.spans.morphs import letter_offsets, writable_spans
-from itn_jax.itn.spans.recognizer import Claim, Output, SpanRecognizer
 from itn_jax.text.doc import Doc
 
-RULES = lexicon_recognizer("ta")
+RULES = lexicon_finder("ta")
 
 
 class Oracle:
@@ -28,6 +28,6 @@ def test_no_window_cuts_an_amount(values):
     # Pay ₹31,835 now. The dots move each amount to another place in its window.
     amount = "முப்பத்தோராயிரத்தி எட்நூத்தி முப்பத்தஞ்சு ரூபா கட்டுங்க"
     text, oracle = " ".join(f"{amount}{'.' * (n % 7)}" for n in range(60)), Oracle(values)
-    (matches,) = SpanRecognizer(oracle, RULES).recognize([Doc(text)])
+    (matches,) = SpanFinder(oracle, RULES).recognize([Doc(text)])
     assert [str(match.value) for match in matches] == ["31835 INR"] * 60
     assert oracle.longest < 256
