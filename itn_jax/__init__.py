@@ -14,9 +14,11 @@ from itn_jax.text.words import Word
 
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser, truecase
+    from itn_jax.redaction.call import Call
 
 __version__ = "0.2.0"
 __all__ = [
+    "Call",
     "Entity",
     "InputError",
     "Normalizer",
@@ -37,4 +39,8 @@ def __getattr__(name: str) -> Any:
         from itn_jax.casing import truecaser
 
         return getattr(truecaser, name)
+    if name == "Call":
+        from itn_jax.redaction.call import Call
+
+        return Call
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

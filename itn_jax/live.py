@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 from itn_jax.formats.copies import match_runs
-from itn_jax.formats.parts import joined
+from itn_jax.formats.parts import Joined, joined
 from itn_jax.formats.word_lists import checked, word_part, written_words
 from itn_jax.stages import Pipeline
 from itn_jax.text import write
@@ -137,9 +137,10 @@ class Live:
         if settled == self._done or _keys(settled) == _keys(self._done):
             return None
         texts = (" ".join(_as_word(item).text for item in items) for items in (self._done, settled))
-        return Revision(
-            *map(write.text, self._pipeline([Doc(text, now=self._now, is_open=True) for text in texts]))
-        )
+        return Revision(*map(write.text, self._pipeline(list(map(self._alone, texts)))))
+
+    def _alone(self, text: str) -> Doc:
+        return Doc(text, now=self._now, is_open=True)
 
     def _settle(self, unsettled: list[Word], certain: int, *, ends_turn: bool) -> tuple[Update, int]:
         """Returns the update, and how many of `unsettled` it settles. The first `certain` will not change."""
@@ -147,10 +148,12 @@ class Live:
             self._provisional = Caption()
             return Update(Caption(), Caption()), 0
         tail = self._convert(unsettled, is_open=not ends_turn)
-        cut = len(unsettled) if ends_turn else max(self._last_safe_place(tail), tail.turn_start(certain))
+        shown = len(unsettled) if ends_turn else self._shown(tail)
+        cut = shown if ends_turn else min(max(self._last_safe_place(tail), tail.turn_start(certain)), shown)
+        self._settled(cut)
         settled = tail.caption(0, cut, spaced=self._has_written)
         self._has_written = self._has_written or bool(settled)
-        self._provisional = tail.caption(cut, len(unsettled), spaced=self._has_written)
+        self._provisional = tail.caption(cut, shown, spaced=self._has_written)
         if cut:
             self._spoken = (self._spoken + unsettled[:cut])[-_SPOKEN_CONTEXT:]
             self._written = tail.tokens_before(cut)[-_WRITTEN_CONTEXT:]
@@ -174,15 +177,26 @@ class Live:
             parts[len(context)] = parts[len(context)]._replace(longest_pause=0)
         stretches = [stretch for stretch in joined(parts) if stretch.indices[-1] >= len(context)]
         docs = [stretch.doc for stretch in stretches]
-        for doc in docs:
-            doc.now = self._now
-        self._pipeline.parse(docs)
+        self._parse(stretches, len(context))
         if (first := len(context) - stretches[0].indices[0]) > 0:
             if first in docs[0].held_together():
                 return None
             docs[0] = write.part(docs[0], first, len(docs[0].sources))
             docs[0].pause = 0.0
         return docs
+
+    def _parse(self, stretches: Sequence[Joined], settled: int) -> None:
+        """The first `settled` words are only context."""
+        for stretch in stretches:
+            stretch.doc.now = self._now
+        self._pipeline.parse([stretch.doc for stretch in stretches])
+
+    def _shown(self, tail: "Tail") -> int:
+        """Returns how many of the unsettled words may be shown."""
+        return len(tail.words)
+
+    def _settled(self, count: int) -> None:
+        """It is told how many words of the last tail are now settled."""
 
     def _last_safe_place(self, tail: "Tail") -> int:
         """Returns the last place that enough words follow, outside all that may yet become one entity."""

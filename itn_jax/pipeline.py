@@ -4,7 +4,7 @@ import datetime
 import itertools
 import numbers
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +25,6 @@ from itn_jax.stages.entities import FindEntities, Prepare
 from itn_jax.stages.figures import WriteFigures
 from itn_jax.stages.fillers import DropFillers
 from itn_jax.stages.punctuation import Punctuate
-from itn_jax.stages.redaction import Redact
 from itn_jax.stages.resolving import Resolve
 from itn_jax.stream import Stream
 from itn_jax.text import write
@@ -36,9 +35,11 @@ from itn_jax.text.words import Word
 
 if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser
+    from itn_jax.redaction.call import Call
+    from itn_jax.stages.redaction import FindSecrets
 
 Moment = datetime.datetime | str | None
-_BATCH_LINES = 256
+_BATCH_LINES, _CALL_LINES = 256, 2048  # Redaction looks back over as many as it has.
 
 
 class Normalizer:
@@ -55,7 +56,9 @@ class Normalizer:
       now: the moment of speaking, or its ISO 8601 form. Dates and times are resolved against it.
       prefer: "future" or "past": which way from `now` a bare weekday, day or date lies.
       classes: those to find and write: "all", or their names. By default, the first four.
-      redact: writes [PHONE], [ADDRESS] and [CODE] in place of those entities, in every field of a result.
+      redact: writes [PHONE], [ADDRESS], [CODE], [NAME], [STREET] and [BIRTH], in every field of a result.
+      mask: with `redact`, the kinds to mask: all by default. "digits" adds every run of three or more.
+      secrets: with `redact`, a function from a text to more (start, end, kind) to mask.
       truecase: True to restore letter case as well, or the `Truecaser` to do it with.
       keep_case: False to ignore the capitals that words come with. By default they are kept.
       punctuate: True to restore commas, periods and question marks, or the punctuator model to do it with.
@@ -79,6 +82,8 @@ class Normalizer:
         prefer: Preference | None = None,
         classes: str | Iterable[str] | None = None,
         redact: bool = False,
+        mask: str | Iterable[str] | None = None,
+        secrets: "FindSecrets | None" = None,
         truecase: "bool | Truecaser" = False,
         keep_case: bool | None = None,
         punctuate: bool | str | os.PathLike[str] = False,
@@ -97,6 +102,10 @@ class Normalizer:
         for name, flag in flags.items():
             _expect(name, flag, bool, "True or False")
         _expect("keep_case", keep_case, bool | None, "True or False")
+        _expect("mask", mask, Iterable | None, "the names of some kinds")
+        _expect("secrets", secrets, Callable | None, "a function of a text")
+        if not redact and (mask is not None or secrets is not None):
+            raise InputError(f"`{'secrets' if secrets else 'mask'}` says what to redact; add redact=True")
         if prefer not in (None, "future", "past"):
             raise InputError(f'prefer must be "future" or "past", not {prefer!r:.60}')
         if min_confidence is not None and not 0 <= min_confidence <= 1:
@@ -117,7 +126,7 @@ class Normalizer:
             Prepare(self._lang, _moment(now)),
             FindEntities(lexicons, model, keeps_morphs=has_compounds or redact),
             FindCompounds(lexicons, model != "lexicon", only_for_dates=not (has_compounds or redact)),
-            Redact() if redact else None,
+            _redaction(lexicons, mask, secrets) if redact else None,
             Select(kinds, min_confidence or 0.0),
             HouseStyle(lexicons, min_number) if has_compounds else None,
             Resolve(prefer),
@@ -129,29 +138,47 @@ class Normalizer:
             RestoreCase(truecaser, pause, keep_case) if truecaser else None,
         )
         self.pipeline = Pipeline(spoken, written)
+        self._redacts = redact
         self._can_stream = not (has_compounds or redact or drop_fillers or self.pipeline.written)
 
-    def __call__(self, text: str, *, now: Moment = None) -> Result:
-        """Normalizes one line. `now` takes the place of the normalizer's own."""
-        return write.result(self.convert([Doc(text)], now=now)[0])
+    def __call__(self, text: str, *, now: Moment = None, call: "Call | None" = None) -> Result:
+        """Normalizes one line.
+
+        `now` takes the place of the normalizer's own. With a `call`, redaction knows its earlier turns.
+        """
+        return write.result(self.convert([Doc(text, call=call)], now=now)[0])
 
     def batch(self, lines: Iterable[str], *, now: Moment = None) -> Iterator[Result]:
-        """Normalizes `lines` lazily and in order."""
+        """Normalizes `lines` lazily and in order. For redaction, an empty line parts two calls."""
         if isinstance(lines, str):
             raise TypeError("batch() takes an iterable of lines; call the Normalizer itself with one line")
-        docs = map(Doc, iter(lines))
-        chunks = iter(lambda: list(itertools.islice(docs, _BATCH_LINES)), [])
+        docs: Iterator[Doc] = map(Doc, iter(lines))
+        if self._redacts:
+            docs = _in_calls(docs)
+        size = _CALL_LINES if self._redacts else _BATCH_LINES
+        chunks = iter(lambda: list(itertools.islice(docs, size)), [])
         return (write.result(doc) for chunk in chunks for doc in self.convert(chunk, now=now))
 
-    def words(self, words: Iterable[Word], *, now: Moment = None) -> Result:
+    def words(self, words: Iterable[Word], *, now: Moment = None, call: "Call | None" = None) -> Result:
         """Normalizes a recogniser's words. The result's `words` are the written ones, with their times.
 
         No entity reaches across a long pause or from one speaker to the next.
         """
-        return convert_words(words, lambda docs: self.convert(docs, now=now))
 
-    def live(self, *, now: Moment = None) -> Live:
-        """Returns a `Live`, which follows a recogniser's partial and final results as they come."""
+        def convert(docs: Sequence[Doc]) -> Sequence[Doc]:
+            return self.convert(list(_in_calls(docs, call)) if self._redacts else docs, now=now)
+
+        return convert_words(words, convert)
+
+    def live(self, *, now: Moment = None, call: "Call | None" = None) -> Live:
+        """Returns a `Live`, which follows a recogniser's partial and final results as they come.
+
+        Give the `Live` of each channel the same `call`, so that redaction hears what the other asks for.
+        """
+        if self._redacts:
+            from itn_jax.live_redaction import RedactingLive
+
+            return RedactingLive(self.pipeline, _moment(now), call)
         return Live(self.pipeline, _moment(now))
 
     def stream(self) -> Stream:
@@ -243,6 +270,21 @@ def normalize_file(
 
 def _stages(*stages: Stage | None) -> list[Stage]:
     return [stage for stage in stages if stage is not None]
+
+
+def _redaction(lexicons: Lexicons, mask: str | Iterable[str] | None, more: "FindSecrets | None") -> Stage:
+    from itn_jax.stages.redaction import Redact, read_kinds  # A quick start does without its rules.
+
+    return Redact(lexicons, read_kinds(mask), more)
+
+
+def _in_calls(docs: Iterable[Doc], call: "Call | None" = None) -> Iterator[Doc]:
+    from itn_jax.redaction.call import Call
+
+    call = call or Call()
+    for doc in docs:
+        doc.call = call = Call() if isinstance(doc.text, str) and not doc.text.strip() else call
+        yield doc
 
 
 def _language(lang: str) -> str | None:

@@ -13,9 +13,9 @@ LAYERS = [
     ("text",),
     ("semiotics",),
     ("languages", "networks"),
-    ("itn", "casing", "punctuation", "encoder"),
+    ("itn", "casing", "punctuation", "encoder", "redaction"),
     ("formats", "stages"),
-    ("pipeline", "live", "stream"),
+    ("pipeline", "live", "live_redaction", "stream"),
     ("training", "data", "evaluation"),
     ("cli", "tasks"),
 ]

@@ -22,7 +22,9 @@ def test_commands(cli, spoken, arguments, shown):
     assert cli(*shlex.split(arguments), stdin=spoken).stdout == shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/live.md", "docs/slots.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/usage.md", "docs/live.md", "docs/slots.md", "docs/redaction.md"]
+)
 def test_python(page):
     failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert attempted and not failed

@@ -1,4 +1,4 @@
-"""Prints the manual's tables of entity F1, confidence and redaction, and draws precision against coverage.
+"""Prints the manual's tables of entity F1 and confidence, and draws precision against coverage.
 
 python tools/accuracy.py [--test] [--plot docs/confidence.svg]
 """
@@ -15,9 +15,7 @@ from tables import table
 
 import itn_jax
 from itn_jax.evaluation.entities import compare, score
-from itn_jax.evaluation.labelled import Label, labels_of, read_labelled
-from itn_jax.semiotics.compounds import Code
-from itn_jax.text.doc import Doc
+from itn_jax.evaluation.labelled import labels_of, read_labelled
 from itn_jax.text.entities import DOUBTFUL
 
 _TAMIL = ("recognised_dev", "talk_dev", "dev", "calls_dev")
@@ -71,22 +69,6 @@ def confidence_row(title: str, confidences: np.ndarray, right: np.ndarray) -> st
     )
 
 
-def _is_secret(label: Label) -> bool:
-    return label.kind in ("PHONE", "ADDRESS") or (label.kind == "CODE" and Code(label.value).is_secret)
-
-
-def redaction_rows(data_dir: Path) -> Iterator[str]:
-    """A secret counts as masked only if all its digits and letters are."""
-    for name in _CALLS.values():
-        normalizer, masked = _normalizer(name, redact=True), []
-        for sentence in read_labelled(data_dir / name):
-            (doc,) = normalizer.convert([Doc(sentence.text)])
-            masks = [span for span in doc.spans if span.masked]
-            secrets = filter(_is_secret, sentence.labels)
-            masked += [any(m.start <= it.start and it.end <= m.end for m in masks) for it in secrets]
-        yield f"`{name}` | {len(masked)} | {sum(masked)}"
-
-
 def draw(curves: Sequence[tuple[str, np.ndarray]], path: Path) -> None:
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes = figure.subplots()
@@ -112,7 +94,6 @@ def main(
     found = {title: rated(data_dir, name) for title, name in _RATED.items()}
     header = "set | entities | wrong | ranked rightly | kept at 0.9 | their precision | calibration error"
     print(table("Confidence", header, (confidence_row(title, *pair) for title, pair in found.items())))
-    print(table("Redaction", "set | secrets | masked whole", redaction_rows(data_dir)))
     if plot:
         draw([(title, right) for title, (_, right) in found.items()], plot)
 

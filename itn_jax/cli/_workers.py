@@ -49,7 +49,23 @@ class Workers:
         size = sum(len(doc.text) for doc in docs) if self._pool else 0
         if self._pool is None or size < _FEWEST_CHARACTERS:
             return self._pipeline(docs)
-        runs = running_on(docs, LONGEST_HESITATION)  # Docs that one sentence may span stay together.
+        if docs[0].call:
+            return self._by_call(docs, size)
+        return self._shared(running_on(docs, LONGEST_HESITATION), size)  # A sentence may span such docs.
+
+    def _by_call(self, docs: Sequence[Doc], size: int) -> list[Doc]:
+        """A call that goes on in another chunk is converted here, where it is remembered."""
+        calls: dict[object, list[Doc]] = {}
+        for doc in docs:
+            calls.setdefault(doc.call if doc.call.is_whole else None, []).append(doc)
+        unfinished, whole = calls.pop(None, []), list(calls.values())
+        started = self._shared(whole, size) if whole else ()
+        self._pipeline(unfinished)
+        done = dict(zip(itertools.chain(*whole), started, strict=True))
+        return [done.get(doc, doc) for doc in docs]
+
+    def _shared(self, runs: Sequence[Sequence[Doc]], size: int) -> Iterator[Doc]:
+        assert self._pool
         step = math.ceil(len(runs) / max(_SHARES * self.jobs, size // _SHARE_CHARACTERS))
         shares = [list(itertools.chain(*runs[at : at + step])) for at in range(0, len(runs), step)]
         try:

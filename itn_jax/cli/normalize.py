@@ -36,8 +36,16 @@ def command(
     ] = False,
     classes: Classes = None,
     redact: Annotated[
-        bool, typer.Option("--redact", help="Mask phone numbers, addresses and codes, in every field.")
+        bool, typer.Option("--redact", help="Mask cards, codes, phones, addresses, names and dates of birth.")
     ] = False,
+    mask: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST",
+            help="With --redact: some of phone, address, code, name, street and birth. All by default. "
+            "digits adds every run of three or more.",
+        ),
+    ] = None,
     punctuate: Annotated[
         bool, typer.Option("--punctuate", help="Restore commas, periods and question marks as well.")
     ] = False,
@@ -71,6 +79,8 @@ def command(
         raise itn_jax.InputError(
             f"{'--words' if words else '--keep-case'} is for the truecaser; add --truecase"
         )
+    if mask is not None and not redact:
+        raise itn_jax.InputError("--mask says what to redact; add --redact")
     if prefer and not (now or now_field):
         raise itn_jax.InputError("--prefer is for resolving dates; add --now or --now-field")
     normalizer = itn_jax.Normalizer(
@@ -84,6 +94,7 @@ def command(
         prefer=prefer,
         classes=classes,
         redact=redact,
+        mask=mask,
         truecase=truecase and itn_jax.Truecaser(words=words),
         keep_case=keep_case,
         punctuate=punctuate,

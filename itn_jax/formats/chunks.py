@@ -5,7 +5,7 @@ import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import BinaryIO, NamedTuple, Protocol
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, Protocol
 
 import regex
 
@@ -15,6 +15,9 @@ from itn_jax.files.decoding import BAD_BYTE, BOM, CHUNK_BYTES
 from itn_jax.formats.parts import Joined, Part, joined
 from itn_jax.text import write
 from itn_jax.text.doc import Doc
+
+if TYPE_CHECKING:
+    from itn_jax.formats.redaction import FileRedaction
 
 Converter = Callable[[Sequence[Doc]], Sequence[Doc]]  # It gives the docs back, or copies of them.
 _ENCODING_ADVICE = "name the file's encoding, as in --encoding cp1252 or --encoding utf-16le"
@@ -40,13 +43,13 @@ class Converted:
     """Parts that went through a converter, or are going through one."""
 
     def __init__(self, parts: Sequence[Part], convert: Callable[[Sequence[Doc]], Iterable[Doc]]) -> None:
-        self._given, self._count = joined(parts), len(parts)
-        self._docs = convert([stretch.doc for stretch in self._given])
+        self.given, self._count = joined(parts), len(parts)
+        self.docs = convert([stretch.doc for stretch in self.given])
 
     @functools.cached_property
     def stretches(self) -> list[Joined]:
         """Those of the converted docs, in the order of the file."""
-        pairs = zip(self._given, self._docs, strict=True)
+        pairs = zip(self.given, self.docs, strict=True)
         done = (stretch if doc is stretch.doc else stretch._replace(doc=doc) for stretch, doc in pairs)
         return sorted(done, key=lambda stretch: stretch.indices[0])
 
@@ -93,6 +96,7 @@ class Input:
     Attributes:
       convert: for a reader that must convert more than its parts, or see where it may cut them.
       output: what it will be written as, or None for its own format.
+      redaction: with it, writing back leaves no trace of a secret.
       arrivals: how many batches of lines have been read.
       prose_line: the first line so far that has three words in a row.
     """
@@ -107,7 +111,8 @@ class Input:
     ) -> None:
         self.name, self.convert, self.arrivals = name, convert, 0
         self.format, self.field, self.output = options.format, options.field, options.output
-        self.now_field, self.redact = options.now_field, options.redact
+        self.now_field = options.now_field
+        self.redaction: FileRedaction | None = None
         self.prose_line: int | None = None
         self.decoded = Decoded(stream, options.encoding, chunk_bytes)
         self._head: str | None = None

@@ -42,7 +42,7 @@ def _rows(source: Input) -> Iterator[_Row]:
     for line in source.lines():
         fields = line.text.split()
         if not fields or fields[0].startswith(_COMMENTS):
-            yield _Row(line._replace(text="", end="") if fields and source.redact else line)
+            yield _Row(line)
         elif len(fields) <= _WORD:
             raise source.error(line.number, "expected a recording, a channel, a start, a duration and a word")
         elif fields[_START] == "*":

@@ -1,5 +1,6 @@
 """JSON-lines manifests. Only the string of the text's key is written anew; every other byte is copied."""
 
+import copy
 import functools
 import json
 import re
@@ -11,7 +12,6 @@ from itn_jax.files import Line
 from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.parts import Part
 from itn_jax.formats.records import record_part
-from itn_jax.formats.redaction import hide_in_records
 from itn_jax.text import write
 
 _DECODER = json.JSONDecoder()
@@ -93,36 +93,27 @@ def _values(record: str) -> Iterator[_Value]:
 
 
 def _chunk(source: Input, records: list[_Record]) -> Chunk:
-    writer = _write_redacted if source.redact else _write
-    return Chunk([record.part for record in records], functools.partial(writer, source, records))
+    return Chunk([record.part for record in records], functools.partial(_write, source, records))
 
 
 def _write(source: Input, records: list[_Record], converted: Converted) -> str:
     rows = []
-    for (line, part), new in zip(records, converted.texts(), strict=True):
-        values = [] if new == part.text else [v for v in _values(line.text) if v.key == source.field]
-        # As in `json.loads`, the last counts.
-        rows.append(_row(line, [(value, new) for value in values[-1:]]))
-    return "".join(rows)
-
-
-def _write_redacted(source: Input, records: list[_Record], converted: Converted) -> str:
-    """Lists and objects become null: words, token ids and other hypotheses can stand under any name."""
-    fields = [list(_values(record.line.text)) for record in records]
-    results = [stretch.doc for stretch in converted.stretches]
-    scalars = [
-        [None if v.key == source.field or isinstance(v.content, list | dict) else v.content for v in values]
-        for values in fields
-    ]
-    hidden, rows = hide_in_records(scalars, results, source.convert), []
-    for record, values, contents, result in zip(records, fields, hidden, results, strict=True):
-        news = [
-            v.content and write.text(result) if v.key == source.field else c
-            for v, c in zip(values, contents, strict=True)
-        ]
-        rows.append(
-            _row(record.line, [(v, new) for v, new in zip(values, news, strict=True) if new != v.content])
-        )
+    for (line, part), new, stretch in zip(records, converted.texts(), converted.stretches, strict=True):
+        values = list(_values(line.text)) if source.redaction or new != part.text else []
+        contents = [value.content for value in values]
+        if source.redaction:  # A key may come twice, so each is an object of its own.
+            others = [{v.key: None if v.content == part.text else copy.deepcopy(v.content)} for v in values]
+            source.redaction.in_record(others, stretch.doc)
+            masked = write.result(stretch.doc).text
+            contents = [
+                masked if v.content == part.text else own[v.key]
+                for v, own in zip(values, others, strict=True)
+            ]
+        texts = [place for place, value in enumerate(values) if value.key == source.field]
+        if texts:  # As in `json.loads`, the last counts.
+            contents[texts[-1]] = values[texts[-1]].content and new
+        pairs = zip(values, contents, strict=True)
+        rows.append(_row(line, [(value, own) for value, own in pairs if repr(own) != repr(value.content)]))
     return "".join(rows)
 
 

@@ -1,6 +1,7 @@
 """Takes the chunks of a file through a converter, and out in the file's own format or in another."""
 
 import contextlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO, TypeVar, get_args
@@ -13,14 +14,13 @@ from itn_jax.formats import FORMATS, reports
 from itn_jax.formats.chunks import Chunk, Converted, Converter, FileOptions, Input, Pool
 from itn_jax.formats.destinations import SUBTITLES, Output, named_output
 from itn_jax.formats.detection import find_format
-from itn_jax.formats.parts import Joined
 from itn_jax.formats.phrases import Turn
-from itn_jax.formats.redaction import Secrets
 from itn_jax.formats.subtitles.making import LINE_LENGTH, make_subtitles
 from itn_jax.text import write
 from itn_jax.text.doc import Doc
 
 T = TypeVar("T")
+_QUOTED = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1).)*+(?:\1|$)""")
 _HAVE_RECORDS = ("jsonl", "json", "csv", "tsv")
 
 
@@ -43,10 +43,12 @@ class Conversion:
         pool: Pool | None = None,
     ) -> None:
         self._convert, self._options = convert, options
-        self._pool = pool if pool and stream.seekable() else None
+        self._is_file = stream.seekable()
+        self._pool = pool if pool and self._is_file else None
         size = CHUNK_BYTES * (2 * pool.jobs if pool else 1)  # Small shares take longer for each line.
         self.source = source = Input(name, stream, options, self._located, size)
-        self.format = find_format(source)
+        with self._errors():
+            self.format = find_format(source)
         if destination and options.output is None:
             recut, is_lines = options.line_length is not None, _is_json_lines(source)
             source.output = named_output(name, self.format, destination, recut=recut, is_lines=is_lines)
@@ -59,18 +61,36 @@ class Conversion:
 
     def __iter__(self) -> Iterator[str]:
         source = self.source
-        read = chunks_of(source, self.format)
+        with self._errors():
+            chunks = self._converted(chunks_of(source, self.format))
+            if source.output is None:
+                yield from (chunk.write(converted) for chunk, converted in chunks)
+                return
+            for text in _report(source.name, chunks, source.output, self._options.line_length or LINE_LENGTH):
+                yield text.encode(
+                    "utf-8", "backslashreplace"
+                ).decode()  # JSON can hold half a surrogate pair.
+
+    def _converted(self, read: Iterator[Chunk]) -> Iterator[tuple[Chunk, Converted]]:
+        if self._options.redact:
+            from itn_jax.formats.redacted_chunks import redacted  # A quick start does without its rules.
+
+            return redacted(self.source, read, self.format, looks_back=self._is_file)
         if self._pool:
-            chunks = _one_ahead((chunk, Converted(chunk.parts, self._started)) for chunk in read)
-        else:
-            chunks = ((chunk, Converted(chunk.parts, self._located)) for chunk in read)
-        if source.output is None:
-            yield from (chunk.write(converted) for chunk, converted in chunks)
-            return
-        if source.redact:
-            chunks = ((chunk, _redacted(converted)) for chunk, converted in chunks)
-        for text in _report(source.name, chunks, source.output, self._options.line_length or LINE_LENGTH):
-            yield text.encode("utf-8", "backslashreplace").decode()  # JSON can hold half a surrogate pair.
+            return _one_ahead((chunk, Converted(chunk.parts, self._started)) for chunk in read)
+        return ((chunk, Converted(chunk.parts, self._located)) for chunk in read)
+
+    @contextlib.contextmanager
+    def _errors(self) -> Iterator[None]:
+        """With redaction, a message quotes only the names that the user gave."""
+        try:
+            yield
+        except InputError as error:
+            if not self._options.redact:
+                raise
+            given = self._options.field, self._options.now_field, *",;|"
+            message = _QUOTED.sub(lambda found: found[0] if found[0][1:-1] in given else "…", str(error))
+            raise InputError(re.sub("…(?:, …)+", "…", message)) from None
 
     def _located(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         with _located(self.source.name):
@@ -162,16 +182,6 @@ def _check_options(
         raise InputError(f"the line length must be 1 or more, not {line_length}")
     if now_field is not None and file_format not in _HAVE_RECORDS:
         raise InputError(f"--now-field is for jsonl, csv and tsv; {file_format} has no fields")
-
-
-def _redacted(converted: Converted) -> Converted:
-    for number, (parts, indices, doc) in enumerate(converted.stretches):
-        secrets, origin = Secrets([doc]), parts[0].origin
-        origin = origin._replace(
-            identifiers=tuple((name, secrets.hide(value)) for name, value in origin.identifiers)
-        )
-        converted.stretches[number] = Joined([parts[0]._replace(origin=origin), *parts[1:]], indices, doc)
-    return converted
 
 
 def _report(

@@ -14,7 +14,6 @@ from itn_jax.errors import InputError
 from itn_jax.formats.chunks import Chunk, Converted, Input
 from itn_jax.formats.parts import Part
 from itn_jax.formats.records import record_part, running_on
-from itn_jax.formats.redaction import hide_in_records
 from itn_jax.formats.times import are_milliseconds, from_milliseconds
 
 _HEADER_WITHIN = 20  # Rows. Titles and notes may stand above the header.
@@ -64,10 +63,11 @@ def _read(source: Input, delimiters: str) -> Iterator[Chunk]:
         return
     layout = delimiter, header, width, column = _find_layout(source, text, delimiters)
     names = _names(source, layout)
-    rows, parts = [], []
+    rows, parts, titles = [], [], []
     for row in _rows(source, text, delimiter):
         # Tables that were pasted together repeat their header.
         if header and (row.line <= header.line or _texts(row) == _texts(header)):
+            titles.append(row)
             continue
         if (header or column == width - 1) and any(cell.text.strip() for cell in row.cells[width:]):
             cause = f"{len(row.cells)} cells {'under a header' if header else 'among rows'} of {width}"
@@ -80,10 +80,12 @@ def _read(source: Input, delimiters: str) -> Iterator[Chunk]:
                 if is_empty
                 else record_part(source, row.line, row.cells[column].text, others)
             )
-            rows.append(row if source.redact else _Row(row.line, [row.cells[column]]))
+            rows.append(row if source.redaction else _Row(row.line, [row.cells[column]]))
+        else:
+            titles.append(row)
     if are_milliseconds(parts):  # As Whisper writes them.
         parts = list(map(from_milliseconds, parts))
-    yield Chunk(running_on(parts), functools.partial(_write, source, bom, text, layout, rows))
+    yield Chunk(running_on(parts), functools.partial(_write, source, bom, text, layout, rows, titles))
 
 
 def _names(source: Input, layout: _Layout) -> list[str]:
@@ -187,13 +189,20 @@ def _rows(source: Input, text: str, delimiter: str) -> Iterator[_Row]:
 
 
 def _write(
-    source: Input, bom: str, text: str, layout: _Layout, rows: list[_Row], converted: Converted
+    source: Input,
+    bom: str,
+    text: str,
+    layout: _Layout,
+    rows: list[_Row],
+    titles: list[_Row],
+    converted: Converted,
 ) -> str:
-    texts: Iterable[str] = converted.texts()
-    if source.redact:
-        texts = _redacted(source, layout.column, rows, converted)
+    if source.redaction:
+        changes: Iterable[tuple[_Cell, str]] = sorted(_redacted(source, layout, rows, titles, converted))
+    else:
+        changes = zip((row.cells[0] for row in rows), converted.texts(), strict=True)
     pieces, position = [bom], 0
-    for cell, new in zip((cell for row in rows for cell in row.cells), texts, strict=True):
+    for cell, new in changes:
         if new == cell.text:
             continue
         new = new if _FORMULA.match(cell.text) else _as_text(new)
@@ -204,12 +213,20 @@ def _write(
     return "".join(pieces) + text[position:]
 
 
-def _redacted(source: Input, column: int, rows: list[_Row], converted: Converted) -> Iterator[str]:
-    """Yields the new text of every cell."""
-    results = [stretch.doc for stretch in converted.stretches for _ in stretch.parts]
-    others = [["" if n == column else cell.text for n, cell in enumerate(row.cells)] for row in rows]
-    for cells, text in zip(hide_in_records(others, results, source.convert), converted.texts(), strict=True):
-        yield from (text if n == column else str(cell) for n, cell in enumerate(cells))
+def _redacted(
+    source: Input, layout: _Layout, rows: list[_Row], titles: list[_Row], converted: Converted
+) -> Iterator[tuple[_Cell, str]]:
+    """Yields every cell with its new text. `titles` are the rows that have no speech."""
+    assert source.redaction
+    docs = {index: stretch.doc for stretch in converted.stretches for index in stretch.indices}
+    names = _names(source, layout)
+    for index, (row, text) in enumerate(zip(rows, converted.texts(), strict=True)):
+        for place, cell in enumerate(row.cells):
+            name = names[place] if place < len(names) else ""
+            is_text = place == layout.column
+            yield cell, text if is_text else str(source.redaction.value(name, cell.text, docs[index].fields))
+    fields = source.redaction.fields(list(docs.values()))
+    yield from ((cell, str(fields.hide("", cell.text))) for row in titles for cell in row.cells)
 
 
 def _as_text(cell: str) -> str:

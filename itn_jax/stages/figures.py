@@ -57,7 +57,7 @@ def _rewrites(doc: Doc, style: Style) -> Iterator[Rewrite]:
     position = 0
     for span in doc.spans:
         for piece in (
-            (Piece(span.start, span.end, span.mask),) if span.masked else (*span.pieces, *span.joints)
+            (Piece(span.start, span.end, str(span.value)),) if span.masked else (*span.pieces, *span.joints)
         ):
             if piece.start >= position and not _stays_word(piece, style):
                 yield Rewrite(

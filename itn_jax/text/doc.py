@@ -75,15 +75,22 @@ class Doc:
     offsets: Sequence[int] = ()  # Where each source starts.
     pause: float | None = None  # The seconds since the doc before, if that is the same speaker's.
     now: datetime.datetime | None = None  # When it was spoken, if its record says so.
-    # In live captions: whether more words are to come, and the settled tokens that it follows.
+    # In live captions: whether more words are to come, the settled tokens that it follows, and how many of
+    # its own characters are settled words that are only read again.
     is_open: bool = False
     before: Sequence[Token] = ()
+    settled: int = 0
+    # For redaction: the `Call` that it is a turn of, and its place among the others.
+    call: Any = None
+    order: float = 0
 
     # What the stages add, in their order.
     lang: str = ""
     morphs: Sequence[Morph] | None = None  # All of them, or None if no stage has needed all.
     spans: Sequence[Span] = ()  # The entities, in order and without overlap.
     line: Any = None  # The compounds' view of it, which the stages after that one share.
+    terms: Sequence[Any] = ()  # Redaction's view of it,
+    fields: Any = None  # and what masks its call's secrets in the rest of its file.
     unreported: Sequence[Span] = ()  # They only help to resolve a date: the week of "a week from today".
     rewrites: Sequence[Rewrite] = ()  # In order and without overlap.
     tokens: list[Token] | None = None  # See `write.tokens`.
@@ -136,7 +143,7 @@ class Doc:
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker sends back only what is needed to write it."""
-        unneeded = ("spoken", "words", "forms", "morphs", "line", "tokens")
+        unneeded = ("spoken", "words", "forms", "morphs", "line", "terms", "tokens")
         return {name: value for name, value in self.__dict__.items() if name not in unneeded}
 
 

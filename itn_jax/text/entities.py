@@ -9,6 +9,7 @@ _FirstKind = Literal["NUMBER", "MONEY", "DATETIME", "TEMPORAL"]
 Kind = Literal[_FirstKind, "MEASURE", "DURATION", "PHONE", "CODE", "ADDRESS"]
 KINDS: tuple[Kind, ...] = get_args(_FirstKind)  # Those that finders find, and that are on by default.
 ALL_KINDS: tuple[Kind, ...] = get_args(Kind)
+SECRET_KINDS = ("PHONE", "ADDRESS", "CODE", "NAME", "STREET", "BIRTH")  # What redaction masks.
 DOUBTFUL = 0.9  # An entity with less confidence has its alternatives, and the review page marks it.
 
 

@@ -1,6 +1,7 @@
 """Entities inside the pipeline, where their values are typed."""
 
-from typing import ClassVar, Literal, NamedTuple, Protocol
+import dataclasses
+from typing import Any, Literal, NamedTuple, Protocol
 
 from itn_jax.text.entities import Alternative, Kind
 
@@ -8,7 +9,19 @@ from itn_jax.text.entities import Alternative, Kind
 class Value(Protocol):
     """What an entity means. Each file of classes/ has such a type, and `str` gives its canonical form."""
 
-    kind: ClassVar[Kind]
+    @property
+    def kind(self) -> Kind: ...
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Masked:
+    """The value of a secret, which keeps nothing of it."""
+
+    kind: Any  # A class, another of `SECRET_KINDS`, or one that the user named.
+    subtype: str = ""
+
+    def __str__(self) -> str:
+        return f"[{self.kind}]"
 
 
 class Piece(NamedTuple):
@@ -41,7 +54,6 @@ class Span(NamedTuple):
     alternatives: tuple[Alternative, ...] = ()
     parts: "tuple[Span, ...]" = ()  # Of a compound: the first-pass entities that it takes the place of.
     joints: tuple[Piece, ...] = ()  # What is written anew after it, and is no part of it: the - of 10-15.
-    masked: bool = False
     group: int | None = None  # Entities that name one moment share it, and its resolved form.
     resolved: str | None = None
 
@@ -50,5 +62,5 @@ class Span(NamedTuple):
         return self.value.kind
 
     @property
-    def mask(self) -> str:
-        return f"[{self.kind}]"
+    def masked(self) -> bool:
+        return isinstance(self.value, Masked)

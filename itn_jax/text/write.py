@@ -97,7 +97,7 @@ def result(doc: Doc) -> Result:
     if not (doc.spans or doc.rewrites):
         return Result(doc.text, text(doc))
     written = Written.of(doc)
-    masks = [Rewrite(span.start, span.end, span.mask) for span in doc.spans if span.masked]
+    masks = [Rewrite(span.start, span.end, str(span.value)) for span in doc.spans if span.masked]
     spoken = Written(doc.text, masks) if masks else None
     entities = tuple([_entity(doc, span, written, spoken) for span in doc.spans])
     if spoken is None:
@@ -117,7 +117,7 @@ def _entity(doc: Doc, span: Span, written: Written, spoken: Written | None) -> E
         end=end,
         spoken=(spoken.text if spoken else doc.text)[start:end],
         kind=span.kind,
-        value=span.mask if span.masked else str(span.value),
+        value=str(span.value),
         written=written.text[written_start:written_end],
         written_start=written_start,
         written_end=written_end,
@@ -126,7 +126,7 @@ def _entity(doc: Doc, span: Span, written: Written, spoken: Written | None) -> E
         confidence=None if span.confidence is None else round(span.confidence, 3),
         start_time=sources[0].start_time if sources else None,
         end_time=sources[-1].end_time if sources else None,
-        alternatives=() if span.masked else span.alternatives,
+        alternatives=span.alternatives,
         subtype=getattr(span.value, "subtype", None) or None,
     )
 

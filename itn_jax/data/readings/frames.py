@@ -18,10 +18,10 @@ from collections.abc import Iterator
 
 from itn_jax.data.readings.contrasts import parse_marked
 from itn_jax.data.templates import Templates
+from itn_jax.data.voices import VOICES, Voice
 from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Sentence
 from itn_jax.languages.tables import FOLDER
-from itn_jax.languages.voices import VOICES, Voice
 from itn_jax.text.units import MONTHS
 
 _SLOT = r"<(en )?(?:(month)|(\+?)(\d+)(?:-(\d+)(?::(\d+))?)?)(?: ([^<>]+))?>"

@@ -77,7 +77,7 @@ def read_recogniser(source: Input) -> Iterator[Chunk]:
 
     def write(converted: Converted) -> str:
         with _located(source, description, values):
-            transcript.update(converted, source.convert, redact=source.redact)
+            transcript.update(converted, source.convert, source.redaction)
         return bom + _written(text, values, [contents] if is_list else contents)
 
     yield Chunk(transcript.parts, write)

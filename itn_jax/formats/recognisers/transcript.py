@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from itn_jax.formats.chunks import Converted, Converter
 from itn_jax.formats.copies import Spelled, match_runs
@@ -14,7 +14,10 @@ from itn_jax.formats.recognisers.references import mend_extracts, mend_reference
 from itn_jax.formats.recognisers.rewriting import rewrite
 from itn_jax.formats.recognisers.shapes import Columns, superseded
 from itn_jax.formats.recognisers.speech import spoken_parts
-from itn_jax.formats.redaction import Secrets, masked_prose
+from itn_jax.text.doc import Doc
+
+if TYPE_CHECKING:
+    from itn_jax.formats.redaction import FileRedaction
 
 _ALIKE = 0.8  # The share of their words that two copies have in common, at least.
 
@@ -44,7 +47,12 @@ class Transcript:
             except BadValue as error:
                 raise BadValue(self._hypotheses[error.index], f"among its alternatives, {error}") from None
 
-    def update(self, converted: Converted, convert: Converter, *, redact: bool = False) -> None:
+    def update(
+        self, converted: Converted, convert: Converter, redaction: "FileRedaction | None" = None
+    ) -> None:
+        docs = [stretch.doc for stretch in converted.stretches]
+        if redaction:
+            convert = redaction.knowing(docs)
         values, description = self._values, self._description
         copies = self._copies + ([] if self._strict else list(self._undescribed_copies()))
         successors = rewrite(copies, converted, convert)
@@ -52,13 +60,16 @@ class Transcript:
             words = [copy for copy in self._copies if copy.is_words]
             mend_references(values[0], description, words, successors)
         mend_extracts(description, self._copies)
-        for other in self._others:
-            if redact:
+        others = [(other, Converted(other.parts, convert)) for other in self._others]
+        docs += (stretch.doc for _, own in others for stretch in own.stretches)
+        has_secret = any(span.masked for doc in docs for span in doc.spans)
+        for other, own in others:
+            if has_secret:
                 other._erase()
             else:
-                other.update(Converted(other.parts, convert), convert)
-        if redact:
-            self._redact(converted, convert)
+                other.update(own, convert)
+        if redaction:
+            self._redact(redaction, docs, has_secret=has_secret)
         self._columns.restore()
 
     def _erase(self) -> None:
@@ -95,26 +106,28 @@ class Transcript:
             if min(len(own), len(spoken)) >= least and len(match_runs(spoken, own)) >= least:
                 yield from filter(None, [undescribed_copy(strings, plain, is_timed=is_timed)])
 
-    def _redact(self, converted: Converted, convert: Converter) -> None:
+    def _redact(self, redaction: "FileRedaction", docs: list[Doc], *, has_secret: bool) -> None:
         description, values = self._description, self._all_values
-        for path in *description.hypotheses, *description.private:
-            for found in reversed(list(paths.find(values, path))):
-                del found.holder[found.key]
+        if has_secret:
+            for path in *description.hypotheses, *description.private:
+                for found in reversed(list(paths.find(values, path))):
+                    del found.holder[found.key]
         speech = {
             (id(found.holder), found.key)
             for path in (*description.words, *description.texts, *description.quotes)
             for found in paths.find(values, path)
         }
-        others = [
-            found
-            for _, found in _scalars(values, (), (), set())
-            if isinstance(found.value, str) and (id(found.holder), found.key) not in speech
-        ]
-        prose = masked_prose((found.value for found in others), convert)
-        secrets = Secrets(stretch.doc for stretch in converted.stretches)
-        for found in others:
-            if found.key not in (*description.paths_of("start"), *description.paths_of("end")):
-                found.holder[found.key] = secrets.hide(prose.get(found.value, found.value))
+        figures = {
+            path.rpartition(".")[2]
+            for role in ("start", "end", "duration", "confidence", "channel")
+            for path in description.paths_of(role)
+        }
+
+        def skips(holder: Any, key: Any) -> bool:
+            is_figure = str(key) in figures or (isinstance(holder, list) and not isinstance(holder[key], str))
+            return is_figure or (id(holder), key) in speech
+
+        redaction.in_json(values, redaction.fields(docs), has_secret=has_secret, skips=skips)
 
 
 def _scalars(

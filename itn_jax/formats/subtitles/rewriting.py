@@ -16,14 +16,12 @@ _TAG = re.compile(r"<(/?)([A-Za-z]+)[^<>]*+>|\{\\[^{}]*+\}")
 
 
 def read_srt(source: Input) -> Iterator[Chunk]:
-    return windows.chunks(
-        source, showings(read_cues(source, is_srt=True)), _Writer(source, is_srt=True).write
-    )
+    return windows.chunks(source, showings(read_cues(source, is_srt=True)), _Writer(is_srt=True).write)
 
 
 def read_vtt(source: Input) -> Iterator[Chunk]:
     cues = _checked_vtt(source, read_cues(source, is_srt=False))
-    return windows.chunks(source, showings(cues), _Writer(source, is_srt=False).write)
+    return windows.chunks(source, showings(cues), _Writer(is_srt=False).write)
 
 
 def _checked_vtt(source: Input, cues: Iterable[Cue]) -> Iterator[Cue]:
@@ -42,8 +40,8 @@ def _checked_vtt(source: Input, cues: Iterable[Cue]) -> Iterator[Cue]:
 
 
 class _Writer:
-    def __init__(self, source: Input, *, is_srt: bool) -> None:
-        self._redact, self._is_srt, self._removed = source.redact, is_srt, 0
+    def __init__(self, *, is_srt: bool) -> None:
+        self._is_srt, self._removed = is_srt, 0
 
     def write(self, blocks: list[Showing], converted: Converted) -> str:
         for word, new in zip(
@@ -54,7 +52,7 @@ class _Writer:
         shown: Cue | None = None  # The last cue that was kept, and the place of its times in `pieces`.
         timing_at = 0
         for cue in (cue for block in blocks for cue in block.cues):
-            news, tail = [_new(word) for word in cue.words], self._tail(cue)
+            news, tail = [_new(word) for word in cue.words], cue.tail
             if not news or any(news):
                 pieces += self._head(cue)
                 shown, timing_at = cue, len(pieces)
@@ -76,11 +74,6 @@ class _Writer:
             renumbered = str(max(int(number[-9:]) - self._removed, 1))
             head[0] = head[0]._replace(text=head[0].text.replace(number, renumbered))
         return list(map(_whole, head))
-
-    def _tail(self, cue: Cue) -> list[Line]:
-        """A note may quote the speech."""
-        strays = {line.number for line in stray_lines(cue)} if self._redact else ()
-        return [line for line in cue.tail if line.number not in strays]
 
     def _rows(self, cue: Cue) -> Iterator[str]:
         """A row that lost all its words would end its cue early, so it goes. Its open tags move on."""

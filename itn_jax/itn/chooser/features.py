@@ -15,6 +15,7 @@ from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.digits import Digits
 from itn_jax.semiotics.classes.money import MoneyValue
 from itn_jax.semiotics.classes.number import Number
+from itn_jax.semiotics.classes.temporal import Temporal
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.semiotics.parses import Parse
@@ -33,6 +34,15 @@ _EDGE = "<edge>"
 _STEM, _ENDING = 5, 3  # Characters, by which the inflected forms of a word share features.
 _LONGEST_SHAPE = 6  # Units.
 _TELLING_MEASURES = ("percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years")
+# Stored choosers know each type of value by this name.
+_STORED_NAMES: dict[type, str] = {
+    Number: "Number",
+    Digits: "Digits",
+    MoneyValue: "Money",
+    Date: "Date",
+    Time: "Time",
+    Temporal: "Temporal",
+}
 
 
 class RunLayout:
@@ -53,7 +63,7 @@ def own_features(run: Offered, layout: RunLayout, parse: Parse) -> list[str]:
     """These depend only on the run, and so hold wherever its words stand."""
     start, stop, span, features = parse
     units, first = layout.units, run.morphs[layout.numbers[start]]
-    kind = type(span.value).__name__ if span else "Spoken"
+    kind = _STORED_NAMES[type(span.value)] if span else "Spoken"
     shape = " ".join(map(_shape, units[start:stop][:_LONGEST_SHAPE]))
     facts = [
         f"shape:{shape}",

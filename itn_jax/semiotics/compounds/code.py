@@ -20,7 +20,7 @@ from itn_jax.semiotics.parses import Features, Parse, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Span
 
-FEWEST_DIGITS = 4  # Of a code with no letters, and of one that `--redact` masks.
+FEWEST_DIGITS = 4  # Of a code with no letters.
 _LONGEST_PRICE = 5  # Digits. Prices are read out too: two nine nine nine.
 _SHORT_ANSWER = 3  # Other words in a turn.
 _INNER_SIGNS = "-/&"
@@ -42,10 +42,6 @@ class Code:
 
     def __str__(self) -> str:
         return self.text
-
-    @property
-    def is_secret(self) -> bool:
-        return sum(map(str.isdigit, self.text)) >= FEWEST_DIGITS
 
     @classmethod
     def parse(cls, text: str) -> Self | None:

@@ -76,6 +76,10 @@ def read_phone(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
     yield line.parse(start, end, Phone(number), pieces, evidence)
 
 
+def is_phone_number(digits: str) -> bool:
+    return len(digits) in _WHOLE and any(_is_valid(digits, region) for region in _OTHER_REGIONS)
+
+
 def _is_valid(number: str, region: str) -> bool:
     import phonenumbers
 

@@ -1,0 +1,186 @@
+"""What is masked in speech, and what stays."""
+
+import importlib
+import random
+import re
+import string
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import itn_jax
+from itn_jax.languages.en import verbalizer as english
+from itn_jax.languages.ta import verbalizer as tamil
+from itn_jax.redaction import names
+
+CASES = Path(__file__).with_name("cases")
+NORMALIZER = itn_jax.Normalizer(redact=True)
+
+
+def masked(text, normalizer=NORMALIZER):
+    return "\n".join(result.text for result in normalizer.batch(text.split("\n")))
+
+
+@pytest.mark.parametrize(
+    ("name", "recall"), [("secrets_turns", 99), ("secrets_calls", 99), ("more_turns", 95), ("more_calls", 93)]
+)
+def test_the_cases(monkeypatch, name, recall):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "tools")
+    found = importlib.import_module("redaction").tally(
+        (CASES / f"{name}.txt").read_text("utf-8").splitlines()
+    )
+    assert found.recall >= recall and found.kept >= 98
+
+
+@pytest.mark.parametrize(
+    ("spoken", "expected"),
+    [
+        ("My card is 4242-4242-4242-4242.", "My card is [CODE]."),
+        ("It's 4532 7719 0264 8853, I think.", "It's [CODE], I think."),  # Its check digit is wrong.
+        ("GB29 NWBK 6016 1331 9268 19 is the IBAN", "[CODE] is the IBAN"),
+        ("What is your PIN?\nHang on.\n4826.", "What is your PIN?\nHang on.\n[CODE]."),
+        ("What is your PIN?\n\n4826.", "What is your PIN?\n\n4826."),
+        ("PIN?\n4826.\nAnd how much?\n1500.", "PIN?\n[CODE].\nAnd how much?\n1500."),
+        ("my pin is 4826\nso forty eight twenty six then", "my pin is [CODE]\nso [CODE] then"),
+        ("my pin is 1500\nyou owe $1500", "my pin is [CODE]\nyou owe $1500"),
+        ("i told quillan\nmy name is quillan", "i told [NAME]\nmy name is [NAME]"),
+        (
+            "my name is kavitha\nகவிதாவுக்கு அனுப்புங்க",
+            "my name is [NAME]\n[NAME] அனுப்புங்க",
+        ),  # Send it to Kavitha.
+        ("Born on 4 June 1984, seen on 9 June at 3:30.", "Born on [BIRTH], seen on 9 June at 3:30."),
+        ("I'm at 61 Marlowe Road and it's £34.99.", "I'm at [STREET] and it's £34.99."),
+        ("bill will pay the bill for the iphone fifteen", "bill will pay the bill for the iphone fifteen"),
+    ],
+)
+def test_examples(spoken, expected):
+    assert masked(spoken) == expected
+
+
+def test_each_feature_of_a_name_has_a_weight():
+    source = Path(names.__file__).read_text("utf-8")
+    named = set(re.findall(r"^ {12}(\w+)=", source, re.MULTILINE))
+    assert len(named) > 10 and named <= set(names.weights())
+
+
+@pytest.mark.parametrize(
+    ("mask", "expected"),
+    [
+        ("phone", "Mrs Okoro paid $250, pin 4826, call [PHONE]"),
+        ("name, code", "Mrs [NAME] paid $250, pin [CODE], call 202-555-0143"),
+        ("digits", "Mrs [NAME] paid $[CODE], pin [CODE], call [PHONE]"),
+        (["name", "digits"], "Mrs [NAME] paid $[CODE], pin [CODE], call [CODE]"),
+    ],
+)
+def test_mask_names_the_kinds(mask, expected):
+    line = "Mrs Okoro paid $250, pin 4826, call 202-555-0143"
+    assert masked(line, itn_jax.Normalizer(redact=True, mask=mask)) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["--mask", "phone"], "add --redact"), (["--redact", "--mask", "faces"], "'faces'")],
+)
+def test_a_mask_that_cannot_be_used_is_refused(cli, arguments, cause):
+    done = cli("normalize", *arguments, stdin="call 202-555-0143")
+    assert (done.returncode, done.stdout) == (2, "") and cause in done.stderr
+
+
+def test_further_spans_are_masked_and_known_again():
+    def drugs(text):
+        return [(*found.span(1), "drug") for found in re.finditer(r"takes (\w+)", text)]
+
+    normalizer = itn_jax.Normalizer(redact=True, secrets=drugs)
+    assert (
+        masked("he takes ramipril\nis ramipril in stock", normalizer) == "he takes [DRUG]\nis [DRUG] in stock"
+    )
+    with pytest.raises(itn_jax.InputError, match="inside the text"):
+        itn_jax.normalize("hi", redact=True, secrets=lambda text: [(0, 9, "NAME")])
+
+
+def test_a_call_carries_a_question_from_one_line_to_the_next():
+    call = itn_jax.Call()
+    assert [NORMALIZER(turn, call=call).written for turn in ("and the cvv", "731")] == [
+        "and the cvv",
+        "[CODE]",
+    ]
+    assert NORMALIZER("731").written == "731" and "731" not in repr(call)
+
+
+def luhn(digits):
+    total = sum(sum(divmod(int(d) * (2 - n % 2), 10)) for n, d in enumerate(reversed(digits)))
+    return digits + str(-total % 10)
+
+
+def verhoeff(digits):
+    """The check digit of Aadhaar, by the dihedral group of order 10."""
+
+    def times(a, b):
+        return (a + b) % 5 + 5 * (b > 4) if a < 5 else (a - b) % 5 + 5 * (b < 5)
+
+    check = 0
+    for place, digit in enumerate(map(int, reversed(digits)), 1):
+        for _ in range(place % 8):
+            digit = int("1576283094"[digit])
+        check = times(check, digit)
+    return digits + str(next(digit for digit in range(10) if times(check, digit) == 0))
+
+
+def secret_number(rng):
+    def some(count):
+        return "".join(rng.choices(string.digits, k=count))
+
+    return rng.choice(
+        [
+            luhn(rng.choice("456") + some(14)),
+            luhn("37" + some(12)),
+            f"{rng.randrange(100, 666)}{rng.randrange(10, 100)}{some(4)}",
+            verhoeff(rng.choice("23456789") + some(10)),
+            rng.choice("6789") + some(9),
+        ]
+    )
+
+
+def spoken_groups(digits, rng):
+    voices = [
+        str,
+        english.Verbalizer(english.ACCENTS[0], rng).digits,
+        lambda group: " ".join(english.Verbalizer(english.ACCENTS[0], rng).cardinal(int(d)) for d in group),
+        lambda group: (
+            english.Verbalizer(english.ACCENTS[0], rng).cardinal(int(group))
+            if group[0] != "0" and len(group) < 4
+            else group
+        ),
+        lambda group: " ".join(tamil.Verbalizer(register, rng).number(digit) for digit in group),
+    ]
+    register, own = rng.choice(tamil.REGISTERS), rng.sample(voices, rng.choice((1, 1, 2)))
+    size = rng.choice((1, 2, 3, 4, 4, 5, 20))
+    return [rng.choice(own)(digits[at : at + size]) for at in range(0, len(digits), size)]
+
+
+SEPARATORS = [" ", "-", ", ", ". ", " uh ", " yeah ", " and then ", " dash ", "\n", "\nokay\n"]
+FRAMES = ["{}", "it's {} thanks", "my number is {}", "well i have {} written down here"]
+
+
+@settings(max_examples=400)
+@given(st.integers(0, 10**9), st.sampled_from(SEPARATORS), st.sampled_from(FRAMES))
+def test_no_digit_of_a_valid_number_survives(seed, separator, frame):
+    rng = random.Random(seed)
+    spoken = frame.format(separator.join(spoken_groups(secret_number(rng), rng)))
+    left = set(re.findall(r"[^\s,.-]+", re.sub(r"\[[A-Z]+\]", " ", masked(spoken))))
+    assert left <= set(f"{frame} {separator}".split()), spoken
+
+
+SOUP = """my pin is oh four twenty hundred double thousand may june first 12 4826 1.5 / - , . ? at dot
+gmail road flat b k and then expiry born name mr okay uh password of the one a
+$5 x@y.in (0) +91 நாலு தெரு பேரு ஓடிபி ஜனவரி ४ ²"""
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*SOUP.split(), "\n"]), max_size=14))
+def test_only_masks_differ_whatever_the_words(words):
+    spoken = " ".join(words)
+    kept = map(re.escape, re.split(r"\[[A-Z]+\]", masked(spoken)))
+    assert re.fullmatch(".+?".join(kept), spoken)
