@@ -44,7 +44,7 @@ class RedactingLive(Live):
         ]
 
     def _shown(self, tail: Tail) -> int:
-        first = unfinished([term for _, term in self._terms])
+        first = unfinished([term for _, term in self._terms], self._call.copy_for(self, self._turn))
         place = next((place for place, term in self._terms if term is first), len(tail.words))
         while place in tail.inside:
             place -= 1

@@ -279,7 +279,7 @@ def test_a_file_that_is_refused_leaves_nothing_behind(tmp_path):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: itn_jax.normalize(b"five"), "as a str, not the bytes"),
+        (lambda: itn_jax.normalize(b"five"), "as a str, not bytes"),
         (lambda: list(itn_jax.Normalizer().batch(["five", None])), "as a str, not the NoneType"),
         (lambda: itn_jax.Normalizer(min_number="3"), "min_number must be a whole number"),
         (lambda: itn_jax.Normalizer(lexicon=["grand"]), "path of a lexicon file"),

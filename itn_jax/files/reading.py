@@ -35,7 +35,7 @@ class Row(NamedTuple):
 def check_text(text: str) -> str:
     """Returns `text`, if it is a string that is not too long to be a transcript."""
     if not isinstance(text, str):
-        raise TypeError(f"expected a line of text as a str, not the {type(text).__name__} {text!r:.60}")
+        raise TypeError(f"expected a line of text as a str, not {type(text).__name__}")
     check_length(text)
     return text
 

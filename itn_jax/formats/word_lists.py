@@ -21,7 +21,7 @@ def convert_words(words: Iterable[Word], convert: Converter) -> Result:
 def checked(word: Word) -> Word:
     if not isinstance(word, Word):
         example = 'Word("five", 1.0, 1.2)'
-        raise TypeError(f"it takes Words, such as {example}, not the {type(word).__name__} {word!r:.60}")
+        raise TypeError(f"it takes Words, such as {example}, not {type(word).__name__}")
     return word
 
 

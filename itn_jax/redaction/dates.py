@@ -1,6 +1,6 @@
 """Dates of birth, and the months in which cards expire. Any other date stays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from itn_jax.redaction.call import Known
 from itn_jax.redaction.chains import digit_groups
@@ -13,6 +13,11 @@ _MOST_DIGITS = 8  # Of a date: 14 03 1985.
 _FIRST_RECENT_YEAR = 2020  # A whole date of an earlier year, just after a name, is that person's birth.
 
 
+def date_key(numbers: Iterable[int]) -> frozenset[int]:
+    """Returns what a date is known by in any order, and whether or not its century is said apart."""
+    return frozenset(number % 100 for number in numbers) - {0, 19, 20}
+
+
 class _Date:
     """A run of numerals and months."""
 
@@ -22,7 +27,7 @@ class _Date:
         self.groups = digit_groups([term for term in terms if term.is_numeral or term.key in ("oh", "o")])
         self.digits = "".join(self.groups)
         self.has_day = any(term.is_ordinal for term in terms)
-        self.numbers = frozenset((*self.months, *(int(group[-2:]) for group in self.groups))) - {0, 19, 20}
+        self.numbers = date_key((*self.months, *(int(group[-2:]) for group in self.groups)))
 
     @property
     def parts(self) -> int:
@@ -100,7 +105,9 @@ def _is_birth(speech: Speech, date: _Date) -> bool:
         return is_placed and date.is_long_ago
     if last and last.place > lead.place:  # Its year may follow, a correction, or someone else's.
         is_more = last.is_linked and date.parts > 1 and speech[date.first - 1].key != "at"
-        return last.turns <= 1 and (is_more or (date.parts > 2 and last.turns == 0) or date.is_long_ago)
+        return last.turns <= 1 and (
+            is_more or (date.parts > 2 and last.turns == 0 and bool(date.months)) or date.is_long_ago
+        )
     if speech.next_to(date.stop - 1).is_counted and not speech.next_to(date.stop - 1).has("date-part"):
         return False
     is_near = lead.turns == 0 and date.first - lead.place <= _NEAR

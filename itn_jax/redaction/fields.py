@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from itn_jax.languages import language
-from itn_jax.redaction.call import Known
+from itn_jax.redaction.call import FEWEST_DIGITS, Known
+from itn_jax.redaction.dates import date_key
 from itn_jax.redaction.finder import Secret
 from itn_jax.redaction.phrases import phrases
 from itn_jax.redaction.terms import MAILBOX
@@ -27,6 +28,7 @@ _SHAPES = {
     ),
 }
 _CARD = re.compile(rf"{_START}[3-6]\d{{14,15}}{_END}")
+_DATE = re.compile(r"(?<!\d)(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4})(?!\d)")
 _LETTERS = re.compile(r"[A-Za-z]{3,}|[\u0900-\u0dff]{3,}")
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")  # callerID, caller_id, "Caller ID"
 _PATH = re.compile(r"[/\\].*\.\w{2,4}$")
@@ -70,6 +72,7 @@ class Fields:
         for other in others:
             known.numbers |= other._known.numbers
             known.words |= other._known.words
+            known.dates |= other._known.dates
         return Fields(known, self._kinds, self._in_prose)
 
     @property
@@ -114,6 +117,8 @@ class Fields:
             text = pattern.sub(f"[{kind}]", text) if kind in self._kinds else text
         if "CODE" in self._kinds:
             text = _CARD.sub(lambda card: "[CODE]" if _passes_luhn(card[0]) else card[0], text)
+        if self._known.dates and "BIRTH" in self._kinds:
+            text = _DATE.sub(self._date, text)
         return _LETTERS.sub(self._word, text) if self._known.words else text
 
     def _whole(self, field: Meaning, text: str, *, is_string: bool) -> str:
@@ -129,7 +134,9 @@ class Fields:
             return kind
         if field.is_measure:
             return ""
-        return "PHONE" if is_string and is_phone_number(digits) else known.get(digits, "")
+        if is_string and is_phone_number(digits):
+            return "PHONE"
+        return known.get(digits, "") if is_string or len(digits) > FEWEST_DIGITS else ""
 
     @functools.cached_property
     def _long_numbers(self) -> list[tuple[str, re.Pattern[str]]]:
@@ -140,6 +147,10 @@ class Fields:
                 by_kind.setdefault(kind, []).append("[ .()-]{0,2}".join(own))
         prefix = r"(?<![\d.])(?:\+\d{1,3}[ -]?|\d{1,3})?"
         return [(kind, re.compile(rf"{prefix}(?:{'|'.join(own)})(?!\d)")) for kind, own in by_kind.items()]
+
+    def _date(self, found: re.Match[str]) -> str:
+        numbers = date_key(int(part) for part in re.findall(r"\d+", found[0]))
+        return "[BIRTH]" if numbers in self._known.dates else found[0]
 
     def _word(self, found: re.Match[str]) -> str:
         word = found[0].lower()

@@ -9,7 +9,9 @@ from itn_jax.redaction.call import Call, Known
 from itn_jax.redaction.chains import chains
 from itn_jax.redaction.speech import Speech
 from itn_jax.redaction.terms import Term
+from itn_jax.text.units import MONTHS
 
+_MONTHS = {(month,) for month in MONTHS}
 _LOOK_AHEAD = 4  # Terms after which a number or an address that nothing has joined is taken as ended.
 
 
@@ -74,7 +76,7 @@ def _is_closed(terms: Sequence[Term], place: int) -> bool:
     )
 
 
-def unfinished(terms: list[Term]) -> Term | None:
+def unfinished(terms: list[Term], call: Call) -> Term | None:
     """Returns the first term of digits or an address that the next words may yet make a secret."""
     speech, first = Speech(terms), len(terms)
     for chain in chains(speech):
@@ -86,4 +88,21 @@ def unfinished(terms: list[Term]) -> Term | None:
     for i in range(max(len(terms) - _LOOK_AHEAD, 0), len(terms)):
         if not terms[i].secret and mail.sign_of(speech, i) in ("@", ".", "_"):
             first = min(first, mail.name_start(speech, i + (mail.sign_of(speech, i) != "@")))
+    first = min(first, len(terms) - _open_answer([*call.recent, *terms], len(terms)))
     return terms[first] if first < len(terms) else None
+
+
+def _open_answer(terms: list[Term], most: int) -> int:
+    """Returns how many of the last terms may start a date or a spelling that was asked for."""
+    speech, first = Speech(terms), len(terms)
+    while len(terms) - first < most and not (term := speech[first - 1]).secret:
+        is_example = speech[first - 2].has("as-in") or term.has("as-in")
+        if not (term.units or is_example or term.has("letter", "date-part", "filler") or not term.is_word):
+            break
+        first -= 1
+    while first < len(terms) and not (
+        speech[first].is_numeral or speech[first].has("letter") or speech[first].units in _MONTHS
+    ):
+        first += 1
+    lead = speech.lead(first, "birth", "expiry", "postcode", "account", "number", "name-asked", "password")
+    return len(terms) - first if first < len(terms) and lead and lead.turns <= 1 else 0

@@ -142,6 +142,8 @@ def string_end(speech: Speech, first: int) -> int:
         elif _may_name(term) and words < _MOST_WORDS:
             words += 1
             stop = i + 1 if stop == i and (words == 1 or term.word_class != "common") else stop
+        elif term.text == ",":
+            words = 0
         elif not term.has("filler"):
             break
         i += 1

@@ -102,7 +102,7 @@ def _features(speech: Speech, first: int, stop: int, known: Known) -> Features:
     is_pair = len(words) > 1 and all(term.word_class not in _EVERYDAY for term in words)
     has_given = _class_of(head) == "given" or (is_pair and head.word_class == "given-or-word")
     is_full = len(words) > 1 and (has_given or _class_of(words[-1]) in ("given", "surname"))
-    is_answer, is_last = speech.is_answer(first), speech.ends_clause(stop)
+    is_answer, is_last = speech.is_answer(_with_title(speech, first)), speech.ends_clause(stop)
     question, name = speech.lead(first, "name-asked"), speech.last_secret(first, "NAME")
     is_answered = bool(question and name and name.place > question.place and not name.is_linked)
     is_asked = bool(question and question.turns <= 2 and not is_answered)

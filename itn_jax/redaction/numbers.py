@@ -96,7 +96,8 @@ def _of_few_digits(speech: Speech, chain: Chain, lead: Lead | None) -> str:
 
 def _is_year(speech: Speech, chain: Chain, lead: Lead | None) -> bool:
     """What sounds like a year is one, unless it is plainly given as the secret."""
-    if lead is None or not chain.is_years:
+    is_dated = speech[chain.first - 1].key in ("in", "since", "by") and not speech[chain.first - 1].has("pin")
+    if lead is None or is_dated or not chain.is_years:
         return chain.is_years
     is_answer = speech.is_answer(chain.first) and speech.ends_clause(chain.stop)
     is_stated = lead.is_linked or (lead.turns == 0 and speech[chain.first - 1].key in ("is", "it's"))

@@ -15,7 +15,9 @@ def example_length(speech: Speech, i: int) -> int:
     size = 3 if (speech[i + 1].key, speech[i + 2].key) == ("as", "in") else 2 * speech[i + 1].has("as-in")
     shown = speech[i + size]
     is_shown = shown.key.startswith(speech[i].key) or not shown.is_latin
-    return size if speech[i].has("letter") and is_shown and len(shown.key) > 2 and not shown.is_numeral else 0
+    if not (size and speech[i].has("letter") and is_shown) or shown.is_numeral:
+        return 0
+    return size if len(shown.key) > 2 else (size + 1) * shown.has("letter-word")  # X for x ray.
 
 
 def mask_spellings(speech: Speech, known: Known) -> None:

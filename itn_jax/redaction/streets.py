@@ -59,7 +59,7 @@ def _mask(speech: Speech, first: int, stop: int, known: Known) -> None:
     known.add_number("".join(digit_groups(terms)), "STREET")
     if any(map(_is_number, terms)):
         for term in terms:
-            if _may_name(term) and term.word_class in _NAMES_OF_PLACES and not term.is_mixed:
+            if _may_name(term) and term.word_class in _NAMES_OF_PLACES:
                 known.add_word(term, "STREET")
 
 
@@ -218,7 +218,7 @@ def _opens_answer(speech: Speech, i: int) -> bool:
         after = speech.next_to(i)
         is_placed = speech[i - 1].key == "at" or _follows_address(speech, i) or _is_asked(speech, i)
         return is_placed and after.key != "one" and _is_number(after) and not speech.next_to(i, 2).is_numeral
-    if _is_number(speech.next_to(i, -1)) or speech[i].sense == "date":
+    if _is_number(speech.next_to(i, -1)) or speech[i].sense == "date" or speech[i - 1].key == "in":
         return False
     way = next(
         (at for at in range(i, i + _NAME_WORDS + 1) if not _is_number(speech[at]) and speech[at].key != "oh"),

@@ -87,8 +87,12 @@ def read_terms(doc: Doc, language: Language, morphs: Sequence[Morph], turn: int)
         if term.is_word:
             term.word_class, term.keys = known.word_class(term.key), known.keys(term.key)
             term.sound = known.sounds(term.key)[0]
-            roles = term_of(term.key).roles
-            term.roles = {cast(Role, r): roles[r] for r in roles if r in _FROM_GLOSSARY}
+            roles, suffix = term_of(term.key)
+            term.roles = {
+                cast(Role, r): roles[r]
+                for r in roles
+                if r in _FROM_GLOSSARY and not (suffix and r == "letter")
+            }
             term.has_capital = is_cased and term.text[0].isupper() and last.text not in '.?!:"“'
             if figure := _FIGURE.match(term.key):
                 term.figure = "".join(str(unicodedata.digit(digit)) for digit in figure[0])

@@ -19,7 +19,7 @@ from itn_jax.text.entities import SECRET_KINDS
 from itn_jax.text.spans import Masked, Span
 
 FindSecrets = Callable[[str], Iterable[tuple[int, int, str]]]
-_DIGITS = "DIGITS"
+_DIGITS, _KIND = "DIGITS", re.compile("[A-Za-z_]+")
 
 
 def read_kinds(mask: str | Iterable[str] | None) -> frozenset[str]:
@@ -84,10 +84,16 @@ class Redact:
     def _given(self, doc: Doc) -> Iterator[Secret]:
         if self.more is None:
             return
-        for start, end, kind in self.more(doc.text):
-            if not (0 <= start < end <= len(doc.text) and re.fullmatch("[A-Za-z_]+", str(kind))):
-                raise InputError("`secrets` must give a start, an end inside the text, and a kind in letters")
-            yield Secret(start, end, kind.upper())
+        for found in self.more(doc.text):
+            match found:
+                case (int(start), int(end), str(kind)) if 0 <= start < end <= len(
+                    doc.text
+                ) and _KIND.fullmatch(kind):
+                    yield Secret(start, end, kind.upper())
+                case _:
+                    raise InputError(
+                        "`secrets` must give (start, end, kind): inside the text, and a kind in letters"
+                    )
 
     def _mask(self, doc: Doc) -> None:
         """A secret takes the place of the entities that it touches."""

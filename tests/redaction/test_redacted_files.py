@@ -140,3 +140,13 @@ def test_a_file_looks_back_across_chunks_with_any_number_of_jobs(cli, tmp_path):
         for n in (1, 2)
     )
     assert one == two and one.startswith("i told [NAME]\n") and "731" not in one
+
+
+def test_a_date_of_birth_goes_in_another_order_too():
+    record = {
+        "text": "born on march ninth nineteen eighty four",
+        "checked": ["1984-03-09"],
+        "on": "2025-03-09",
+    }
+    written = json.loads(redacted("a.jsonl", json.dumps(record) + "\n"))
+    assert (written["checked"], written["on"]) == (["[BIRTH]"], "2025-03-09")

@@ -52,6 +52,14 @@ def test_the_cases(monkeypatch, name, recall):
         ),  # Send it to Kavitha.
         ("Born on 4 June 1984, seen on 9 June at 3:30.", "Born on [BIRTH], seen on 9 June at 3:30."),
         ("I'm at 61 Marlowe Road and it's £34.99.", "I'm at [STREET] and it's £34.99."),
+        ("the password?\nIt is capital T, tiger, 4 9.", "the password?\nIt is [CODE]."),
+        ("your reference\nq for queen seven x for x ray two nine", "your reference\n[CODE]"),
+        ("and the name on the card\nj r ashworth", "and the name on the card\n[NAME]"),
+        ("My postcode is LS8 4QT.\n4QT, lovely.", "My postcode is [STREET].\n[STREET], lovely."),
+        ("I moved to 2208 Larkspur Drive in 2021.", "I moved to [STREET] in 2021."),
+        ("exp 09/28, charged 45.00", "exp [CODE], charged 45.00"),
+        ("என் பெயர் கவிதா எனக்கு வேணும்", "என் பெயர் [NAME] எனக்கு வேணும்"),  # My name is Kavitha, I want it.
+        ("நன்றி மீனாட்சி மேடம்", "நன்றி [NAME] மேடம்"),  # Thanks, Meenakshi madam.
         ("bill will pay the bill for the iphone fifteen", "bill will pay the bill for the iphone fifteen"),
     ],
 )
