@@ -48,7 +48,9 @@ class Normalizer:
     Args:
       lang: a language's code, or "auto" to go by the script of each line.
       model: "default" is the lexicon and the shipped networks together; "lexicon" and "tagger" are each by
-        itself; else the folder of an exported model, a run or a checkpoint, for the lines of its language.
+        itself; "large" is the default, but with a pretrained encoder wherever that is better. Else it is the
+        folder of an exported model, a run or a checkpoint, for the lines of its language.
+      base: a folder to read the large model's base from, in place of the hub.
       lexicon: a file of additions to the lexicon.
       min_confidence: entities that a network is less sure of stay spoken, and are not reported.
       min_number: plain counts and ordinals below it stay words. Each language has its own default.
@@ -74,6 +76,7 @@ class Normalizer:
         lang: str = "auto",
         *,
         model: str | os.PathLike[str] | None = None,
+        base: str | os.PathLike[str] | None = None,
         lexicon: str | os.PathLike[str] | None = None,
         min_confidence: float | None = None,
         min_number: int | None = None,
@@ -92,6 +95,7 @@ class Normalizer:
     ) -> None:
         _expect("lang", lang, str, 'a code such as "en"')
         _expect("model", model, str | os.PathLike | None, "a model's name or folder")
+        _expect("base", base, str | os.PathLike | None, "the folder of a pretrained model")
         _expect("lexicon", lexicon, str | os.PathLike | None, "the path of a lexicon file")
         _expect("min_confidence", min_confidence, numbers.Real | None, "a number from 0 to 1")
         _expect("min_number", min_number, numbers.Real | None, "a whole number")
@@ -114,6 +118,9 @@ class Normalizer:
             raise InputError(f"the smallest number to write must be 0 or more, not {min_number}")
         self._lang = _language(lang)
         model = "default" if model is None else os.fspath(model)
+        punctuator = None if isinstance(punctuate, bool) else punctuate
+        if _is_large(model):
+            model, punctuator = "default", punctuator or model
         additions = () if lexicon is None else tuple(read_entries(lexicon))
         self._lexicons = lexicons = Lexicons(
             additions, None if locale is None else language.find_locale(locale)
@@ -134,7 +141,7 @@ class Normalizer:
             DropFillers(lexicons) if drop_fillers else None,
         )
         written = _stages(
-            Punctuate(None if isinstance(punctuate, bool) else punctuate) if has_marks else None,
+            Punctuate(punctuator, base) if has_marks else None,
             RestoreCase(truecaser, pause, keep_case) if truecaser else None,
         )
         self.pipeline = Pipeline(spoken, written)
@@ -209,6 +216,7 @@ def punctuation(
     lang: str = "auto",
     *,
     model: str | os.PathLike[str] | None = None,
+    base: str | os.PathLike[str] | None = None,
     keep_case: bool | None = None,
     words: str | os.PathLike[str] | Iterable[str] | None = None,
     drop_fillers: bool = False,
@@ -224,13 +232,13 @@ def punctuation(
     )
     cased = [code for code in language.codes() if language.load(code).has_case]
     case = RestoreCase(Truecaser(words=words, keep_case=keep_case), LONGEST_HESITATION, langs=cased)
-    return Pipeline(spoken, [Punctuate(None if model == "default" else model), case])
+    return Pipeline(spoken, [Punctuate(None if model == "default" else model, base), case])
 
 
 def punctuate(text: str, lang: str = "auto", **options: Any) -> str:
     """Returns `text` with commas, periods and question marks and, in English, case: "Hello, how are you?"
 
-    The options are those of `itn-jax punctuate`: `model`, `keep_case`, `words` and `drop_fillers`.
+    The options are those of `itn-jax punctuate`: `model`, `base`, `keep_case`, `words` and `drop_fillers`.
     """
     return write.text(punctuation(lang, **options)([Doc(text)])[0])
 
@@ -285,6 +293,16 @@ def _in_calls(docs: Iterable[Doc], call: "Call | None" = None) -> Iterator[Doc]:
     for doc in docs:
         doc.call = call = Call() if isinstance(doc.text, str) and not doc.text.strip() else call
         yield doc
+
+
+def _is_large(model: str) -> bool:
+    """Whether it names the large model: the shipped one, or one that was trained or fine-tuned."""
+    if model in ("default", "lexicon", "tagger", "large"):
+        return model == "large"
+    from itn_jax.encoder.config import KIND
+    from itn_jax.networks.model_folder import kind_of
+
+    return kind_of(model) == KIND
 
 
 def _language(lang: str) -> str | None:

@@ -12,7 +12,11 @@ Lang = Annotated[
 ]
 Model = Annotated[
     str | None,
-    typer.Option(metavar="NAME|DIR", help="default, lexicon, tagger, an exported model or a training run."),
+    typer.Option(metavar="NAME|DIR", help="default, large, lexicon, tagger, an exported model or a run."),
+]
+Base = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="With --model large: a copy of its base, in place of the hub's."),
 ]
 LexiconFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Your additions to the lexicon.")]
 MinConfidence = Annotated[

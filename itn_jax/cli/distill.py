@@ -13,7 +13,9 @@ def command(
     files: Annotated[
         list[Path], typer.Argument(metavar="FILE...", callback=expanded, help="UTF-8 text, plain or .xz.")
     ],
-    teacher: Annotated[str, typer.Option(metavar="NAME|DIR", help="The truecaser that labels it.")],
+    teacher: Annotated[
+        str, typer.Option(metavar="NAME|DIR", help="A truecaser, or a large model such as encoder_en.")
+    ],
     folder: Annotated[
         Path, typer.Option("-o", "--out", metavar="DIR", help="Where the shards go. Finished ones are kept.")
     ],
@@ -24,7 +26,7 @@ def command(
         bool, typer.Option("--keep-gold", help="Keep the text's own case for all but first words.")
     ] = False,
 ) -> None:
-    """Make a student truecaser's training text: a teacher's case, without sentence-initial capitals."""
+    """Make a student's training text: a teacher's case, or its chances of each punctuation mark."""
     from itn_jax.training.distill import distill
 
     distill(teacher, files, folder, prefix=prefix, keep_gold=keep_gold)

@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 import itn_jax
-from itn_jax.cli._options import Classes, DropFillers, Jobs, KeepCase, Lang, LexiconFile, MinConfidence, Model
+from itn_jax.cli._options import (
+    Base,
+    Classes,
+    DropFillers,
+    Jobs,
+    KeepCase,
+    Lang,
+    LexiconFile,
+    MinConfidence,
+    Model,
+)
 from itn_jax.cli._streams import Destination, Encoding, Field, Files, Format, LineLength, NowField, transcribe
 from itn_jax.cli._workers import Workers
 from itn_jax.formats.chunks import FileOptions
@@ -20,6 +30,7 @@ def command(
     destination: Destination = None,
     lang: Lang = "auto",
     model: Model = None,
+    base: Base = None,
     file_format: Format = None,
     field: Field = "text",
     encoding: Encoding = "utf-8",
@@ -86,6 +97,7 @@ def command(
     normalizer = itn_jax.Normalizer(
         lang,
         model=model,
+        base=base,
         lexicon=lexicon,
         min_confidence=min_confidence,
         min_number=min_number,

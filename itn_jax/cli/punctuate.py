@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from itn_jax.cli._options import DropFillers, Jobs, KeepCase, Lang, Words
+from itn_jax.cli._options import Base, DropFillers, Jobs, KeepCase, Lang, Words
 from itn_jax.cli._streams import Destination, Encoding, Field, Files, Format, LineLength, Readable, transcribe
 from itn_jax.cli._workers import Workers
 from itn_jax.formats.chunks import FileOptions
@@ -18,9 +18,10 @@ def command(
     model: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME|DIR", help="A punctuator for every line. By default, each language's own."
+            metavar="NAME|DIR", help="large, or your own punctuator for every line. By default, a small one."
         ),
     ] = None,
+    base: Base = None,
     keep_case: KeepCase = None,
     words: Words = None,
     drop_fillers: DropFillers = False,
@@ -32,7 +33,9 @@ def command(
     jobs: Jobs = 1,
 ) -> None:
     """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
-    pipeline = punctuation(lang, model=model, keep_case=keep_case, words=words, drop_fillers=drop_fillers)
+    pipeline = punctuation(
+        lang, model=model, base=base, keep_case=keep_case, words=words, drop_fillers=drop_fillers
+    )
     with Workers(pipeline, jobs) as workers:
         transcribe(
             files, destination, workers, FileOptions(file_format, field, encoding, output, line_length)

@@ -18,6 +18,7 @@ class EncoderConfig:
     """
 
     base: str  # A name on the hub with "@" and a revision, or a folder.
+    subwords: int | None = None  # The size of its vocabulary, by which a wrong base is known.
     rank: int = 32  # Of the adapters.
     frozen_layers: int = 3  # The lower layers, which have no adapters.
     length: int = 192  # Subwords in a row.

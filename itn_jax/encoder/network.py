@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,15 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from itn_jax.encoder.config import EncoderConfig
 from itn_jax.encoder.rows import Cutter
+from itn_jax.errors import InputError
 from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.network import Transformer, XlmrConfig
 from itn_jax.punctuation.words import Mark
 
+BASE_VARIABLE = "ITN_JAX_BASE"
 _CPU_FLAGS = Path("/proc/cpuinfo")
 
 
@@ -24,6 +28,24 @@ class Base:
     """A pretrained model. Each part is read when it is first needed."""
 
     source: NameOrFolder
+
+    @classmethod
+    def of(cls, config: EncoderConfig, copies: NameOrFolder | None = None) -> "Base":
+        """Returns a model's base: from the hub, or from `copies` or the folder that ITN_JAX_BASE names.
+
+        That is the base's own folder, or one that holds it under its name: roberta-base.
+        """
+        folder = copies or os.environ.get(BASE_VARIABLE)
+        if not folder or Path(config.base).is_dir():
+            return cls(config.base)
+        name = config.base.partition("@")[0]
+        inside = Path(folder, name.rpartition("/")[2])
+        if not Path(folder).is_dir():
+            raise InputError(f"{folder}: no such folder; it should hold the files of {name}")
+        base = cls(inside if inside.is_dir() else folder)
+        if config.subwords not in (None, base.sizes.vocabulary):
+            raise InputError(f"{base.source}: this is not {name}; put that model's files in {inside}")
+        return base
 
     @functools.cached_property
     def sizes(self) -> XlmrConfig:

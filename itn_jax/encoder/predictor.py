@@ -24,9 +24,9 @@ class EncoderPredictor:
     """The `MarkModel` of a large model."""
 
     def __init__(self, stored: StoredModel, base: NameOrFolder | None = None, dtype: str = "auto") -> None:
-        """`base` is a copy of the model's own base, to read in place of the hub's."""
+        """`base` is a folder to read in place of the hub: see `Base.of`."""
         self.config = EncoderConfig.from_stored(stored)
-        found = Base(base or self.config.base)
+        found = Base.of(self.config, base)
         dtype = resolve_dtype(dtype)
         self._cutter, self._subwords = found.cutter, found.params["subwords"]
         try:

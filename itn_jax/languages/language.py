@@ -30,6 +30,7 @@ class Language:
         self.min_number: int = keys.get("min_number", 0)
         self.tagger: str | None = keys.get("tagger")  # The shipped model that reads its misheard words.
         self.chooser: str | None = keys.get("chooser")
+        self.large: str | None = keys.get("large")  # The shipped adapters that `--model large` reads it with.
         self.has_case: bool = keys.get("has_case", False)  # Whether `punctuate` gives its lines capitals.
         self.locale = next(iter(self.locales.values()), Locale())
         # With its guest first: the language whose words are mixed into it.

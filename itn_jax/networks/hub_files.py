@@ -21,4 +21,5 @@ def locate(source: NameOrFolder, name: str) -> Path:
         return Path(huggingface_hub.hf_hub_download(repository, name, revision=revision or None))
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"{source}: not a folder, and the hub gave no {name} ({cause})") from None
+        advice = f"without a network, copy the files of {repository} to a folder, and name that"
+        raise InputError(f"{source}: not a folder, and the hub gave no {name} ({cause}); {advice}") from None

@@ -114,6 +114,10 @@ def _locate(model: str | os.PathLike[str]) -> tuple[Path, Path | None]:
     )
 
 
+def kind_of(model: str | os.PathLike[str]) -> str:
+    return str(read_description(_locate(model)[0])["kind"])
+
+
 def load(model: str | os.PathLike[str]) -> StoredModel:
     """Reads a shipped model by name, an exported model, a checkpoint, or a run's newest checkpoint."""
     folder, checkpoint = _locate(model)

@@ -2,17 +2,27 @@
 
 import functools
 import os
+import threading
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from itn_jax.encoder.config import KIND as ENCODER
+from itn_jax.errors import needs_extra
+from itn_jax.languages import language
 from itn_jax.networks import blas, model_folder
 from itn_jax.punctuation import evidence, features, network, words
 from itn_jax.punctuation.config import KIND, Config
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 
+if TYPE_CHECKING:
+    from itn_jax.encoder.predictor import EncoderPredictor
+
+Folder = str | os.PathLike[str]
+LARGE = "large"
+_LOADING = threading.Lock()  # Threads that each loaded a base would take a gigabyte each.
 _WINDOW = 1024  # Positions that are scored at once: few enough to stay in a CPU's cache.
 _MAY_WELL = -1.0  # Log odds.
 _TEXTS = [mark.text for mark in Mark]
@@ -73,6 +83,25 @@ def _shipped(lang: str) -> SmallMarkModel | None:
     return SmallMarkModel(model_folder.load(name)) if name in model_folder.shipped() else None
 
 
+def _encoder_class() -> "type[EncoderPredictor]":
+    with needs_extra("large", "the large model"):
+        import huggingface_hub  # noqa: F401
+        import tokenizers  # noqa: F401
+
+        from itn_jax.encoder.predictor import EncoderPredictor
+    return EncoderPredictor
+
+
+def load(stored: model_folder.StoredModel, base: Folder | None = None) -> MarkModel:
+    """Returns a small punctuator or a large model, whichever `stored` is."""
+    return _encoder_class()(stored, base) if stored.kind == ENCODER else SmallMarkModel(stored)
+
+
+@functools.cache
+def _shipped_large(name: str, base: str | None) -> MarkModel:
+    return load(model_folder.load(name), base)
+
+
 def parts_words(lang: str, before: Sequence[str], after: Sequence[str]) -> bool:
     """Whether a mark may well stand between some words and those after them."""
     if (model := _shipped(lang)) is None:
@@ -91,10 +120,16 @@ class Punctuator:
         enough marks of its own: the sentences that those close get no more.
     """
 
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
-        """Uses `model` for every passage or, by default, the shipped model of each passage's language."""
-        self._chosen = None if model is None else SmallMarkModel(model_folder.load(model))
-        config = self._chosen.config if self._chosen else Config()  # No shipped model reads further.
+    def __init__(self, model: Folder | None = None, base: Folder | None = None) -> None:
+        """Uses `model` for every passage or, by default, the shipped model of each passage's language.
+
+        "large" is each language's pretrained encoder, whose base is read from `base` if that is given.
+        """
+        self._is_large, self._base = model == LARGE, os.fspath(base) if base else None
+        self._chosen = None if model in (None, LARGE) else load(model_folder.load(str(model)), base)
+        if self._is_large:
+            _encoder_class()  # So that a missing extra is told now.
+        config = self._chosen.config if self._chosen else Config()  # No shipped small model reads further.
         self.lookahead = config.lookahead
         self.lookback = config.lookback + evidence.LONGEST_LABEL
 
@@ -105,9 +140,15 @@ class Punctuator:
 
         A `final` passage ends a sentence. Any other goes on, and its last `lookahead` marks may yet change.
         """
-        by_predictor: dict[SmallMarkModel, list[Sequence[Token]]] = {}
+        by_predictor: dict[MarkModel, list[Sequence[Token]]] = {}
         for tokens, lang in zip(passages, langs, strict=True):
-            if predictor := self._chosen or _shipped(lang):
+            if predictor := self._of(lang):
                 by_predictor.setdefault(predictor, []).append(tokens)
         for predictor, own in by_predictor.items():
             add_marks(predictor, own, final=final)
+
+    def _of(self, lang: str) -> MarkModel | None:
+        if self._is_large and (name := language.load(lang).large):
+            with _LOADING:
+                return _shipped_large(name, self._base)
+        return self._chosen or _shipped(lang)

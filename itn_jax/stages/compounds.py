@@ -1,19 +1,23 @@
 """From the first pass's entities to those that the user asked for: compounds, and only the sure ones."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable, Sequence
 from typing import cast
 
 from itn_jax.errors import InputError
-from itn_jax.itn.finder import Rules, sure_spans
+from itn_jax.itn.finder import LexiconFinder, Rules, sure_spans
 from itn_jax.languages.terms import glossary
 from itn_jax.semiotics.compounds.choice import choose
+from itn_jax.semiotics.compounds.glance import Glance
 from itn_jax.semiotics.compounds.house_style import in_house_style
 from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.groups import names_moment
 from itn_jax.text.doc import Doc
 from itn_jax.text.entities import ALL_KINDS, KINDS, Kind
 from itn_jax.text.spans import Span
+
+_ARTICLE = 4  # Characters, at most.
 
 
 def read_classes(classes: str | Iterable[str] | None) -> frozenset[Kind]:
@@ -50,12 +54,25 @@ class FindCompounds:
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
-            if not self.only_for_dates:
+            if not self.only_for_dates and self._may_hold_one(doc):
                 doc.spans = choose(line_of(doc, self.rules), rated=self.rated)
                 doc.unreported = [span for span in doc.spans if span.kind == "DURATION"]
             elif doc.now and any(names_moment(span.value) for span in doc.spans):
                 found = choose(line_of(doc, self.rules), rated=self.rated)
                 doc.unreported = [span for span in found if span.kind == "DURATION"]
+
+    def _may_hold_one(self, doc: Doc) -> bool:
+        return bool(doc.spans or doc.morphs) or _glance(self.rules(doc.lang)).may_hold_compound(doc.spoken)
+
+
+@functools.lru_cache(maxsize=16)
+def _glance(rules: LexiconFinder) -> Glance:
+    def is_measure(form: str) -> bool:
+        """Of a language with long words to analyse, only the article is looked up: ஒரு மைல் (a mile)."""
+        morphs = rules.scanner.lexicon.analyse(form).morphs if form.isascii() or len(form) <= _ARTICLE else ()
+        return any(m.category.name == "measure" if m.english else m.units == ("a",) for m in morphs)
+
+    return Glance(glossary(rules.language), is_measure)
 
 
 @dataclasses.dataclass(frozen=True)

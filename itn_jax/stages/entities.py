@@ -26,7 +26,8 @@ class FindEntities:
     """Scans, parses and chooses. A pickle holds only the name of its model.
 
     Args:
-      keeps_morphs: whether a later stage needs every morph, and not only those near a number.
+      keeps_morphs: whether a later stage needs every morph of a doc that may hold an entity, and not only
+        those near a number. It is then scanned once for both.
     """
 
     def __init__(self, lexicons: Lexicons, model: str, *, keeps_morphs: bool) -> None:
@@ -42,8 +43,9 @@ class FindEntities:
         for lang in dict.fromkeys(doc.lang for doc in docs):
             own = [doc for doc in docs if doc.lang == lang]
             if self._keeps_morphs:
-                for doc in own:
-                    self._lexicons(lang).morphs(doc)
+                rules = self._lexicons(lang)
+                for doc in filter(rules.scanner.may_hold_entity, own):
+                    rules.morphs(doc)
             for doc, spans in zip(own, self._finder(lang).recognize(own), strict=True):
                 doc.spans = spans
 

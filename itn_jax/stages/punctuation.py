@@ -8,14 +8,16 @@ from typing import Any
 from itn_jax.text import write
 from itn_jax.text.doc import LONGEST_HESITATION, Doc, Rewrite, Token, running_on
 
+Folder = str | os.PathLike[str]
+
 
 class Punctuate:
     """By the punctuator of a `model`, or by the shipped ones. A pickle holds only its name."""
 
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, model: Folder | None = None, base: Folder | None = None) -> None:
         from itn_jax.punctuation.punctuator import Punctuator  # It imports NumPy.
 
-        self._model, self._punctuator = model, Punctuator(model)
+        self._names, self._punctuator = (model, base), Punctuator(model, base)
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         """Docs that run on in one language are read together."""
@@ -31,7 +33,7 @@ class Punctuate:
             )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Punctuate, (self._model,)
+        return Punctuate, self._names
 
 
 def _tokens(docs: Sequence[Doc]) -> list[Token]:

@@ -17,7 +17,7 @@ class Resolve:
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
-            if timed := [span for span in doc.spans if names_moment(span.value)]:
+            if doc.spans and (timed := [span for span in doc.spans if names_moment(span.value)]):
                 self._resolve(doc, timed)
 
     def _resolve(self, doc: Doc, reported: list[Span]) -> None:

@@ -1,7 +1,7 @@
 """The one cache of what is worked out from users' words, which takes bounded memory whatever they send."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 _LONGEST_KEY = 160  # Characters.
@@ -32,4 +32,15 @@ class Cache(dict[str, T]):
             self.clear()
         if len(word) <= _LONGEST_KEY:
             self[word] = value
+        return value
+
+
+class once(Generic[T]):  # It is a decorator.
+    """A `cached_property` without the lock that Python 3.11 takes, which costs more than splitting a line."""
+
+    def __init__(self, work_out: Callable[[Any], T]) -> None:
+        self._work_out, self._name = work_out, work_out.__name__
+
+    def __get__(self, instance: Any, _: type) -> T:
+        value = instance.__dict__[self._name] = self._work_out(instance)
         return value

@@ -6,11 +6,11 @@ Its text never changes, and every offset counts the characters of that text. `wr
 import bisect
 import dataclasses
 import datetime
-import functools
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from itn_jax.text import tokeniser
+from itn_jax.text.cache import once
 from itn_jax.text.spans import Span
 from itn_jax.text.units import Morph
 
@@ -96,17 +96,17 @@ class Doc:
     tokens: list[Token] | None = None  # See `write.tokens`.
     cased: str | None = None  # The written text, in the case that the truecaser gave it.
 
-    @functools.cached_property
+    @once
     def spoken(self) -> list[str]:
         """Its words."""
         return self.text.split()
 
-    @functools.cached_property
+    @once
     def words(self) -> list[tuple[int, str]]:
         """Each word after its offset."""
         return list(tokeniser.placed(self.text, self.spoken))
 
-    @functools.cached_property
+    @once
     def forms(self) -> Forms:
         return Forms(*tokeniser.placed_forms(self.words))
 

@@ -1,12 +1,15 @@
-"""Prefix distillation (Zhang et al., section 4): text cased as if no sentence started where it does.
+"""`itn-jax distill`: text that a teacher has labelled, for a student of its kind.
 
-The teacher reads "so, the train left salem", and the student is taught "the train left Salem".
+A punctuator gives its chances of each mark: see punctuation/taught.py. A truecaser does prefix distillation
+(Zhang et al., section 4), and cases text as if no sentence started where it does. It reads
+"so, the train left salem", and the student is taught "the train left Salem".
 """
 
+import functools
 import itertools
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from itn_jax import files
@@ -15,11 +18,15 @@ from itn_jax.casing.restore import Predicts, first_word, restore
 from itn_jax.casing.sentences import split_sentences
 from itn_jax.errors import InputError
 from itn_jax.networks import model_folder, weights
+from itn_jax.punctuation import punctuator
 from itn_jax.training import progress
 from itn_jax.training.casing import shards
 from itn_jax.training.casing.texts import read_text
+from itn_jax.training.punctuation import taught
+from itn_jax.training.punctuation.noise import marked_words
 
 SHARD_LINES = 10_000
+_PUNCTUATORS = ("encoder", "punctuator")
 
 
 def _with_first_word(gold: str, taught: str) -> str:
@@ -43,6 +50,23 @@ def relabel(teacher: Predicts, lines: Sequence[str], *, prefix: str, keep_gold: 
     ]
 
 
+def _teaching(
+    stored: model_folder.StoredModel, *, prefix: str, keep_gold: bool
+) -> tuple[Callable[[list[str]], list[str]], int]:
+    """Returns what labels a shard's lines, and how many a shard has."""
+    if stored.kind not in _PUNCTUATORS:
+        return functools.partial(
+            relabel, loading.predictor_of(stored), prefix=prefix, keep_gold=keep_gold
+        ), SHARD_LINES
+    teacher = punctuator.load(stored)
+
+    def teach(lines: list[str]) -> list[str]:
+        turns = [turn for line in lines if (turn := [key for key, _ in marked_words(line)])]
+        return taught.teach(teacher, turns) if turns else []
+
+    return teach, SHARD_LINES // 10  # A large model is slow, and a run may be stopped at any time.
+
+
 def _checksum(path: Path) -> int:
     checksum = 0
     with path.open("rb") as stream:
@@ -64,14 +88,16 @@ def distill(
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a plain file, which could be read again to resume")
     stored = model_folder.load(teacher)
-    predictor = loading.predictor_of(stored)
-    settings = {
+    teach, size = _teaching(stored, prefix=prefix, keep_gold=keep_gold)
+    settings: dict[str, object] = {
         "teacher": zlib.crc32(weights.to_bytes(stored.params, int8=False)),
         "inputs": list(map(_checksum, inputs)),
         "prefix": prefix,
         "keep_gold": keep_gold,
-        "shard_lines": SHARD_LINES,
+        "shard_lines": size,
     }
+    if stored.kind in _PUNCTUATORS:  # Its biases and styles change what it teaches.
+        settings["config"] = stored.config
     folder.mkdir(parents=True, exist_ok=True)
     if (folder / shards.MANIFEST).exists():
         earlier = shards.read_manifest(folder)[0]
@@ -86,12 +112,10 @@ def distill(
 
     lines, number = itertools.chain.from_iterable(map(read_text, inputs)), 0
     with progress.bar("distilling", total=None) as advance:
-        while some := list(itertools.islice(lines, SHARD_LINES)):
+        while some := list(itertools.islice(lines, size)):
             if not (path := shards.shard_path(folder, number)).exists():
                 with files.write_whole(path) as stream:
-                    stream.writelines(
-                        f"{line}\n" for line in relabel(predictor, some, prefix=prefix, keep_gold=keep_gold)
-                    )
+                    stream.writelines(f"{line}\n" for line in teach(some))
             advance(path.name)
             number += 1
     shards.write_manifest(folder, settings, number)

@@ -24,7 +24,7 @@ _SIZES = {
     "positions": "max_position_embeddings",
     "epsilon": "layer_norm_eps",
 }
-_LAYER = {
+LAYER_NAMES = {
     "query": "attention.self.query",
     "key": "attention.self.key",
     "value": "attention.self.value",
@@ -76,7 +76,9 @@ def _convert(file: Any, config: XlmrConfig) -> dict[str, Any]:
         tensor("embeddings.position_embeddings.weight") + tensor("embeddings.token_type_embeddings.weight")[0]
     )
     layers = {
-        f"layer_{index}": {ours: module(f"encoder.layer.{index}.{theirs}") for ours, theirs in _LAYER.items()}
+        f"layer_{index}": {
+            ours: module(f"encoder.layer.{index}.{theirs}") for ours, theirs in LAYER_NAMES.items()
+        }
         for index in range(config.layers)
     }
     return {

@@ -37,7 +37,7 @@ class EncoderModel:
 
     @functools.cached_property
     def base(self) -> Base:
-        return Base(self.config.base)
+        return Base.of(self.config)
 
     @property
     def network(self) -> EncoderNetwork:
@@ -45,7 +45,7 @@ class EncoderModel:
         return EncoderNetwork(sizes, self.config.frozen_layers, self.config.rank)
 
     def describe(self) -> dict[str, Any]:
-        return dataclasses.asdict(self.config)
+        return dataclasses.asdict(self.config) | {"subwords": self.base.sizes.vocabulary}
 
     def files(self) -> dict[str, bytes]:
         return {}
@@ -76,7 +76,7 @@ class EncoderModel:
         return jax.jit(own_params)(rng)
 
     def logits(self, params: Any, batch: Mapping[str, Any]) -> Any:
-        whole = params | {"transformer": adapters.beside(self._frozen, params["transformer"])}
+        whole = {**params, "transformer": adapters.beside(self._frozen, params["transformer"])}
         return self.network.apply({"params": whole}, *_inputs(batch))
 
     def loss(self, params: Any, batch: Mapping[str, Any], rng: jax.Array) -> tuple[jax.Array, jax.Array]:

@@ -16,7 +16,7 @@ from itn_jax.networks import model_folder
 from itn_jax.punctuation import features, network
 from itn_jax.punctuation.config import KIND, WORDS, Config
 from itn_jax.punctuation.words import Mark
-from itn_jax.training.punctuation import vectors
+from itn_jax.training.punctuation import taught, vectors
 from itn_jax.training.punctuation.noise import Noise, targets
 
 ROW = 256  # Positions.
@@ -109,7 +109,7 @@ class PunctuatorModel:
         return {WORDS: "".join(f"{word}\n" for word in self.words).encode()}
 
     def row(self, piece: str, rng: random.Random, source: str = "") -> features.Arrays:
-        """Returns the network's arrays with "labels" and their "weights"."""
+        """Returns the network's arrays with "labels", which are each mark's chance, and their "weights"."""
         passages, labels, weights = [], [], []
         for passage, marks in self.noise.passages(piece, rng):
             passages.append(passage)
@@ -120,7 +120,7 @@ class PunctuatorModel:
         arrays["words"] *= draws.random(arrays["words"].shape) >= self.noise.forget
         # A pair's row would give away a forgotten word, and is easily learned by heart.
         arrays["pairs"] *= draws.random(arrays["pairs"].shape) >= 3 * self.noise.forget
-        arrays |= {"labels": np.array(labels, np.int32), "weights": np.array(weights, np.float32)}
+        arrays |= {"labels": taught.chances(labels), "weights": np.array(weights, np.float32)}
         row = {name: np.zeros((ROW, *array.shape[1:]), array.dtype) for name, array in arrays.items()}
         for name, array in arrays.items():
             size = min(len(array), ROW - 1)  # The last position is a gap.
@@ -136,7 +136,7 @@ class PunctuatorModel:
 
     def loss(self, params: Any, batch: Mapping[str, Any], rng: jax.Array) -> tuple[jax.Array, jax.Array]:
         logits: Any = self.network.apply({"params": params}, batch)
-        losses = optax.softmax_cross_entropy_with_integer_labels(logits, batch["labels"])
+        losses = optax.softmax_cross_entropy(logits, batch["labels"])
         return (losses * batch["weights"]).sum(), batch["weights"].sum()
 
 

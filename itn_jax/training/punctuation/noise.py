@@ -10,6 +10,7 @@ from itn_jax import files
 from itn_jax.punctuation import words
 from itn_jax.punctuation.features import Passage
 from itn_jax.punctuation.words import TAG, Mark
+from itn_jax.training.punctuation import taught
 
 Marked = list[tuple[str, Mark]]  # Keys, each with the mark after it.
 LANGUAGES = Path(__file__).parents[2] / "languages"
@@ -25,7 +26,7 @@ def marked_words(line: str) -> Marked:
     found: Marked = []
     texts = line.split()
     for place, text in enumerate(texts):
-        key, mark = words.read(text)
+        key, mark = taught.read(text) or words.read(text)
         if mark is Mark.PERIOD and _goes_on(text, "".join(texts[place + 1 : place + 2])):
             mark = Mark.COMMA if len(key) > 1 else Mark.NONE
         if key:
@@ -116,7 +117,7 @@ class Noise:
         for place, turn in enumerate(turns):
             if turn:
                 keys, marks = zip(*turn, strict=True)
-                given = [mark if mark and rng.random() < kept else Mark.NONE for mark in marks]
+                given = [Mark(mark) if mark and rng.random() < kept else Mark.NONE for mark in marks]
                 yield Passage(keys, given, opens=place > 0, closes=place < len(turns) - 1), list(marks)
 
     def _speak(self, turn: Marked, rng: random.Random) -> Marked:
@@ -181,7 +182,7 @@ def _loosen(turn: Marked, rng: random.Random) -> Marked:
         if len(sentence) > 2 and rng.random() < _AFTERTHOUGHT_RATE:
             sentence = [*sentence[1:-1], (last, Mark.NONE), (first, mark)]
         is_short = len(sentence) <= _SHORT_SENTENCE and len(loose) + len(sentence) < len(turn)
-        if is_short and mark is Mark.PERIOD and rng.random() < _JOIN_RATE:
+        if is_short and mark == Mark.PERIOD and rng.random() < _JOIN_RATE:
             sentence[-1] = sentence[-1][0], Mark.COMMA
         loose += sentence
     return loose

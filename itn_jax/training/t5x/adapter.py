@@ -21,11 +21,13 @@ from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.training import starting
 from itn_jax.training.casing.model import TruecaserModel
+from itn_jax.training.encoder.model import EncoderModel
 from itn_jax.training.protocols import Model, Params
 from itn_jax.training.punctuation.model import PunctuatorModel
 from itn_jax.training.t5x import runs
 from itn_jax.training.t5x.converter import Converter, Featurizer
 from itn_jax.training.t5x.editor import EditorFeaturizer
+from itn_jax.training.t5x.encoder import EncoderFeaturizer
 from itn_jax.training.t5x.from_examples import TransducerFeaturizer, UnitEditorFeaturizer
 from itn_jax.training.t5x.punctuator import PunctuatorFeaturizer
 from itn_jax.training.t5x.seq2seq import Seq2seqAdapter
@@ -38,6 +40,7 @@ _FEATURIZERS: dict[str, Any] = {
     TransducerModel.kind: TransducerFeaturizer,
     TruecaserModel.kind: TruecaserFeaturizer,
     PunctuatorModel.kind: PunctuatorFeaturizer,
+    EncoderModel.kind: EncoderFeaturizer,
 }
 # T5X's logical axes for the large matrices of XLM-R, by the ends of their names. All else is replicated.
 # The table of subwords is split by width, since its 250,002 rows do not divide by four.

@@ -17,7 +17,7 @@ from itn_jax.training.punctuation.examples import pieces
 from itn_jax.training.punctuation.model import PunctuatorModel
 from itn_jax.training.t5x.converter import Arrays, Featurizer
 
-_MARK_BYTES = seqio.ByteVocabulary().encode("".join(str(int(mark)) for mark in Mark))
+MARK_BYTES = seqio.ByteVocabulary().encode("".join(str(int(mark)) for mark in Mark))
 
 
 class PunctuatorFeaturizer(Featurizer):
@@ -46,7 +46,7 @@ class PunctuatorFeaturizer(Featurizer):
         }
         logits: Any = self._model.network.apply({"params": params}, arrays)
         marks = network.choose(jnp, logits.reshape(-1, len(Mark)) + batch["prior"].reshape(-1, len(Mark)))
-        return jnp.where(states > 0, jnp.take(np.array(_MARK_BYTES), marks.reshape(states.shape)), 0)
+        return jnp.where(states > 0, jnp.take(np.array(MARK_BYTES), marks.reshape(states.shape)), 0)
 
     def random_params(self, rng: jax.Array) -> Params:
         return self._model.network.init(rng, self.sample)["params"]

@@ -81,7 +81,7 @@ def test_batches_depend_only_on_the_step_and_follow_the_repeats(tmp_path):
     first, second = (examples.Examples(tiny, [("a", 1.5), ("b", 0.5)], tmp_path, rows=95) for _ in range(2))
     second.batch(3, 2)
     jax.tree.map(np.testing.assert_array_equal, first.batch(0, 2), second.batch(0, 2))
-    assert (first.batch(0, 2)["labels"] == 3).any(axis=1).sum() == 24
+    assert first.batch(0, 2)["labels"][..., 3].any(axis=1).sum() == 24
 
 
 def test_numpy_serves_each_row_as_flax_trains_the_batch():

@@ -15,6 +15,7 @@ import pytest
 
 from itn_jax import Normalizer, Truecaser
 from itn_jax.data.examples import label, write_examples
+from itn_jax.encoder.predictor import EncoderPredictor
 from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.seq2seq.decoder import StepDecoder
 from itn_jax.itn.seq2seq.model import END, Seq2seqModel, byte_ids, pretrained
@@ -119,6 +120,25 @@ def test_a_smoke_run_of_the_punctuator_learns_and_infers_as_it_is_served(smoke, 
     macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": "punctuate.demo", "FILES": [str(lines)]}
     t5x("infer", "t5x/infer.gin", INFER_OUTPUT_DIR=tmp_path, **macros)
     assert [record["written"] for record in records(tmp_path, "*.jsonl-00000-of-00001")] == [line, ""]
+
+
+def test_the_large_model_learns_and_infers_as_it_is_served(tiny_xlmr, tmp_path):
+    sizes = {f"config.EncoderConfig.{name}": size for name, size in (("frozen_layers", 0), ("length", 96))}
+    macros = {"MIXTURE_OR_TASK_NAME": "punctuate.demo", "TRAIN_STEPS": 150, "CHECKPOINT_EVERY": 150}
+    macros |= {"BASE": tiny_xlmr, "BASE_DTYPE": "float32", "LEARNING_RATE": 0.02, "EVAL_BATCH_SIZE": 8}
+    (recipe := tmp_path / "tiny.gin").write_text(
+        "from __gin__ import dynamic_registration\nfrom itn_jax.encoder import config\n"
+        "include 't5x/encoder/en.gin'\n" + "".join(f"{name} = {size}\n" for name, size in sizes.items())
+    )
+    t5x("train", recipe, MODEL_DIR=(run := tmp_path / "run"), **macros)
+    assert records(run, "inference_eval/*-metrics.jsonl")[-1]["f1"] > 50
+
+    line = " ".join(["our bus may be late so call NASA before Friday"] * 6)  # It takes several rows.
+    (lines := tmp_path / "lines.txt").write_text(f"{line}\n\n", "utf-8")
+    macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": "punctuate.demo", "FILES": [str(lines)]}
+    t5x("infer", "t5x/infer.gin", INFER_OUTPUT_DIR=tmp_path, **macros)
+    served = scoring.restore(EncoderPredictor(model_folder.load(run), dtype="float32"), [line])
+    assert [record["written"] for record in records(tmp_path, "*.jsonl-00000-of-00001")] == [*served, ""]
 
 
 @pytest.mark.parametrize("kind", ["editor", "seq2seq"])
