@@ -25,7 +25,7 @@ from itn_jax.stages.entities import FindEntities, Prepare
 from itn_jax.stages.figures import WriteFigures
 from itn_jax.stages.fillers import DropFillers
 from itn_jax.stages.punctuation import Punctuate
-from itn_jax.stages.resolving import Resolve
+from itn_jax.stages.resolving import FindNow, Resolve
 from itn_jax.stream import Stream
 from itn_jax.text import write
 from itn_jax.text.doc import LONG_PAUSE, LONGEST_HESITATION, Doc
@@ -119,7 +119,8 @@ class Normalizer:
         self._lang = _language(lang)
         model = "default" if model is None else os.fspath(model)
         punctuator = None if isinstance(punctuate, bool) else punctuate
-        if _is_large(model):
+        large = (model, base) if _is_large(model) else None
+        if large:
             model, punctuator = "default", punctuator or model
         additions = () if lexicon is None else tuple(read_entries(lexicon))
         self._lexicons = lexicons = Lexicons(
@@ -131,12 +132,13 @@ class Normalizer:
         pause = LONGEST_HESITATION if has_marks else LONG_PAUSE
         spoken = _stages(
             Prepare(self._lang, _moment(now)),
-            FindEntities(lexicons, model, keeps_morphs=has_compounds or redact),
-            FindCompounds(lexicons, model != "lexicon", only_for_dates=not (has_compounds or redact)),
+            FindEntities(lexicons, model, keeps_morphs=has_compounds or redact, large=large),
+            FindCompounds(lexicons, model != "lexicon", is_wanted=has_compounds or redact),
             _redaction(lexicons, mask, secrets) if redact else None,
+            FindNow(lexicons),
             Select(kinds, min_confidence or 0.0),
             HouseStyle(lexicons, min_number) if has_compounds else None,
-            Resolve(prefer),
+            Resolve(lexicons, prefer),
             WriteFigures(min_number, lexicons.locale),
             DropFillers(lexicons) if drop_fillers else None,
         )

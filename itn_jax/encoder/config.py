@@ -28,6 +28,10 @@ class EncoderConfig:
     comma_bias: float = 0.0
     end_bias: float = 0.0
     question_bias: float = 0.0
+    # The head that scores the grammar's parses: its width, and the language that it has learned them in.
+    parse_width: int = 0
+    parse_language: str = ""
+    parse_share: float = 0.5  # Of a parse's score. The chooser gives the rest.
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> "EncoderConfig":

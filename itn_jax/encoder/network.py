@@ -1,16 +1,18 @@
-"""The large model's network: a pretrained transformer, its adapters, and a head for punctuation."""
+"""The large model's network: a pretrained transformer, its adapters, and heads for punctuation and parses."""
 
 import dataclasses
 import functools
+import math
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
 import numpy as np
 
+from itn_jax.encoder import parses
 from itn_jax.encoder.config import EncoderConfig
 from itn_jax.encoder.rows import Cutter
 from itn_jax.errors import InputError
@@ -64,23 +66,33 @@ class Base:
         return self.params["subwords"][ids]
 
 
+class Heads(NamedTuple):
+    marks: jax.Array  # [rows, subwords, marks] logits.
+    edges: jax.Array  # [rows, subwords, 2, parse width]: a word's vectors as a parse's first and as its last.
+
+
 class EncoderNetwork(nn.Module):
     sizes: XlmrConfig
     frozen_layers: int = 0
     adapter_rank: int = 0
+    parse_width: int = 0
 
     @nn.compact
-    def __call__(self, vectors: jax.Array, segments: jax.Array, styles: jax.Array) -> jax.Array:
-        """Returns [rows, subwords, marks] logits. `styles` is [rows, styles]: each style's share."""
+    def __call__(self, vectors: jax.Array, segments: jax.Array, styles: jax.Array) -> Heads:
+        """`styles` is [rows, styles]: each style's share."""
         transformer = Transformer(self.sizes, self.frozen_layers, self.adapter_rank, name="transformer")
         x = transformer(vectors, segments)
-        shared = nn.Dense(len(Mark), kernel_init=nn.initializers.zeros, name="marks")(x)
-        if not styles.shape[1]:
-            return shared
-        # [rows, subwords, styles, marks]
-        each = nn.Dense(styles.shape[1] * len(Mark), kernel_init=nn.initializers.zeros, name="styles")(x)
-        each = each.reshape(*x.shape[:2], -1, len(Mark))
-        return shared + (each * styles[:, None, :, None]).sum(axis=2)
+
+        def head(name: str, *shape: int) -> jax.Array:
+            if not math.prod(shape):
+                return jnp.zeros((*x.shape[:2], *shape))
+            dense = nn.Dense(math.prod(shape), kernel_init=nn.initializers.zeros, name=name)
+            return dense(x).reshape(*x.shape[:2], *shape)
+
+        if self.parse_width:
+            self.param(parses.TABLE, nn.initializers.normal(0.1), (parses.BUCKETS, self.parse_width))
+        by_style = head("styles", styles.shape[1], len(Mark)) * styles[:, None, :, None]
+        return Heads(head("marks", len(Mark)) + by_style.sum(axis=2), head("edges", 2, self.parse_width))
 
 
 def in_dtype(params: Any, dtype: str) -> Any:

@@ -8,9 +8,10 @@ from itn_jax.text.units import Morph, Unit
 
 _SIGNS: dict[str, Unit] = {"$": "USD", "₹": "indian-rupee", "€": "EUR", "£": "GBP"}
 _FIGURE = re.compile(
-    r"""["'“‘(]*+ (?P<sign>[$₹€£])?
+    r"""["'“‘(]*+ (?P<sign>[$₹€£] | [^\W\d][^\d.]?\.)?  # A sign, or a short word for a currency: Rs.500
     (?P<figure> [0-9]{1,2}:[0-5][0-9]
               | (?:[0-9]{1,3}(?:,[0-9]{2,3}){0,5},[0-9]{3} | [0-9]{1,30}) (?:\.[0-9]{1,30})?)
+    (?:-(?=[^\x00-\x7f]))?  # A hyphen may part digits from a suffix in another script.
     (?P<rest> [^0-9"'”’).,;:!?]*+) ["'”’).,;:!?]*+""",
     re.VERBOSE,
 )
@@ -22,7 +23,11 @@ def read_figure(word: str, lexicon: Lexicon, *, english: bool) -> tuple[Morph, .
     parts = _FIGURE.fullmatch(word)
     if parts is None:
         return ()
-    sign = [Morph((_SIGNS[parts["sign"]],), *parts.span("sign"), parts["sign"])] if parts["sign"] else []
+    sign = []
+    if parts["sign"]:
+        if not (currency := _currency(parts["sign"], lexicon)):
+            return ()
+        sign = [Morph((currency,), *parts.span("sign"), parts["sign"])]
     figure = Morph(("written",), *parts.span("figure"), parts["figure"], english)
     if not parts["rest"]:
         return (*sign, figure)
@@ -31,7 +36,12 @@ def read_figure(word: str, lexicon: Lexicon, *, english: bool) -> tuple[Morph, .
         morph._replace(start=start + morph.start, end=start + morph.end, fused=True)
         for morph in _ending(parts["rest"], lexicon)
     ]
-    return (*sign, figure, *ending) if ending else ()
+    return (*sign, figure._replace(end=start), *ending) if ending else ()
+
+
+def _currency(sign: str, lexicon: Lexicon) -> Unit | None:
+    named = (m.units[0] for m in lexicon.analyse(sign.rstrip(".")).morphs if m.category.name == "currency")
+    return _SIGNS.get(sign) or next(named, None)
 
 
 def _ending(rest: str, lexicon: Lexicon) -> tuple[Morph, ...]:
@@ -39,5 +49,8 @@ def _ending(rest: str, lexicon: Lexicon) -> tuple[Morph, ...]:
         return (Morph(("percent",), 0, 1, rest),)
     if rest.lower() in ("st", "nd", "rd", "th"):
         return (Morph(("th",), 0, len(rest), rest, english=True),)
-    morphs = lexicon.analyse(rest).morphs if FORM.fullmatch(rest) else ()
-    return morphs if morphs and (morphs[0].category.name in _MAY_FOLLOW or morphs[0].units == ("k",)) else ()
+    if not FORM.fullmatch(rest):
+        return ()
+    morphs = lexicon.analyse(rest).morphs
+    may_follow = morphs and (morphs[0].category.name in _MAY_FOLLOW or morphs[0].units == ("k",))
+    return morphs if may_follow else lexicon.suffixes_in(rest)

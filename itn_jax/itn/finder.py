@@ -5,6 +5,7 @@ import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
+from itn_jax.itn.false_starts import with_false_starts
 from itn_jax.itn.gaps import with_gaps
 from itn_jax.itn.scanner import Scanner
 from itn_jax.languages import language
@@ -60,7 +61,7 @@ class LexiconFinder:
         return doc.morphs if self.scanner.may_hold_entity(doc) else ()
 
     def offer(self, text: str, morphs: Sequence[Morph]) -> list[Offered]:
-        return list(self._grammar.offer(with_gaps(text, morphs)))
+        return list(self._grammar.offer(with_gaps(text, with_false_starts(text, morphs))))
 
     def compose(self, text: str, morphs: Sequence[Morph]) -> list[Span]:
         runs = self.offer(text, morphs)

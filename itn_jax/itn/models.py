@@ -2,8 +2,10 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from itn_jax.encoder import loading
+from itn_jax.encoder.scoring import EncoderScorer
 from itn_jax.errors import InputError, needs_extra
 from itn_jax.itn.chooser.finder import ChooserFinder
 from itn_jax.itn.chooser.scoring import ParseScorer
@@ -14,6 +16,9 @@ from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
+if TYPE_CHECKING:
+    from itn_jax.encoder.predictor import EncoderPredictor
+
 
 @functools.lru_cache(maxsize=16)
 def default_finder(rules: LexiconFinder) -> Finder:
@@ -21,8 +26,18 @@ def default_finder(rules: LexiconFinder) -> Finder:
     return combine(rules) if rules.language.chooser else rules
 
 
+def large_finder(rules: LexiconFinder, model: loading.Folder, base: loading.Folder | None) -> Finder:
+    """Returns the default model, with an encoder beside its chooser if that has learned the language."""
+    encoder = loading.for_parses(model, rules.language.code, base)
+    return combine(rules, encoder=encoder) if encoder else default_finder(rules)
+
+
 def combine(
-    rules: LexiconFinder, *, chooser: StoredModel | None = None, tagger: StoredModel | None = None
+    rules: LexiconFinder,
+    *,
+    chooser: StoredModel | None = None,
+    tagger: StoredModel | None = None,
+    encoder: "EncoderPredictor | None" = None,
 ) -> Finder:
     """Returns the default model, with the networks that are given in the place of the shipped ones."""
     language = rules.language
@@ -30,7 +45,8 @@ def combine(
         raise InputError(f"the language {language.code!r} has no chooser, so no tagger can work beside it")
     tagger = tagger or (_shipped(language.tagger) if language.tagger else None)
     scorer = ParseScorer(chooser or _shipped(str(language.chooser)))
-    return ChooserFinder(scorer, rules, Proposer(tagger, rules).scan if tagger else None)
+    scan = Proposer(tagger, rules).scan if tagger else None
+    return ChooserFinder(EncoderScorer(scorer, encoder) if encoder else scorer, rules, scan)
 
 
 def load_finder(model: str, rules: Rules) -> tuple[str, Finder]:

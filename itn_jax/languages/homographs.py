@@ -63,7 +63,7 @@ class Homographs:
         sides = (rule.before, before), (rule.after, after)
         is_named = any(self._is_named(_compile(cells), words) for cells, words in sides)
         is_barred = any(self._is_named(_compile(cells, barring=True), words) for cells, words in sides)
-        return is_barred or is_named == (rule.verdict == "unless")
+        return (is_named and not is_barred) == (rule.verdict == "unless")
 
     def otherwise(self, word: str) -> tuple[Unit, ...]:
         """Returns what a word means where it is rejected: டு is "to" where it is not "two"."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from itn_jax.errors import InputError
 from itn_jax.files import Row, read_rows
 from itn_jax.languages.entries import Entry, read_entries
+from itn_jax.languages.romanised import Romanised
 from itn_jax.languages.spelling import Spelling, Suffix, read_suffixes
 from itn_jax.semiotics.habits import Conventions, Habits, Locale
 
@@ -44,6 +45,11 @@ class Language:
     def latin_spelling(self) -> Spelling | None:
         """How its words sound when they are written in Latin letters, if they ever are."""
         return self._spelling("latin_spelling")
+
+    @functools.cached_property
+    def romanised(self) -> Romanised | None:
+        path = self.folder / "romanised.tsv"
+        return Romanised(read_rows(path, 2)) if path.is_file() else None
 
     def _spelling(self, key: str) -> Spelling | None:
         if key not in self._keys:
@@ -101,8 +107,12 @@ def _by_script() -> list[Language]:
 
 
 def detect(text: str) -> Language:
-    """Returns the language whose letters `text` has, or else the one that claims no script."""
-    return next(found for found in _by_script() if found.letters is None or found.letters.search(text))
+    """Returns the language whose letters `text` has, or whose words in Latin letters, or else English."""
+    *others, english = _by_script()
+    for found in others:
+        if found.letters and found.letters.search(text):
+            return found
+    return next((found for found in others if found.romanised and found.romanised.claims(text)), english)
 
 
 def find_locale(name: str) -> Locale:

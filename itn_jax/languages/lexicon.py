@@ -20,7 +20,18 @@ from itn_jax.languages.language import Language
 from itn_jax.languages.spelling import STEM, Affix, Repair, Spelling, Step
 from itn_jax.text.cache import Cache
 from itn_jax.text.tokeniser import split_letters
-from itn_jax.text.units import CATEGORIES, DIGITS, ENOUGH, TENS, WORDS, CategoryName, Morph, Unit
+from itn_jax.text.units import (
+    CATEGORIES,
+    DIGITS,
+    ENOUGH,
+    FRACTIONS,
+    SCALES,
+    TENS,
+    WORDS,
+    CategoryName,
+    Morph,
+    Unit,
+)
 
 MAX_WORD_LENGTH = 160  # The longest number, fused into one word, has about 130 characters.
 _CACHED_WORDS = 1 << 16
@@ -42,8 +53,10 @@ _FUSES: dict[CategoryName, tuple[CategoryName, ...]] = {
     "period": ("edge", "calendar"),
     "modifier": ("period", "weekday", "daypart"),
 }
+_ONLY_BEFORE_SCALES: tuple[Unit, ...] = ("a", "first", *FRACTIONS)
 _WITHOUT_SPACES = str.maketrans("’", "'", " \u00a0.-")
 _SPACED = re.compile("[’ \u00a0.-]")
+_FIGURE = Affix(("written",), "number", slot="figure")
 _OTHER_WORD = Affix((WORDS,), "gap")
 
 
@@ -106,13 +119,19 @@ class Lexicon:
             if any(affix.phrase or (affix.category == "number" and not affix.english) for affix in affixes)
         )
         self._mattering = sorted(key for key, affixes in self._affixes.items() if any(map(_matters, affixes)))
-        self._starts_well = Cache(self._may_start_so)
+        self._starts_well, self._by_ear = Cache(self._may_start_so), Cache(spelling.by_ear)
         self._cached = functools.lru_cache(_CACHED_WORDS)(self._analyse)
         self._goes_on = functools.lru_cache(_CACHED_WORDS)(self._may_go_on)
 
     def analyse(self, word: str) -> Analysis:
         """Splits a form, or a few with the spaces between them. Offsets are into `word`."""
         return self._cached(word) if len(word) <= MAX_WORD_LENGTH else UNKNOWN
+
+    def suffixes_in(self, ending: str) -> tuple[Morph, ...]:
+        """Reads what follows digits in one word as suffixes, even those that never stand apart."""
+        key = self._key(ending)[1]
+        steps = self._split(key, [Step(_FIGURE, 0, 0)], set(), set(), is_whole=True) if key else None
+        return self._morphs(ending, steps[1:]) if steps and steps[1:] else ()
 
     def may_complete(self, tails: tuple[str, ...], word: str) -> bool:
         """Whether a stem that begins with one of `tails` can go on with the first sound of `word`."""
@@ -122,15 +141,18 @@ class Lexicon:
         """A quick look, which most words fail: whether `word` may make an entity, or begin a phrase."""
         return self._starts_well[word[:_GLANCE]] or self.spelling.has_misspelling(word, _GLANCE)
 
-    def distance(self, word: str, units: tuple[Unit, ...]) -> int:
-        """Returns how many sounds of `word` must change to make a known shape of the stem of `units`."""
+    def distance(self, word: str, units: tuple[Unit, ...]) -> float:
+        """Returns how many sounds of `word` must change to make a known shape of the stem of `units`.
+
+        A change between sounds that are alike to the ear counts as half.
+        """
         from rapidfuzz.distance import Levenshtein  # The lexicon by itself starts without it.
 
-        key = self.spelling.fold(self.spelling.to_sounds(word.replace(" ", "")))
+        key, by_ear = self.spelling.fold(self.spelling.to_sounds(word.replace(" ", ""))), self._by_ear
         # A stem's last vowel may belong to what follows it.
-        keys = {key, key.rstrip(self.spelling.vowels)}
-        shapes = self.shapes.get(units, ())
-        return min((Levenshtein.distance(key, shape) for key in keys for shape in shapes), default=len(key))
+        pairs = itertools.product({key, key.rstrip(self.spelling.vowels)}, self.shapes.get(units, ()))
+        both = (Levenshtein.distance(a, b) + Levenshtein.distance(by_ear[a], by_ear[b]) for a, b in pairs)
+        return min(both, default=2 * len(key)) / 2
 
     @functools.cached_property
     def shapes(self) -> dict[tuple[Unit, ...], set[str]]:
@@ -372,6 +394,9 @@ def _may_fuse(key: str, steps: list[Step], stem: Affix) -> bool:
         return last.units[-1] in TENS and stem.units[0] in DIGITS  # twentyfive
     if last.units == ("+link",):
         return stem.units[0] in ("1/4", "3/4") and len(steps) > 1  # பத்தேகால் (ten and a quarter)
+    if last.units[0] in _ONLY_BEFORE_SCALES and stem.category == "number":
+        # காலஞ்சென்ற (the late) is no "quarter five", nor ஓரிரண்டு (one or two) "a two".
+        return stem.units[0] in (*SCALES, "1C") and last.units[0] != "first"
     if last.slot != STEM and (last.units != ("th",) or len(steps) == 1):
         return False
     if last.english != stem.english and stem.category not in ("currency", "clock") and not last.bound:

@@ -138,6 +138,14 @@ class Spelling:
         """Joins a suffix to a word by the rules of writing."""
         return word + suffix
 
+    def after_digits(self, suffix: str) -> str:
+        """Returns a numeral's suffix as it is written after digits."""
+        return suffix
+
+    def by_ear(self, key: str) -> str:
+        """Merges the sounds that a speech recogniser confuses, though writers do not."""
+        return key
+
     def bare_stems(self, word: str) -> Iterable[str]:
         """Returns the sounds that a word of terms.tsv keeps before a suffix."""
         return (self.to_sounds(word),)

@@ -2,27 +2,20 @@
 
 import functools
 import os
-import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
+from itn_jax.encoder import loading
 from itn_jax.encoder.config import KIND as ENCODER
-from itn_jax.errors import needs_extra
-from itn_jax.languages import language
 from itn_jax.networks import blas, model_folder
 from itn_jax.punctuation import evidence, features, network, words
 from itn_jax.punctuation.config import KIND, Config
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 
-if TYPE_CHECKING:
-    from itn_jax.encoder.predictor import EncoderPredictor
-
 Folder = str | os.PathLike[str]
-LARGE = "large"
-_LOADING = threading.Lock()  # Threads that each loaded a base would take a gigabyte each.
 _WINDOW = 1024  # Positions that are scored at once: few enough to stay in a CPU's cache.
 _MAY_WELL = -1.0  # Log odds.
 _TEXTS = [mark.text for mark in Mark]
@@ -83,23 +76,9 @@ def _shipped(lang: str) -> SmallMarkModel | None:
     return SmallMarkModel(model_folder.load(name)) if name in model_folder.shipped() else None
 
 
-def _encoder_class() -> "type[EncoderPredictor]":
-    with needs_extra("large", "the large model"):
-        import huggingface_hub  # noqa: F401
-        import tokenizers  # noqa: F401
-
-        from itn_jax.encoder.predictor import EncoderPredictor
-    return EncoderPredictor
-
-
 def load(stored: model_folder.StoredModel, base: Folder | None = None) -> MarkModel:
     """Returns a small punctuator or a large model, whichever `stored` is."""
-    return _encoder_class()(stored, base) if stored.kind == ENCODER else SmallMarkModel(stored)
-
-
-@functools.cache
-def _shipped_large(name: str, base: str | None) -> MarkModel:
-    return load(model_folder.load(name), base)
+    return loading.predictor_class()(stored, base) if stored.kind == ENCODER else SmallMarkModel(stored)
 
 
 def parts_words(lang: str, before: Sequence[str], after: Sequence[str]) -> bool:
@@ -125,10 +104,10 @@ class Punctuator:
 
         "large" is each language's pretrained encoder, whose base is read from `base` if that is given.
         """
-        self._is_large, self._base = model == LARGE, os.fspath(base) if base else None
-        self._chosen = None if model in (None, LARGE) else load(model_folder.load(str(model)), base)
+        self._is_large, self._base = model == loading.LARGE, base
+        self._chosen = None if model in (None, loading.LARGE) else load(model_folder.load(str(model)), base)
         if self._is_large:
-            _encoder_class()  # So that a missing extra is told now.
+            loading.predictor_class()  # So that a missing extra is told now.
         config = self._chosen.config if self._chosen else Config()  # No shipped small model reads further.
         self.lookahead = config.lookahead
         self.lookback = config.lookback + evidence.LONGEST_LABEL
@@ -148,7 +127,5 @@ class Punctuator:
             add_marks(predictor, own, final=final)
 
     def _of(self, lang: str) -> MarkModel | None:
-        if self._is_large and (name := language.load(lang).large):
-            with _LOADING:
-                return _shipped_large(name, self._base)
-        return self._chosen or _shipped(lang)
+        large = loading.shipped(lang, self._base) if self._is_large else None
+        return large or self._chosen or _shipped(lang)

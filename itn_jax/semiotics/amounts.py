@@ -10,7 +10,7 @@ from itn_jax.semiotics.chart import Chart, Pair
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.parses import Features, features
 from itn_jax.text.spans import Piece
-from itn_jax.text.units import SCALES, Unit
+from itn_jax.text.units import COMMA, SCALES, STOP, Unit
 
 _MOST_SPELLED_DIGITS = 15
 _LONGEST_STUTTER = 5  # Units.
@@ -94,14 +94,17 @@ def _spelled(chart: Chart, i: int) -> Iterator[Numeral]:
     stop, digits = i, ""
     while len(digits) < _MOST_SPELLED_DIGITS and (digit := numerals.digit(chart, stop)) is not None:
         stop, digits = stop + 1, digits + str(digit)
-    if len(digits) > 1 and digits[0] != "0" and continues_amount(chart, stop):
+    is_scaled = len(digits) == 2 and chart.has(stop, "1K") and chart.habits(i).pairs  # One zero thousand.
+    if len(digits) > 1 and digits[0] != "0" and (is_scaled or continues_amount(chart, stop)):
         is_before_point = chart.has(stop, "point")
         doubts = features(
             spelled_amount=True,
             spelled_as_counting=list(digits) == sorted(set(digits)) and not is_before_point,
             spelled_two_digits=len(digits) == 2 and (digits[0] == digits[1] or not is_before_point),
+            spelled_altitude=chart.has(i - 1, "altitude") and chart.has(stop + 1, "ft", STOP, COMMA),
         )
-        yield from numerals.continued(chart, Numeral(int(digits), stop, doubts))
+        whole = numerals.continued(chart, Numeral(int(digits), stop, doubts))
+        yield from (numeral for numeral in whole if numeral.stop > stop or not is_scaled)
 
 
 def _thousands_and_pair(chart: Chart, i: int) -> Iterator[Numeral]:
@@ -123,6 +126,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
     after = whole.stop
     is_counted = chart.counts(after) or chart.units[after] in SCALES
     are_neighbours = numerals.are_neighbours(first, second) and second not in _PRICE_ENDINGS
+    is_rough = first >= 10 and pair.is_rough and (first % 5 == 0 or second == first + 1 < 20)
     years = (other.joined.value for other in chart.pairs(pair.first.stop))
     doubts = features(
         pair=True,
@@ -132,6 +136,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
         pair_before_point=chart.has(after, "point") and first > 1,
         pair_ends_in_common_size=second in _COMMON_SIZES and is_counted,
         pair_of_neighbours=are_neighbours,
+        pair_like_rough_range=is_rough,
         pair_takes_century=any(1000 <= year < 2050 for year in years),
     )
     yield from numerals.continued(chart, whole._replace(features=whole.features + doubts))
@@ -140,6 +145,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
             pair_as_cents=True,
             pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS,
             pair_of_neighbours=are_neighbours,
+            pair_like_rough_range=is_rough,
         )
         yield Numeral(Fraction(whole.value, 100), after, whole.features + as_cents, f"{second:02}")
     if first < 10:

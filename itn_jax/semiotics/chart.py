@@ -27,8 +27,9 @@ class Pair(NamedTuple):
 
     @property
     def is_rough(self) -> bool:
-        """Whether they could be a rough range: fifteen twenty, twenty twenty five."""
-        return self.first.value < self.second.value <= 2 * self.first.value and self.second.value % 5 == 0
+        """Whether they could be a rough range: fifteen twenty, twenty twenty five, thirteen fourteen."""
+        first, second = self.first.value, self.second.value
+        return first < second <= 2 * first and (second % 5 == 0 or second == first + 1)
 
 
 class Chart(Run):

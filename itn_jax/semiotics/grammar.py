@@ -115,6 +115,9 @@ def _parse(chart: Chart, i: int, offer: Offer) -> Parse | None:
         homograph=kind in ("NUMBER", "TEMPORAL") and _is_doubted(chart, i, stop),
     )
     evidence += _incomplete(chart, i, offer.stop)
+    if chart.naughts and not chart.naughts.isdisjoint(range(i, offer.stop)):
+        is_announced = chart.has(i - 1, "code") or (kind == "MONEY" and chart.has(offer.stop - 1, "INR"))
+        evidence += features(zero_is_not=True, zero_is_not_announced=is_announced and i not in chart.naughts)
     return Parse(i, stop, chart.span(i, stop, offer.value, offer.pieces), offer.features + evidence)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from itn_jax.semiotics.classes.date import Date
-from itn_jax.semiotics.classes.temporal import Temporal
+from itn_jax.semiotics.classes.temporal import Now, Temporal
 from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds.duration import Duration
 from itn_jax.semiotics.compounds.line import items_of
@@ -61,17 +61,14 @@ def _with_origins(groups: list[_Group]) -> list[_Group]:
         if _origin(joined[-1].members[-1]) == "next" or _origin(group.members[0]) == "previous":
             last = joined.pop()
             dated = last if _origin(group.members[0]) == "previous" else group
-            group = _Group(last.members + group.members, dated.slots | _clock_slots(last, group))
+            clock = (last.slots | group.slots) & {"clock"}
+            group = _Group(last.members + group.members, dated.slots | clock)
         joined.append(group)
     return joined
 
 
 def _origin(span: Span) -> str | None:
     return span.value.offset.origin if isinstance(span.value, Duration) and span.value.offset else None
-
-
-def _clock_slots(*groups: _Group) -> frozenset[str]:
-    return frozenset(slot for group in groups for slot in group.slots & _TIME_SLOTS)
 
 
 def _join(text: str, groups: list[_Group], most_words: int, clauses: Clauses) -> list[_Group]:
@@ -83,11 +80,19 @@ def _join(text: str, groups: list[_Group], most_words: int, clauses: Clauses) ->
         # Far apart, "yesterday" and "Friday" are two days; side by side, one explains the other.
         clashes = last.slots & group.slots or (words > 1 and _names_two_days(last.slots, group.slots))
         is_apart = words > most_words or clashes or _SENTENCE_END.search(between)
-        if is_apart or (words and _are_two_events(text, last, group, clauses)):
+        is_range = (
+            0 < words <= 2 and _are_alike(last.slots, group.slots) and "until" in clauses.roles(between)
+        )
+        if is_apart or is_range or (words and _are_two_events(text, last, group, clauses)):
             joined.append(group)
         else:
             joined[-1] = _Group(last.members + group.members, last.slots | group.slots)
     return joined
+
+
+def _are_alike(first: frozenset[str], second: frozenset[str]) -> bool:
+    """Whether both name a day, or both a time of day, so that they could be the ends of a range."""
+    return any(first & kind and second & kind for kind in (_DAY_SLOTS | {"weekday"}, _TIME_SLOTS))
 
 
 def _names_two_days(first: frozenset[str], second: frozenset[str]) -> bool:
@@ -111,7 +116,7 @@ def _tense(span: Span) -> int:
     """Returns -1 for what is past, 1 for what is to come, and 0 for the rest."""
     match span.value:
         case Temporal(name=name, modifier=modifier):
-            return max(min(DAYS.get(name, {"last": -1, "next": 1}.get(modifier, 0)), 1), -1)
+            return max(min(DAYS.get(name, ("next" in modifier) - ("last" in modifier)), 1), -1)
         case Duration(offset=offset) if offset:
             return offset.direction
     return 0
@@ -125,6 +130,8 @@ def _slots(value: Value) -> frozenset[str]:
             return frozenset(slot for slot in ("year", "month", "day") if getattr(value, slot))
         case Temporal():
             return _temporal_slots(value)
+        case Now():
+            return _DAY_SLOTS | _TIME_SLOTS | {"weekday"}
         case Duration() if value.offset:
             return _DAY_SLOTS | {"weekday"} | (_TIME_SLOTS if value.has_clock else frozenset())
     return frozenset()

@@ -131,14 +131,19 @@ def _hundreds(run: Run, i: int) -> Iterator[Numeral]:
         leads.append(Numeral(1, i + 1))
     hundreds = [Numeral(100, i + 1)] if run.has(i, "1C") else []
     for lead in leads:
-        if run.has(lead.stop, "1C") and lead.value % 10:
-            is_apart = not run.multiplies(lead.stop)  # Tamil has a word for 300, and no "twelve hundred".
-            doubts = features(hundreds_apart=is_apart, hundreds_of_many=is_apart and lead.value > 9)
+        is_apart = not run.multiplies(lead.stop)  # Tamil has a word for 300, and no "twelve hundred".
+        if run.has(lead.stop, "1C") and (lead.value % 10 or not is_apart):
+            doubts = features(
+                hundreds_apart=is_apart,
+                hundreds_of_many=is_apart and lead.value > 9,
+                hundreds_of_tens=lead.value % 10 == 0,
+            )
             hundreds.append(Numeral(lead.value * 100, lead.stop + 1, lead.features + doubts))
     for head in hundreds:
         start = run.skip(head.stop, "and")
         for rest in (*below_hundred(run, start), *_last_one(run, start)):
-            if run.multiplies(rest.stop):  # "two hundred fifty, three hundred"
+            # "two hundred fifty, three hundred"; "a hundred and five eighths"
+            if run.multiplies(rest.stop) or run.has(rest.stop, "parts"):
                 continue
             is_count = rest.value < 10 and run.counts_other(rest.stop)
             doubts = features(
@@ -172,7 +177,9 @@ def _groups(run: Run, i: int) -> Iterator[Numeral]:
         stop = run.skip(run.skip(fraction + 1, "of"), "a")
         if run.units[stop] in SCALES:
             yield _with_decimals(Numeral(0, i), FRACTIONS[run.units[fraction]], stop)
-    if run.has(i, "0", "oh", "point"):
+    if run.has(i, "0", "oh") or (
+        run.has(i, "point") and not run.has(i + 1, "written")
+    ):  # Point 2 is an item.
         yield from _decimals(run, Numeral(0, run.skip(i, "0", "oh")))
     for whole in _hundreds(run, i):
         if run.categories[whole.stop] != "gap":
@@ -244,7 +251,7 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
     for group in groups:
         scale = SCALES.get(run.units[group.stop])
         # A comma is taken in only before a multiple of a scale word. "A thousand, a hundred, ten" is a list.
-        if run.has(stop, COMMA) and not (scale or group.value >= 200):
+        if run.has(stop, COMMA) and (run.has(start, "written") or not (scale or group.value >= 200)):
             continue
         # No percentage runs to millions: "ninety million, eight percent higher".
         if run.has(group.stop, "percent") and last > SCALES["1K"]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from itn_jax.semiotics.habits import Conventions, Habits
 from itn_jax.text.spans import Piece, Span, Value
-from itn_jax.text.units import CATEGORIES, STOP, CategoryName, Morph, Unit
+from itn_jax.text.units import BELOW_HUNDRED, CATEGORIES, DIGITS, STOP, CategoryName, Morph, Unit
 
 # Rules look a few units ahead and behind without checking for the ends of the list.
 MARGIN = 6
@@ -18,6 +18,7 @@ class Run:
     """`units[i]` belongs to `morphs[i]`; a morph of several units appears once for each.
 
     A filler between two parts of what could be one number is left out, and noted in `after_filler`.
+    A "not" between digits is given as "oh", and noted in `naughts`: three not five.
     """
 
     def __init__(self, morphs: Iterable[Morph], conventions: Conventions) -> None:
@@ -34,6 +35,9 @@ class Run:
         self.end = len(self.units)
         self.units += [STOP] * MARGIN
         self.morphs += [Morph((STOP,), -1, -1)] * MARGIN
+        self.naughts = set(filter(self._is_naught, range(MARGIN, self.end))) if "not" in self.units else set()
+        for i in self.naughts:
+            self.units[i] = "oh"
         self.categories = [CATEGORIES[unit].name for unit in self.units]
 
     def has(self, i: int, *units: Unit) -> bool:
@@ -100,3 +104,7 @@ class Run:
             numbers = {unit for unit in units if CATEGORIES[unit].name in ("number", "numeric")}
             pieces = () if numbers <= {"written", "k"} else pieces
         return Span(self.morphs[start].start, end, value, pieces)
+
+    def _is_naught(self, i: int) -> bool:
+        before, unit, after = self.units[i - 1 : i + 2]
+        return unit == "not" and before in BELOW_HUNDRED and after in DIGITS

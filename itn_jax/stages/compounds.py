@@ -12,6 +12,7 @@ from itn_jax.semiotics.compounds.choice import choose
 from itn_jax.semiotics.compounds.glance import Glance
 from itn_jax.semiotics.compounds.house_style import in_house_style
 from itn_jax.semiotics.compounds.line import ItemLine
+from itn_jax.semiotics.compounds.plain import as_plain_numbers
 from itn_jax.semiotics.groups import names_moment
 from itn_jax.text.doc import Doc
 from itn_jax.text.entities import ALL_KINDS, KINDS, Kind
@@ -45,23 +46,25 @@ class FindCompounds:
 
     Args:
       rated: whether entities have confidences.
-      only_for_dates: no compound is wanted, but a date may need an offset: a week from tomorrow.
+      is_wanted: whether any compound is. If not, they are read only where the first pass may have
+        misread a part of one, or a date may need an offset: a week from tomorrow.
     """
 
     rules: Rules
     rated: bool
-    only_for_dates: bool = False
+    is_wanted: bool = True
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
-            if not self.only_for_dates and self._may_hold_one(doc):
-                doc.spans = choose(line_of(doc, self.rules), rated=self.rated)
-                doc.unreported = [span for span in doc.spans if span.kind == "DURATION"]
-            elif doc.now and any(names_moment(span.value) for span in doc.spans):
+            changes_spans = self._may_hold_one(doc)
+            if changes_spans or (doc.now and any(names_moment(span.value) for span in doc.spans)):
                 found = choose(line_of(doc, self.rules), rated=self.rated)
                 doc.unreported = [span for span in found if span.kind == "DURATION"]
+                doc.spans = found if changes_spans else doc.spans
 
     def _may_hold_one(self, doc: Doc) -> bool:
+        if not self.is_wanted:
+            return bool(doc.spans) and _glance(self.rules(doc.lang)).may_hold_code(doc)
         return bool(doc.spans or doc.morphs) or _glance(self.rules(doc.lang)).may_hold_compound(doc.spoken)
 
 
@@ -85,12 +88,14 @@ class Select:
     def __call__(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
             if doc.spans:
-                found = [part for span in doc.spans for part in self._wanted(span)]
+                found = [part for span in doc.spans for part in self._wanted(doc, span)]
                 sure = sure_spans(doc.text, found, self.min_confidence)
                 doc.spans = [span for span in sure if span.masked or span.kind in self.kinds]
 
-    def _wanted(self, span: Span) -> Sequence[Span]:
-        return (span,) if span.masked or span.kind in self.kinds else span.parts
+    def _wanted(self, doc: Doc, span: Span) -> Sequence[Span]:
+        if span.masked or span.kind in self.kinds:
+            return (span,)
+        return as_plain_numbers(doc.line, span) if span.parts else ()
 
 
 @dataclasses.dataclass(frozen=True)

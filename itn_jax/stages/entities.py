@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,8 @@ from itn_jax.files import check_text
 from itn_jax.itn.finder import Finder, Lexicons
 from itn_jax.languages import language
 from itn_jax.text.doc import Doc
+
+Large = tuple[str, str | os.PathLike[str] | None]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,10 +31,13 @@ class FindEntities:
     Args:
       keeps_morphs: whether a later stage needs every morph of a doc that may hold an entity, and not only
         those near a number. It is then scanned once for both.
+      large: a large model that helps the default one, and the folder of its base if that was named.
     """
 
-    def __init__(self, lexicons: Lexicons, model: str, *, keeps_morphs: bool) -> None:
-        self._lexicons, self._model, self._keeps_morphs = lexicons, model, keeps_morphs
+    def __init__(
+        self, lexicons: Lexicons, model: str, keeps_morphs: bool, large: Large | None = None
+    ) -> None:
+        self._lexicons, self._model, self._keeps_morphs, self._large = lexicons, model, keeps_morphs, large
         self._finders: dict[str, Finder] = {}
         if model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
             from itn_jax.itn import models
@@ -53,11 +59,8 @@ class FindEntities:
     def rejected_blocks(self) -> int:
         return sum(getattr(finder, "rejected", 0) for finder in self._finders.values())
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self._lexicons, self._model, self._keeps_morphs
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        FindEntities.__init__(self, state[0], state[1], keeps_morphs=state[2])
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FindEntities, (self._lexicons, self._model, self._keeps_morphs, self._large)
 
     def _finder(self, lang: str) -> Finder:
         if self._model == "lexicon":
@@ -65,5 +68,8 @@ class FindEntities:
         if lang not in self._finders:
             from itn_jax.itn import models  # It imports NumPy, which the lexicon's quick start does without.
 
-            self._finders[lang] = models.default_finder(self._lexicons(lang))
+            rules = self._lexicons(lang)
+            self._finders[lang] = (
+                models.large_finder(rules, *self._large) if self._large else models.default_finder(rules)
+            )
         return self._finders[lang]

@@ -84,9 +84,7 @@ def _write_piece(piece: Piece, style: Style) -> str:
     if piece.scale:
         *others, last = piece.scale.split()
         return " ".join((written, *others, spelling.attach(last, piece.suffix)))
-    # A word that was fused to the number comes in morphs: மணிய் and இல் are மணியில் (at … o'clock).
-    suffix = spelling.to_letters(spelling.to_sounds(piece.suffix)) if " " in piece.suffix else piece.suffix
-    return written + piece.ordinal + suffix
+    return written + piece.ordinal + spelling.after_digits(piece.suffix)
 
 
 def _write_amount(piece: Piece, locale: Locale) -> str:

@@ -11,6 +11,7 @@ KINDS: tuple[Kind, ...] = get_args(_FirstKind)  # Those that finders find, and t
 ALL_KINDS: tuple[Kind, ...] = get_args(Kind)
 SECRET_KINDS = ("PHONE", "ADDRESS", "CODE", "NAME", "STREET", "BIRTH")  # What redaction masks.
 DOUBTFUL = 0.9  # An entity with less confidence has its alternatives, and the review page marks it.
+MOST_ALTERNATIVES = 3
 
 
 class Alternative(NamedTuple):

@@ -45,15 +45,18 @@ _Measure = Literal[
     "measure", "percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years",
     "mg", "g", "kg", "tonne", "oz", "ml", "litre", "cm", "metre", "km", "inch", "ft", "mile", "acre",
     "degree", "volt", "watt", "per-hundred", "lb", "mm", "sqft", "km/h", "mph", "celsius", "fahrenheit",
-    "kW", "kWh", "Hz", "GHz", "KB", "MB", "GB", "TB", "Mbps",
+    "kW", "kWh", "Hz", "GHz", "KB", "MB", "GB", "TB", "Mbps", "fortnight",
 ]
 _Suffix = Literal["th", "+dative", "+locative", "+genitive", "+link", "+suffix"]
 # "figure" is digits that are no plain number (B12), "garbled" a word that ends like a numeral and is none,
 # "vague" is several or few, and "code", "price" and "era" announce an identifier, an amount and a year.
-# "letter" is the Q of Q3, and "filler" is uh.
-_Trigger = Literal["letter", "figure", "garbled", "vague", "code", "price", "era", "filler"]
+# "letter" is the Q of Q3, and "filler" is uh. Between digits "not" may be a zero, as in Indian English.
+_Trigger = Literal[
+    "letter", "figure", "garbled", "vague", "code", "price", "era", "filler", "not", "street", "altitude",
+]
 _Joiner = Literal[
     "and", "or", "of", "the", "in", "at", "about", "after", "from", "to", "till", "between", "past",
+    "before",
 ]
 # Between morphs the grammar sees these: other words, a comma, and any other punctuation or a line's end.
 _Gap = Literal["…", ",", "."]

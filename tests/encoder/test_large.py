@@ -96,7 +96,7 @@ def test_merged_adapters_give_what_training_does(trained):
         "segments": segments,
         "styles": np.float32(model.config.mixture()),
     }
-    expected = model.logits(stored.params, {name: array[None] for name, array in batch.items()})[0][
+    expected = model.heads(stored.params, {name: array[None] for name, array in batch.items()}).marks[0][
         np.array(places)
     ]
     np.testing.assert_allclose(

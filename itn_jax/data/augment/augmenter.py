@@ -1,23 +1,27 @@
 """Makes a training set from real sentences and generated ones, with spelling variations over both."""
 
 import collections
+import itertools
 import random
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity, swap_spelling
 from itn_jax.data.augment.negatives import Negatives
-from itn_jax.data.augment.spelling import Misspellings, SubstitutionMatrix, garble
+from itn_jax.data.augment.spelling import Misspellings, SubstitutionMatrix, by_ear, garble
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
 from itn_jax.itn.finder import LexiconFinder
+from itn_jax.languages.ta.script import CONSONANTS
 from itn_jax.text.entities import KINDS, Kind
 from itn_jax.text.tokeniser import FORM
 from itn_jax.text.units import UNJUDGED, Morph
 
 _VARIED = 0.6  # The share of sentences with spelling variations.
 _OTHERS_VARIED = 0.15  # Of the words outside entities, in those sentences.
+_RUN_TOGETHER = 0.08  # Of the spaces between numerals, in those sentences.
 _OF_MORE_CLASSES = 0.25  # The share of generated sentences, where those classes are asked for.
+_WAY_WEIGHTS = (1, 2, 2, 3)  # The matrix, one wrong sound, a garbled letter, and errors by ear.
 _SHORTEST = 4  # Characters. A shorter entity with a misspelling in it could be anything.
 _SHORT_WORD = re.compile("[ஃ-்]{2,7}")
 _COMMON = 3  # A variation that the corpus has this often as another word is that word.
@@ -145,14 +149,24 @@ class Augmenter:
             ):
                 spans.add(word.span())
         for start, end in sorted(spans, reverse=True):
-            new = rng.choice(
-                (self._matrix.vary, self._misspellings.vary, self._misspellings.vary, garble, garble)
-            )(text[start:end], rng)
+            ways = self._matrix.vary, self._misspellings.vary, garble, by_ear
+            new = rng.choices(ways, _WAY_WEIGHTS)[0](text[start:end], rng)
             is_other_word = self._other_words[new] >= _COMMON or new in self._negatives
             if new[:1].isalpha() and (not is_other_word or len(example.morphs) > 2):
                 text = text[:start] + new + text[end:]
                 morphs = [_shift(morph, end, len(new) - (end - start)) for morph in morphs]
-        return text, morphs
+        return _run_together(text, morphs, rng)
+
+
+def _run_together(text: str, morphs: list[Morph], rng: random.Random) -> tuple[str, list[Morph]]:
+    """Now and then drops the space between two numerals, as a recogniser does."""
+    for first, second in reversed(list(itertools.pairwise(morphs))):
+        are_numerals = first.category.name == second.category.name == "number" and not first.text.isascii()
+        is_apart = text[first.end : second.start] == " " and text[second.start] in CONSONANTS
+        if are_numerals and is_apart and rng.random() < _RUN_TOGETHER:
+            text = text[: first.end] + text[second.start :]
+            morphs = [_shift(morph, second.start, -1) for morph in morphs]
+    return text, morphs
 
 
 def _values(example: Example) -> list[str]:

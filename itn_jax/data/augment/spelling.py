@@ -6,7 +6,9 @@ vowel is learned once and not for each consonant.
 """
 
 import collections
+import functools
 import random
+import re
 import string
 from collections.abc import Iterable
 
@@ -20,6 +22,7 @@ _MAX_ORDER = 3
 _STACKED, _PULLI = "ிுூ", "்"
 _FEWEST_LETTERS = 3  # Less one letter, so short a word is another word.
 _LOST_ENDS = 0.2
+_SOUNDS_PER_ERROR = 3
 
 
 class SubstitutionMatrix:
@@ -91,6 +94,26 @@ class Misspellings:
             changes.append("" if at else rng.choice("யவ") + sound)
         varied = to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
         return varied if len(varied) > 1 else word
+
+
+def by_ear(word: str, rng: random.Random) -> str:
+    """Makes the errors of a recogniser that writes what it hears, as Whisper does: several in one word.
+
+    ஆயிரத்து தொள்ளாயிரத்து (1,900 and) comes out as அயரத்து தொல்லையிரத்து.
+    """
+    sounds = to_sounds(word)
+    places = [(found, new) for old, new in _by_ear_rules() for found in old.finditer(sounds)]
+    taken = len(sounds)
+    chosen = rng.sample(places, min(len(places), rng.choice((1, 2, 2, 3)), len(sounds) // _SOUNDS_PER_ERROR))
+    for found, new in sorted(chosen, key=lambda place: -place[0].start()):
+        if found.end() <= taken:
+            sounds, taken = sounds[: found.start()] + found.expand(new) + sounds[found.end() :], found.start()
+    return to_letters(sounds.replace("_", " "))
+
+
+@functools.cache
+def _by_ear_rules() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(to_sounds(old)), to_sounds(new)) for old, new in read_table("ta/by_ear.tsv", 2)]
 
 
 def garble(word: str, rng: random.Random) -> str:

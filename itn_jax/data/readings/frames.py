@@ -9,7 +9,7 @@ They are templates (see `data/templates.py`), and share their lists. `<10-55:5>`
 from 10 to 55, in steps of 5, and `<+1-3>` one that is so much above the last. `<month>` says a month. A
 suffix may follow (`<1-31 th>`), and `<en 2-9>` is English in a line of another language. Each `#` of a
 parse is the value of the next number in its mark, and `%` is that with two digits. `#Y`, `%M`
-and `%D` are instead the last, the middle and the first of three.
+and `%D` are instead the third, the second and the first.
 """
 
 import random

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.text.doc import Doc
-from itn_jax.text.entities import DOUBTFUL, Alternative, Kind
+from itn_jax.text.entities import DOUBTFUL, MOST_ALTERNATIVES, Alternative, Kind
 from itn_jax.text.spans import Span
 
 LIKELY_ENOUGH = 0.4  # Below this the words stay. Chosen on the dev sets.
 _WORTH_NAMING = 0.02
-_MOST_ALTERNATIVES = 3
 
 
 def decode(doc: Doc, run: Offered, scores: Sequence[float]) -> Iterator[Span]:
@@ -63,5 +62,5 @@ def _alternatives(best: Span, rivals: list[tuple[Span, float]]) -> tuple[Alterna
     for other, chance in dict.fromkeys(rivals):
         totals[other.kind, str(other.value)] += chance
     totals.pop((best.kind, str(best.value)), None)
-    likeliest = sorted(totals.items(), key=lambda item: -item[1])[:_MOST_ALTERNATIVES]
+    likeliest = sorted(totals.items(), key=lambda item: -item[1])[:MOST_ALTERNATIVES]
     return tuple(Alternative(*name, round(min(p, 1.0), 3)) for name, p in likeliest if p >= _WORTH_NAMING)

@@ -9,6 +9,7 @@ on either side. In "take one twenty milligram", the parse 120 has
 
 import bisect
 import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from itn_jax.semiotics.classes.date import Date
@@ -32,6 +33,7 @@ BEFORE, AFTER = 7, 4  # Words. A stream holds back as many as the chooser looks 
 _NEAR = 3  # These have a feature for their exact place.
 _EDGE = "<edge>"
 _STEM, _ENDING = 5, 3  # Characters, by which the inflected forms of a word share features.
+_PLURAL = re.compile("[a-z]{2,}[^aisu]s")
 _LONGEST_SHAPE = 6  # Units.
 _TELLING_MEASURES = ("percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years")
 # Stored choosers know each type of value by this name.
@@ -141,6 +143,8 @@ def word_features(side: str, place: int, word: str, classes: Classes) -> list[st
     features = [f"around:{stem}", f"{side}:{stem}"]
     if place <= _NEAR:
         features.append(f"{side}{place}:{stem}")
+        if _PLURAL.fullmatch(word):  # What tells "fifty first class tickets" from "the fifty first class".
+            features.append(f"{side}{place}-plural")
     if place == 1 and len(word) > _ENDING:
         features += (
             f"{side}1-word:{word}",

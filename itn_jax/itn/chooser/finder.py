@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
 
 from itn_jax.itn.chooser.decoding import decode
-from itn_jax.itn.chooser.scoring import ParseScorer
 from itn_jax.itn.finder import LexiconFinder, without_overlap
+from itn_jax.semiotics.grammar import Offered
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Span
 from itn_jax.text.units import Morph
@@ -13,10 +14,15 @@ from itn_jax.text.units import Morph
 Scan = Callable[[Sequence[Doc]], Iterable[Sequence[Morph]]]
 
 
+class Scorer(Protocol):
+    def score(self, docs: Sequence[Doc], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
+        """Returns the scores of each run's parses, for the runs of all the docs in order."""
+
+
 class ChooserFinder:
     """`scan` gives the morphs of each doc. By default they are the lexicon's alone."""
 
-    def __init__(self, scorer: ParseScorer, rules: LexiconFinder, scan: Scan | None = None) -> None:
+    def __init__(self, scorer: Scorer, rules: LexiconFinder, scan: Scan | None = None) -> None:
         self._scorer, self._rules, self._scan = (
             scorer,
             rules,

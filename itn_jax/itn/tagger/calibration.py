@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
     """What speaks for a proposed word."""
 
     probability: float  # The network's, for the weakest of its stems.
-    misspellings: int  # The sounds by which a stem differs from the nearest known spelling of its units.
+    misspellings: float  # The sounds by which a stem differs from the nearest known spelling of its units.
     letters: int
     beside_known: bool  # The word before it or after it is part of an entity, or is counted.
 

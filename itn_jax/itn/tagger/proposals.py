@@ -36,6 +36,7 @@ from itn_jax.text.units import ENOUGH, WORDS, Morph
 ORDINARY = "ordinary.txt"
 _TO_PROPOSE = 0.5
 _TO_GARBLE = 0.3  # Above this, a numeral that is not believed still keeps its neighbours spoken.
+_TO_GARBLE_IF_BOUND = 0.1  # So does one above this, if it has a joining ending and so promises more.
 _SHORTEST_LATIN = 6  # Letters. "line" and "even" are words, and no misheard nine or seven.
 _CONTEXT_WORDS = 2  # On each side of a candidate.
 _TRACE = 0.01  # The chance, for some letter of a word by itself, of being in an entity.
@@ -153,15 +154,29 @@ class Proposer:
     def _merge(self, line: _Line, proposals: list[Proposal]) -> list[Morph]:
         if not (proposals or line.firm):
             return list(itertools.chain.from_iterable(line.known))
-        believed = []
+        believed, doubts = [], []
         for word, evidence in proposals:
             start, end, chance = word[0].start, word[-1].end, evidence.chance
             if chance >= _TO_PROPOSE:
                 rated = tuple(morph._replace(confidence=chance) for morph in word)
                 believed.append(list(self._rules.scanner.with_doubt(line.text, start, end, rated)))
-            elif chance >= _TO_GARBLE and any(morph.category.name == "number" for morph in word):
-                believed.append([Morph(("garbled",), start, end)])
-        return list(itertools.chain.from_iterable(overlay(overlay(line.firm, believed), line.known)))
+            elif any(morph.category.name == "number" for morph in word):
+                if chance >= (_TO_GARBLE_IF_BOUND if word[-1].bound else _TO_GARBLE):
+                    believed.append([Morph(("garbled",), start, end)])
+                else:
+                    doubts.append((start, end, chance))
+        words = overlay(overlay(line.firm, believed), line.known)
+        return [morph for word in words for morph in _in_doubt(word, doubts)]
+
+
+def _in_doubt(word: Morphs, doubts: list[tuple[int, int, float]]) -> Morphs:
+    """A numeral is the less sure for a neighbour that may be more of it."""
+    beside = [
+        chance for start, end, chance in doubts if start - 1 == word[-1].end or end + 1 == word[0].start
+    ]
+    if not beside or word[0].category.name != "number":
+        return word
+    return [morph._replace(confidence=(morph.confidence or 1) * (1 - max(beside))) for morph in word]
 
 
 def _is_firm(word: Morphs) -> bool:

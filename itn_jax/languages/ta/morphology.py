@@ -118,10 +118,10 @@ def fuse(left: str, right: str) -> str:
 def attach(word: str, suffix: str) -> str:
     """Joins by the rules of writing: லட்சம் and க்கு (for a lakh) are லட்சத்துக்கு."""
     stem, ending = to_sounds(word), to_sounds(suffix)
+    if stem.endswith("சஅ"):  # லட்ச, as it stands before a noun.
+        word, stem = word + "ம்", stem + "ம"
     if not ending or word.isascii() or not any(ending.startswith(to_sounds(s.spelling)) for s in suffixes()):
         return word + suffix
-    if stem.endswith("சஅ"):  # லட்ச, as it stands before a noun.
-        stem += "ம"
     if stem.endswith("அம") and _is_case(ending):
         stem = stem[:-1] + "ததஉ"
     if ending[0] in VOWELS:
@@ -129,6 +129,13 @@ def attach(word: str, suffix: str) -> str:
     elif stem[-1] not in VOWELS and stem[-1] != "ய" and ending[1:2] not in VOWELS:
         stem += "உ"  # Three consonants cannot meet: டாலருக்கு.
     return to_letters(stem + ending)
+
+
+def rewritten(kind: str, sounds: str) -> str:
+    """Applies each rule of a kind in turn."""
+    for pattern, replacement in _rules()[kind]:
+        sounds = pattern.sub(replacement, sounds)
+    return sounds
 
 
 def _is_case(ending: str) -> bool:

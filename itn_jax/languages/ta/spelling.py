@@ -93,6 +93,17 @@ class TamilSpelling(Spelling):
     def attach(self, word: str, suffix: str) -> str:
         return morphology.attach(word, suffix)
 
+    def after_digits(self, suffix: str) -> str:
+        """A word that was fused to the number comes in morphs: மணிய் and இல் are மணியில் (at … o'clock)."""
+        return (
+            suffix
+            if suffix.isascii()
+            else self.to_letters(morphology.rewritten("digits", self.to_sounds(suffix)))
+        )
+
+    def by_ear(self, key: str) -> str:
+        return morphology.rewritten("ear", key)
+
     def bare_stems(self, word: str) -> Iterator[str]:
         sounds = self.to_sounds(word)
         yield sounds

@@ -5,7 +5,7 @@ from itn_jax.semiotics.classes import date, digits, money, number, temporal, tim
 from itn_jax.text.spans import Value
 
 RULES: tuple[Rule, ...] = date.RULES + time.RULES + digits.RULES + money.RULES + number.RULES + temporal.RULES
-_TYPES = digits.Digits, number.Number, money.MoneyValue, time.Time, date.Date, temporal.Temporal
+_TYPES = digits.Digits, number.Number, money.MoneyValue, time.Time, date.Date, temporal.Temporal, temporal.Now
 
 
 def parse_value(kind: str, text: str) -> Value | None:

@@ -13,12 +13,15 @@ from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
-from itn_jax.text.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, STOP, TENS, WORDS
+from itn_jax.text.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, STOP, TENS, WORDS, Unit
 
 _ORDERS = ("MY", "YM", "MDY", "DMY", "YMD", "MYD", "MD", "DM")
 _MONTH_WITHIN = 14  # Units from the start of a date to its month, at most.
+_RANGE_WORDS: tuple[Unit, ...] = ("to", "till", "or", "and")
+_LONGEST_DAY = 5  # Units: May the twenty fifth.
 _YEARS = range(1000, 2100)
 _FAR_AHEAD = 2050
+_LATEST_SHORT_YEAR = 2039  # "Forty" is 1940.
 _LEAP_YEAR = 2000  # Without a year, February may have 29 days.
 
 
@@ -30,6 +33,8 @@ class Date:
     month: int = 0
     day: int = 0
     is_gregorian: bool = dataclasses.field(default=True, compare=False, kw_only=True)
+    has_century: bool = dataclasses.field(default=True, compare=False, kw_only=True)  # Or it is a guess.
+    years: int = dataclasses.field(default=1, compare=False, kw_only=True)  # 10 for a decade.
     kind: ClassVar[Kind] = "DATETIME"
 
     def __str__(self) -> str:
@@ -88,15 +93,30 @@ def read_bare_day(chart: Chart, i: int) -> Iterator[Offer]:
         for day in _days(chart, i):
             if chart.has(day.stop - 1, "th"):
                 is_announced = chart.has(i - 1, "the") and (
-                    chart.has(i - 2, "about", "after", "till", "from") or chart.is_a(i - 2, "weekday")
+                    chart.has(i - 2, "about", "before", "after", "till", "from")
+                    or chart.is_a(i - 2, "weekday")
                 )
                 month = day.stop + 1 + chart.is_a(day.stop + 1, "modifier") + chart.has(day.stop + 1, "the")
                 evidence = features(
                     bare_day=True,
                     bare_day_announced=is_announced and chart.has(day.stop, STOP, COMMA, "at"),
+                    bare_day_in_range=_opens_range(chart, day.stop) or _closes_range(chart, i, day.stop),
                     bare_day_of_month=chart.has(day.stop, "of") and chart.has(month, "month"),
                 )
                 yield _offer(chart, i, {"D": day}, evidence)
+
+
+def _opens_range(chart: Chart, stop: int) -> bool:
+    """Whether "to the ninth of May" follows."""
+    others = _days(chart, chart.skip(stop + 1, "the")) if chart.has(stop, *_RANGE_WORDS) else ()
+    return any(chart.is_a(chart.skip(other.stop, "of"), "month") for other in others)
+
+
+def _closes_range(chart: Chart, i: int, stop: int) -> bool:
+    """Whether "May fifth to" stands before, and nothing that the ordinal could rank after."""
+    word = i - 1 - chart.has(i - 1, "the")
+    is_after_date = chart.has(word - 1, "th") and "month" in chart.categories[word - _LONGEST_DAY : word]
+    return chart.has(word, *_RANGE_WORDS) and is_after_date and not chart.has(stop, WORDS, "of")
 
 
 def read_year(chart: Chart, i: int) -> Iterator[Offer]:
@@ -105,14 +125,19 @@ def read_year(chart: Chart, i: int) -> Iterator[Offer]:
 
 
 def read_decade(chart: Chart, i: int) -> Iterator[Offer]:
-    """Reads "nineteen eighties": the morph "eighties" is 80 decade."""
-    if (
-        BELOW_HUNDRED.get(chart.units[i], 0) in range(10, 21)
-        and chart.units[i + 1] in TENS
-        and chart.has(i + 2, "decade")
-    ):
-        piece = chart.piece(i, i + 3, chart.units[i] + chart.units[i + 1])
-        yield Offer(i + 3, Date(int(piece.figure)), ("date",), (piece._replace(suffix=f"s{piece.suffix}"),))
+    """Reads "nineteen eighties" and "eighteen hundreds": the morph "eighties" is 80 decade."""
+    century, unit = BELOW_HUNDRED.get(chart.units[i], 0), chart.units[i + 1]
+    if not chart.has(i + 2, "decade"):
+        return
+    if century in range(10, 21) and (unit in TENS or unit == "1C"):
+        year = century * 100 + TENS.get(unit, 0)
+    elif century == 2 and unit == "1K" and not chart.has(i + 3, "of"):
+        year = 2000
+    else:
+        return
+    piece = chart.piece(i, i + 3, str(year))
+    value = Date(year, years=100 if unit == "1C" else 10)
+    yield Offer(i + 3, value, ("date",), (piece._replace(suffix=f"s{piece.suffix}"),))
 
 
 def read_numeric_date(chart: Chart, i: int) -> Iterator[Offer]:
@@ -121,13 +146,17 @@ def read_numeric_date(chart: Chart, i: int) -> Iterator[Offer]:
         for first in _numeric_fields(chart, i):
             for second in _numeric_fields(chart, first.stop):
                 month_first = chart.conventions.locale.reads_month_first(first.value, second.value)
-                for year in () if chart.morphs[second.stop].fused else _years(chart, second.stop):
+                years = (*_years(chart, second.stop), *_short_years(chart, second.stop, ""))
+                for year in () if chart.morphs[second.stop].fused else years:
                     fields = dict(zip("MDY" if month_first else "DMY", (first, second, year), strict=True))
                     if year.value > 1900 and fields["M"].value <= 12 and _exists(fields):
                         evidence = features(
                             numeric_date=True,
                             numeric_date_in_pairs=chart.habits(second.stop).pairs,
                             numeric_date_in_other_order=month_first != chart.conventions.locale.month_first,
+                            numeric_date_from_zero=chart.has(i, "oh", "0")
+                            and year.value < 2000
+                            and bool(year.pair),
                             numeric_date_of_round_year=year.value % 100 == 0,
                         )
                         yield _offer(chart, i, fields, evidence)
@@ -151,6 +180,8 @@ def _sequences(chart: Chart, i: int, order: str) -> Iterator[dict[str, _Field]]:
             start = chart.skip(start, COMMA)
         for rest in _sequences(chart, start, order[1:]):
             yield {order[0]: field} | rest
+        if order[1:] == "Y":
+            yield from ({order[0]: field, "Y": year} for year in _short_years(chart, start, "'"))
 
 
 def _days(chart: Chart, i: int) -> Iterator[_Field]:
@@ -162,7 +193,8 @@ def _days(chart: Chart, i: int) -> Iterator[_Field]:
             yield _Field(1, stop + 1, chart.piece(i, i + 1, "1")._replace(ordinal=ordinal), marked=True)
     for day in chart.below_hundred(i):
         if day.value <= 31 and not chart.has(day.stop, "1C", "point", "1/2", "parts", "decade"):
-            stop = chart.skip(chart.skip(day.stop, "th"), "date")
+            is_formal = chart.units[day.stop : day.stop + 3] == ["th", "day", "of"]  # The tenth day of June.
+            stop = chart.skip(chart.skip(day.stop, "th"), "date") + is_formal
             piece = chart.piece(i, day.stop, str(day.value))
             yield _Field(int(day.value), stop, piece, day.features, marked=stop > day.stop)
 
@@ -186,6 +218,7 @@ def _years(chart: Chart, i: int) -> Iterator[_Field]:
             or number.value not in _YEARS
             or continues_amount(chart, number.stop)
             or "," in chart.morphs[i].text
+            or (chart.has(number.stop, "th") and not chart.habits(number.stop).calendar_nouns)
         ):
             continue
         piece, word = chart.piece(i, number.stop, str(number.value)), chart.skip(number.stop, "th")
@@ -200,6 +233,26 @@ def _years(chart: Chart, i: int) -> Iterator[_Field]:
             year_far_ahead=number.value >= _FAR_AHEAD,
         )
         yield _Field(int(number.value), number.stop, piece, number.features + doubts, pair=pair)
+
+
+def _short_years(chart: Chart, i: int, sign: str) -> Iterator[_Field]:
+    """Reads the "eighty five" that ends a date, in a language that says years in pairs."""
+    if not chart.habits(i).pairs or chart.has(i, "written"):
+        return
+    for short in chart.second_halves(i):
+        after = short.stop
+        if not (chart.counts(after) or chart.is_a(after, "number", "numeric", "suffix", "clock")):
+            is_after_of = chart.has(i - 1, "of")
+            is_unusual = short.value <= _LATEST_SHORT_YEAR % 100 or short.value % 10 == 0
+            doubts = features(
+                short_year=True,
+                short_year_like_day=is_unusual and not (is_after_of or chart.has(i, "oh")),
+                short_year_before_words=chart.has(after, WORDS) and not is_after_of,
+            )
+            year = _LATEST_SHORT_YEAR - (_LATEST_SHORT_YEAR - int(short.value)) % 100
+            yield _Field(
+                year, after, chart.piece(i, after, f"{sign}{year % 100:02}"), short.features + doubts
+            )
 
 
 def _exists(fields: dict[str, _Field]) -> bool:
@@ -280,7 +333,13 @@ def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Features) 
     *joins, stop = (field.stop for field in fields.values())
     evidence += features(date_parts_a_number=not chart.joints.isdisjoint(joins))
     all_features = (*evidence, *(feature for field in fields.values() for feature in field.features))
-    value = Date(year if month or not day else 0, month, day, is_gregorian=bool(month) or "M" not in fields)
+    value = Date(
+        year if month or not day else 0,
+        month,
+        day,
+        is_gregorian=bool(month) or "M" not in fields,
+        has_century="short_year" not in all_features,
+    )
     return Offer(stop, value, all_features, tuple(pieces.values()))
 
 

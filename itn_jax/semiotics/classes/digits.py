@@ -87,7 +87,8 @@ def spoken_groups(chart: Chart) -> list[str]:
 def _strings(chart: Chart, i: int, groups: list[_Group]) -> Iterator[Offer]:
     for count in range(len(groups), max(len(groups) - _LOOSE_GROUPS, 1) - 1, -1):
         digits, stop = "".join(group.digits for group in groups[:count]), groups[count - 1].stop
-        is_rough = len(digits) == 2 and int(digits[0]) + 1 == int(digits[1]) > 1  # "two three days"
+        counts_on = len(digits) == 2 and int(digits[0]) + 1 == int(digits[1]) > 1  # "two three days"
+        is_rough = counts_on and not chart.has(i - 1, "code")
         is_several = count > 1 or chart.units[i] in REPEATS
         if is_several and not is_rough and set(chart.units[i:stop]) - {"oh", COMMA}:
             evidence = _evidence(chart, i, groups[:count], digits)
@@ -150,7 +151,7 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Featur
     is_counted = chart.counts(stop) or chart.has(stop, "point")
     doubts = features(
         digits_without_sign=not signs,
-        digits_only_two=len(digits) == 2 and not chart.has(i, "0"),
+        digits_only_two=len(digits) == 2 and not (chart.has(i, "0") or chart.has(i - 1, "code")),
         digits_of_neighbours=not signs and len(values) == 2 and numerals.are_neighbours(*values),
         digits_before_count=is_counted and (is_rising or not all(group.is_spelled for group in groups)),
         digits_before_amount=continues_amount(chart, stop),

@@ -150,9 +150,8 @@ def _with_coins(chart: Chart, start: int, i: int, amount: Amount, currency: str)
             total = Amount(
                 value, coins.stop, amount.features + coins.features, in_digits(value), indian=amount.indian
             )
-            may_be_bare = (
-                chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and not amount.scale
-            )
+            is_spoken = not (amount.scale or chart.has(first, "written"))
+            may_be_bare = chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and is_spoken
             if currency in _COINS.get(chart.units[coins.stop], ()):
                 evidence = features(with_coins=True, coins_after_and=chart.has(first - 1, "and"))
                 yield _offer(chart, start, coins.stop + 1, total, currency, evidence)

@@ -11,12 +11,14 @@ from typing import ClassVar, Self
 from itn_jax.semiotics.amounts import Amount, in_digits, keeps_word, read_amounts
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.numerals import Numeral
-from itn_jax.semiotics.parses import Offer, features
+from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
-from itn_jax.text.units import COMMA, FRACTIONS, SCALES, TENS
+from itn_jax.text.units import COMMA, FRACTIONS, SCALES, TENS, WORDS
 
 _FRACTION_PLACES = 6
+_RECENT_YEARS = range(1901, 2100)
+_HIGHEST_STREET = 270  # Of those that are named by an ordinal.
 _CLOSE_ENDS, _FARTHEST_FALL = 3, 2  # How many times the one end of a range is the other.
 
 
@@ -51,7 +53,20 @@ def read_number(chart: Chart, i: int) -> Iterator[Offer]:
             stop, piece = amount.stop + 1, piece._replace(suffix=f"%{piece.suffix}")
         else:
             stop, piece = amount.stop, _plain_piece(chart, i, amount)
-        yield Offer(stop, Number(amount.value), ("number", *amount.features), (piece,))
+        evidence = "number", *amount.features, *_against(chart, i, amount)
+        yield Offer(stop, Number(amount.value), evidence, (piece,))
+
+
+def _against(chart: Chart, i: int, amount: Amount) -> Features:
+    """Names what shows that a well-formed numeral is two things that met."""
+    value, after = amount.value, amount.stop
+    point = chart.skip(i, "1")
+    is_idiom = chart.units[point - 2 : point + 1] == ["at", "1", "point"] and i <= point < after
+    return features(
+        at_one_point=is_idiom and chart.has(after, WORDS, "of", "measure") and not amount.scale,
+        percent_like_year=chart.has(after, "percent") and value in _RECENT_YEARS,
+        street_too_high=chart.has(after, "th") and chart.has(after + 1, "street") and value > _HIGHEST_STREET,
+    )
 
 
 def _plain_piece(chart: Chart, i: int, amount: Amount) -> Piece:
@@ -157,10 +172,14 @@ def read_common_fraction(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_mixed_number(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "six and seven eighths", but not "we had six and two thirds of them left"."""
-    for whole in chart.below_hundred(i):
-        if chart.has(i - 1, "between") or not chart.has(whole.stop, "and"):
+    for whole in chart.cardinals(i):
+        if (
+            chart.has(i - 1, "between")
+            or not chart.has(whole.stop, "and")
+            or whole.value not in range(1, 1000)
+        ):
             continue
-        for above, below in _common_fractions(chart, whole.stop + 1):
+        for above, below in _common_fractions(chart, whole.stop + 1, takes_article=True):
             stop = chart.with_suffix(below.stop)
             if not chart.has(stop, "of", "1/4"):
                 piece = chart.piece(i, below.stop, f"{whole.value} {above.value}/{below.value}")
@@ -170,11 +189,24 @@ def read_mixed_number(chart: Chart, i: int) -> Iterator[Offer]:
                     mixed_number=True,
                     mixed_like_ordinal=above.value == 1 and not chart.counts(stop),
                 )
-                yield Offer(below.stop, value, evidence, (piece._replace(ordinal=""),))
+                if chart.has(stop, "percent"):
+                    yield Offer(stop + 1, value, evidence, (chart.piece(i, stop + 1, f"{piece.figure}%"),))
+                else:
+                    yield Offer(below.stop, value, evidence, (piece._replace(ordinal=""),))
 
 
-def _common_fractions(chart: Chart, i: int) -> Iterator[tuple[Numeral, Numeral]]:
-    for above in chart.below_hundred(i):
+def read_small_part(chart: Chart, i: int) -> Iterator[Offer]:
+    """Leaves "a hundredth of a second" spoken: it is no rank."""
+    is_power = chart.has(i + 1, "1C") or chart.units[i + 1] in SCALES
+    if chart.has(i, "a", "1") and is_power and chart.units[i + 2 : i + 4] == ["th", "of"]:
+        yield Offer(i + 3, None, features(small_part=True, small_part_after_the=chart.has(i - 1, "the")))
+
+
+def _common_fractions(
+    chart: Chart, i: int, *, takes_article: bool = False
+) -> Iterator[tuple[Numeral, Numeral]]:
+    is_article = takes_article and chart.has(i, "a") and chart.habits(i).articles
+    for above in [Numeral(1, i + 1)] if is_article else chart.below_hundred(i):
         start = chart.skip(above.stop, "parts")
         is_ordinal = above.value == 1 and chart.has(start + 1, "th") and chart.shares_morph(start + 1)
         if start > above.stop or is_ordinal:
@@ -226,5 +258,6 @@ RULES = (
     Rule(read_lone_fraction, ("number",)),
     Rule(read_common_fraction, ("number",), needs=("number",)),
     Rule(read_mixed_number, ("number",), needs=("joiner",)),
+    Rule(read_small_part, ("number",), needs=("joiner",)),
     Rule(read_tens, ("number",), needs=("numeric",)),
 )

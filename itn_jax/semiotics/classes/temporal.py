@@ -12,6 +12,7 @@ from itn_jax.text.units import DAYPARTS, DAYS, EDGES, MODIFIERS, MONTHS, PERIODS
 
 _NAMES: tuple[Unit, ...] = (*PERIODS, "weekend", *MONTHS, *WEEKDAYS, *DAYPARTS)
 _PLACES = {1: "first", 2: "second", 3: "third", 4: "fourth", -1: "final"}
+FARTHER = ("after next", "before last")  # These modifiers follow their noun.
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -25,7 +26,11 @@ class Temporal:
 
     def __str__(self) -> str:
         within = f"{_PLACES[self.place]} {self.part}" if self.place else self.edge
-        words = within and f"{within} of", self.modifier, self.name.replace("-", " ")
+        name = self.name.replace("-", " ")
+        words = (
+            within and f"{within} of",
+            *((name, self.modifier) if self.modifier in FARTHER else (self.modifier, name)),
+        )
         return " ".join(filter(None, words))
 
     @classmethod
@@ -34,7 +39,9 @@ class Temporal:
             return cls(day)
         edge, _, rest = text.rpartition(" of ")
         modifier, _, name = rest.rpartition(" ")
-        if name not in _NAMES or modifier not in ("", *MODIFIERS) or text in PERIODS:
+        if rest.endswith(FARTHER):
+            name, _, modifier = rest.partition(" ")
+        if name not in _NAMES or modifier not in ("", *MODIFIERS, *FARTHER) or text in PERIODS:
             return None
         if edge in ("", *EDGES):
             return cls(name, modifier, edge)
@@ -53,6 +60,18 @@ class Temporal:
         edge = cls(rng.choice(("month", "year")), rng.choice(("", "this", "next", "last")), rng.choice(EDGES))
         others = (edge, cls(rng.choice(MONTHS)), cls("day", "every"))
         return rng.choice((cls.sample_day(rng), cls.sample_day(rng), period, period, *others))
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Now:
+    kind: ClassVar[Kind] = "TEMPORAL"
+
+    def __str__(self) -> str:
+        return "now"
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        return cls() if text == "now" else None
 
 
 def read_named_day(chart: Chart, i: int) -> Iterator[Offer]:
@@ -84,7 +103,7 @@ def read_edge_first(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_part_first(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "last friday of the month" and "first day of next year"."""
-    if chart.habits(i).prepositions:
+    if chart.habits(i).prepositions and i not in chart.joints:  # The twenty first day of April.
         for place, part, stop in _parts(chart, i):
             if chart.has(stop, "of", "in"):
                 for whole, end in _periods(chart, chart.skip(stop + 1, "the")):
@@ -120,7 +139,8 @@ def _part_of(i: int, stop: int, place: int, part: Unit, whole: Temporal) -> Iter
 
 def _is_final(chart: Chart, value: Temporal, stop: int) -> bool:
     """Whether "last" means "final": the last day of school is not yesterday."""
-    return value.modifier == "last" and value.name not in MONTHS and chart.has(stop, "of")
+    is_part = chart.has(stop, "of") or (chart.has(stop, "in") and chart.is_a(stop + 1, "month"))
+    return value.modifier == "last" and value.name not in MONTHS and is_part
 
 
 def _periods(chart: Chart, i: int) -> Iterator[tuple[Temporal, int]]:
@@ -135,6 +155,9 @@ def _periods(chart: Chart, i: int) -> Iterator[tuple[Temporal, int]]:
     stop = i + 1 + has_noun
     if not modifier and chart.has(stop, "each"):
         modifier, stop = "every", stop + 1
+    farther = " ".join(chart.units[stop : stop + 2])
+    if not modifier and farther in FARTHER and chart.units[stop + 2] not in _NAMES:
+        modifier, stop = farther, stop + 2
     yield Temporal(chart.units[i], modifier), stop
 
 

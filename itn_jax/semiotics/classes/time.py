@@ -17,6 +17,7 @@ _QUARTERS = (15, 30, 45)
 _FEWEST_BARE_MINUTES = 5
 _LONGEST_COUNT = 5  # Units: one hundred and twenty five.
 _LONGEST_CLOCK = 4  # Units: twenty three fifty nine.
+_NEAR_A_TIME: tuple[Unit, ...] = ("about", "before", "after", "between")
 _RANGE_WORDS: tuple[Unit, ...] = ("to", "first", "from")  # முதல் is both "first" and "from".
 
 
@@ -79,7 +80,7 @@ def read_half_hour(chart: Chart, i: int) -> Iterator[Offer]:
         for hour in chart.below_hundred(i + 1):
             if hour.value <= 12 and not _continues_number(chart, hour.stop):
                 clock = _Clock(int(hour.value), 30, hour.stop)
-                is_announced = chart.has(i - 1, "at", "till", "about", "after")
+                is_announced = chart.has(i - 1, "at", "till", "about", "before", "after")
                 yield _offer(
                     chart, i, clock, _against(chart, i, clock) + features(half_announced=is_announced)
                 )
@@ -121,6 +122,8 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
             continue
         if minutes.value < _FEWEST_BARE_MINUTES and word == minutes.stop and not is_past:  # One to one.
             continue
+        if chart.has(word + 1, "noon", "midnight"):
+            yield _around_twelve(chart, i, word + 1, int(minutes.value) * (1 if is_past else -1))
         for hour in chart.below_hundred(word + 1):
             if hour.value > 12 or _continues_number(chart, hour.stop):
                 continue
@@ -129,6 +132,7 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
                 time_marked=is_marked,
                 time_before_count=chart.counts(hour.stop) and not is_marked,
                 time_before_number=chart.is_a(hour.stop, "number"),
+                time_before_daypart=_precedes_daypart(chart, hour.stop) and (is_past or fraction),
             )
             if is_past:
                 # "Ten after five" may be a score.
@@ -140,6 +144,17 @@ def read_relative_time(chart: Chart, i: int) -> Iterator[Offer]:
                 yield _offer(
                     chart, i, clock, evidence + _to_the_hour(chart, i, minutes, hour, bool(fraction))
                 )
+
+
+def _around_twelve(chart: Chart, i: int, twelve: int, minutes: int) -> Offer:
+    """Reads "quarter to noon" and "ten past midnight". "Ten to noon" is more often a range."""
+    hour, minute = divmod(12 * 60 + minutes, 60)
+    meridiem = "pm" if chart.has(twelve, "noon") == (minutes > 0) else "am"
+    is_range = minutes < 0 and chart.units[twelve - 2] in BELOW_HUNDRED and not chart.has(i - 1, "at")
+    piece = chart.piece(i, twelve + 1, f"{hour}:{minute:02} {meridiem.upper()}")
+    return Offer(
+        twelve + 1, Time(hour, minute, meridiem), features(time=True, around_twelve=not is_range), (piece,)
+    )
 
 
 def _to_the_hour(chart: Chart, i: int, minutes: Numeral, hour: Numeral, is_quarter: bool) -> Features:
@@ -157,8 +172,10 @@ def _to_the_hour(chart: Chart, i: int, minutes: Numeral, hour: Numeral, is_quart
 def _clocks(chart: Chart, i: int) -> Iterator[_Clock]:
     if chart.has(i, "a") and not chart.habits(i).articles:
         yield _Clock(1, 0, i + 1)
-    if chart.has(i, "written") and (time := Time.parse(chart.morphs[i].text)):
-        yield _Clock(time.hour, time.minute, i + 1, ("time_in_digits",))
+    if chart.has(i, "written"):
+        figure = chart.morphs[i].text
+        if time := Time.parse(figure.replace(".", ":") if chart.has(i + 1, "am", "pm") else figure):
+            yield _Clock(time.hour, time.minute, i + 1, ("time_in_digits",))
     for hour in chart.below_hundred(i):
         if hour.value > 23:
             continue
@@ -171,6 +188,10 @@ def _clocks(chart: Chart, i: int) -> Iterator[_Clock]:
             is_next_hour = minute.value == hour.value + 1 and not chart.habits(i).pairs
             doubts = hour.features + minute.features + features(minutes_are_next_hour=is_next_hour)
             yield _Clock(int(hour.value), int(minute.value), minute.stop, doubts)
+        if chart.has(hour.stop, "point"):  # Two point thirty p m.
+            for minute in chart.second_halves(hour.stop + 1):
+                if minute.value < 60 and chart.has(minute.stop, "am", "pm"):
+                    yield _Clock(int(hour.value), int(minute.value), minute.stop)
         yield _Clock(int(hour.value), 0, hour.stop, hour.features)
 
 
@@ -185,10 +206,13 @@ def _is_marked(chart: Chart, clock: _Clock) -> bool:
 
 
 def _against(chart: Chart, i: int, clock: _Clock) -> Features:
+    day = chart.skip(clock.stop + 1, "the")
+    is_before_date = clock.minute and chart.is_a(clock.stop, "month") and chart.is_a(day, "number")
     after_daypart = clock.minute and chart.is_a(chart.before(i), "daypart")
     return features(
         time_before_count=chart.counts(clock.stop),
-        time_before_number=chart.is_a(clock.stop, "number", "month"),
+        time_before_number=chart.is_a(clock.stop, "number", "month") and not is_before_date,
+        time_before_date=is_before_date,
         time_before_each=chart.has(clock.stop, "every") and chart.is_a(clock.stop + 1, "gap"),
         hour_above_twelve=clock.hour > 12 and not after_daypart,
         time_closes_count=_follows_count(chart, i),
@@ -213,9 +237,7 @@ def _in_favour(chart: Chart, i: int, clock: _Clock) -> Features:
 
     after_at = chart.has(before, "at", "till")
     before_day = chart.is_a(after, "day", "weekday")
-    is_announced = (
-        before_day or chart.is_a(before, "day", "weekday") or chart.has(before, "about", "after", "between")
-    )
+    is_announced = before_day or chart.is_a(before, "day", "weekday") or chart.has(before, *_NEAR_A_TIME)
     says_pairs = chart.habits(i).pairs  # Then "two fifty" is more often a price.
     is_plain_pair = not (says_pairs or after_at)
     return features(

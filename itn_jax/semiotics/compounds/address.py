@@ -74,7 +74,8 @@ class _Atoms:
             plain = Symbol("word", [item.text], i, i + 1, item.suffix) if item.is_word else _EDGE
             atom = starting.get(i, plain)
             # "and" is a word here, and "point" is a dot only between numbers.
-            self._atoms.append(plain if atom.text == "&" or line.meaning(i, "plain") == "sign" else atom)
+            is_word = atom.text == "&" or atom.is_radio or line.meaning(i, "plain") == "sign"
+            self._atoms.append(plain if is_word else atom)
             i = max(atom.stop, i + 1)
 
     def __getitem__(self, n: int) -> Symbol:
@@ -172,7 +173,11 @@ class _Atoms:
     def _name_start(self, stop: int) -> int:
         n = stop - 1
         while n > stop - _REACH:
-            if self._is_sign(n - 1, ".-_+") and (self._may_name(n - 2) or self._has(n - 2, "mail")):
+            is_named = self._is_sign(n - 1, "-_") and self[n - 1].stop > self[n - 1].start  # My dash shop.
+            is_name = (
+                self._may_name(n - 2) or self._has(n - 2, "mail") or (is_named and self[n - 2].kind == "word")
+            )
+            if self._is_sign(n - 1, ".-_+") and is_name:
                 n -= 2
             elif self._joins(n - 1):
                 n -= 1
@@ -227,7 +232,7 @@ class _Atoms:
     def _spelling(self, n: int) -> str | None:
         """Returns an atom in Latin letters, or None for a name in another script."""
         if not self._is_foreign(n):
-            return self[n].text.lower()
+            return self[n].text.lower().replace(" ", "")
         roles: tuple[Role, ...] = ("domain", "provider", "handle", "mailbox")
         return next(filter(None, (self._line.meaning(self[n].start, role) for role in roles)), None)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from itn_jax.semiotics.compounds.address import read_addresses
 from itn_jax.semiotics.compounds.code import read_code
 from itn_jax.semiotics.compounds.duration import read_durations
+from itn_jax.semiotics.compounds.expiry import read_expiry
 from itn_jax.semiotics.compounds.joined import read_joined
 from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.measure import read_measures
@@ -29,7 +30,7 @@ def offers(line: ItemLine, symbols: Sequence[Symbol]) -> Iterator[Parse]:
     yield from read_addresses(line, symbols)
     for run in runs_of(line, symbols):
         for stretch in stretches_of(line, run):
-            for rule in read_phone, read_joined, read_code:
+            for rule in read_phone, read_joined, read_expiry, read_code:
                 yield from rule(line, stretch)
 
 
@@ -67,4 +68,4 @@ def _rated(line: ItemLine, span: Span, chance: float) -> Span:
     heard = line.morphs_in(span.start, span.end), line.doc.sources_in(span.start, span.end)
     chances = [one.confidence for some in (parts, *heard) for one in some]
     least = min((one for one in chances if one is not None and 0 <= one <= 1), default=1.0)
-    return span._replace(confidence=min(chance, 1.0) * least)
+    return span._replace(confidence=min(chance, 1.0) * least * (span.confidence or 1))

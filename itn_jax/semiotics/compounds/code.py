@@ -17,12 +17,14 @@ from itn_jax.semiotics.compounds.roles import VERBS
 from itn_jax.semiotics.compounds.symbols import Stretch, Symbol, written_as
 from itn_jax.semiotics.compounds.triggers import Trigger, trigger_of
 from itn_jax.semiotics.parses import Features, Parse, features
-from itn_jax.text.entities import Kind
+from itn_jax.text.entities import MOST_ALTERNATIVES, Alternative, Kind
 from itn_jax.text.spans import Span
 
 FEWEST_DIGITS = 4  # Of a code with no letters.
 _LONGEST_PRICE = 5  # Digits. Prices are read out too: two nine nine nine.
 _SHORT_ANSWER = 3  # Other words in a turn.
+_SHORTEST_PLURAL = 2  # Letters before the s.
+_ALTERNATIONS = 3  # Changes between letters and digits that only a code has.
 _INNER_SIGNS = "-/&"
 _SAID_WITH_A_VOWEL = "AEFHILMNORSX"  # The article before these is "an", so an "a" there is a letter.
 _PERIODS = re.compile("(?=.{3})(A|FY)*[0-9QH]+[AI]?")  # FY21 Q3; Q2, Q3; Q4, a.
@@ -31,7 +33,7 @@ _PAN = re.compile("[A-Z]{5}[0-9]{4}[A-Z]")
 _IFSC = re.compile("[A-Z]{4}0[A-Z0-9]{2}[0-9]{4}")
 _PLATE = re.compile("([A-Z]{2})[0-9]{1,2}[A-Z]{1,3}[0-9]{4}")
 _AADHAAR_DIGITS, _CARD_DIGITS = 12, range(15, 20)
-_ONLY_DIGITS = ("aadhaar", "card", "otp")
+_ONLY_DIGITS = ("aadhaar", "card", "otp", "ssn", "sort-code")
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -67,8 +69,23 @@ def read_code(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
         doubts = ("across_comma",) * stretch.commas(line) + ("cuts_digits",) * stretch.cuts_digits(line)
         doubts += ("cuts_letters",) * sum(1 for _ in _letters_beside(line, stretch) if not is_digits)
         doubts += ("cuts_code",) * sum(_goes_on(line, other, code, evidence) for other in stretch[1:])
-        doubts += ("takes_other_entity",) * sum(map(is_other_entity, line.spans_in(start, end)))
-        yield line.parse(start, end, code, written_as(line, stretch, code.text), ("code", *evidence, *doubts))
+        radio = {line.items[symbol.start].start for symbol in symbols if symbol.is_radio}  # November four.
+        others = (span for span in line.spans_in(start, end) if span.start not in radio)
+        doubts += ("takes_other_entity",) * sum(map(is_other_entity, others))
+        written = code.text[:-1] + "s" if "plural" in evidence else stretch.in_spoken_case(code.text)
+        parse = line.parse(start, end, code, written_as(line, stretch, written), ("code", *evidence, *doubts))
+        yield parse._replace(span=parse.span and _with_other_spellings(line, parse.span, stretch, evidence))
+
+
+def _with_other_spellings(line: ItemLine, span: Span, stretch: Stretch, evidence: Features) -> Span:
+    """Tamil script leaves open whether a letter is B or P. Where no known name decides, each is as likely."""
+    is_open = any(len(symbol.spellings) > 1 for symbol in stretch.symbols if symbol.kind != "digits")
+    if not is_open or "known" in evidence:
+        return span
+    spellings = [text for text in stretch.spellings() if "shaped" not in evidence or _shape(line, text)]
+    chance = 1 / len(spellings)
+    others = (Alternative("CODE", text, round(chance, 3)) for text in spellings if text != str(span.value))
+    return span._replace(confidence=chance, alternatives=tuple(itertools.islice(others, MOST_ALTERNATIVES)))
 
 
 def _goes_on(line: ItemLine, other: Symbol | None, code: Code, evidence: Features) -> bool:
@@ -131,6 +148,11 @@ def _with_letters(line: ItemLine, stretch: Stretch) -> tuple[Code, Features] | N
     # Most PANs are a person's, and so have P and not B for their fourth letter.
     shaped = max(shapes, key=lambda found: found[1] == "pan" and found[0][3] == "P", default=None)
     text = shaped[0] if shaped else known or spellings[0]
+    turns = sum(a.kind != b.kind for a, b in itertools.pairwise(symbols))
+    has_large = any(
+        symbol.kind == "digits" and len(symbol.text) > 1 and not symbol.is_spelled for symbol in symbols
+    )
+    is_plural = not known and text.endswith("S") and "acronym" in line.glossary.term(text[:-1]).roles
     if "&" in text and not known:
         return None
     named = trigger_of(line, stretch.start, stretch.stop) if has_digits else Trigger()
@@ -141,7 +163,11 @@ def _with_letters(line: ItemLine, stretch: Stretch) -> tuple[Code, Features] | N
     takes_letter = is_announced and named.subtype != "unlettered"
     evidence = features(
         known=known and not any(_letters_beside(line, stretch)),
+        plural=is_plural and len(text) > _SHORTEST_PLURAL,
         shaped=shaped,
+        alternates=turns >= _ALTERNATIONS and not (has_large or _is_all_words(line, symbols)),
+        all_words=has_digits and _is_all_words(line, symbols),
+        starts_with_year=kinds[0] == "digits" and _is_year(line, symbols[0]) and not is_announced,
         announced=is_announced,
         with_digits=has_digits and not has_words,
         with_spelled_digits=any(symbol.is_spelled for symbol in symbols),
@@ -159,10 +185,21 @@ def _with_letters(line: ItemLine, stretch: Stretch) -> tuple[Code, Features] | N
     return Code(text, shaped[1] if shaped else _subtype(text, named)), evidence + letters
 
 
+def _is_all_words(line: ItemLine, symbols: Sequence[Symbol]) -> bool:
+    """Whether it has nothing but the likes of "oh", "i" and "a"."""
+    return all(symbol.may_be_word or line.has_unit(symbol.start, "oh") for symbol in symbols)
+
+
+def _is_year(line: ItemLine, symbol: Symbol) -> bool:
+    span = line.span_on(symbol.start)
+    return span is not None and isinstance(span.value, Date) and span.value.year >= 1900
+
+
 def _has_article(line: ItemLine, stretch: Stretch) -> bool:
     """Whether its one letter is the "a" of "a sixty four year old" or of "one seventy nine a night"."""
     letter, *others = [symbol for symbol in stretch.symbols if symbol.kind != "digits"]
-    if others or line.items[letter.start].text.lower() != "a":
+    is_before_number = letter is stretch.symbols[0] and any(len(s.text) > 2 for s in stretch.symbols[1:2])
+    if (others and not is_before_number) or line.items[letter.start].text.lower() != "a":
         return False
     if letter is stretch.symbols[0]:
         return not line.has(letter.start - 1, "determiner")
@@ -175,7 +212,8 @@ def _ends_in_pronoun(line: ItemLine, stretch: Stretch) -> bool:
     if not others or others[-1].kind != "digits" or line.items[last.start].text.lower() != "i":
         return False
     is_only_letter = all(symbol.kind == "digits" for symbol in others)
-    return line.items[last.stop].is_word if is_only_letter else line.has(last.stop, *VERBS)
+    verb = last.stop + line.is_filler(last.stop)
+    return line.items[last.stop].is_word if is_only_letter else line.has(verb, *VERBS)
 
 
 def _extends_quarter(line: ItemLine, stretch: Stretch, text: str) -> bool:
@@ -199,12 +237,19 @@ def _letter_feature(line: ItemLine, stretch: Stretch, n: int) -> str:
     if 0 < n < len(symbols) - 1:
         is_stutter = symbols[n - 1].text == symbol.text and symbols[n - 1].may_be_word
         return "letter_may_be_word" if is_stutter or symbol.kind == "digits" else "letter"
+    if symbol.kind == "digits" and _is_single_in_a_code(stretch):
+        return "letter_may_be_word"
     word = line.items[symbol.start].text.lower()
     if symbol.kind == "digits" or (word == "i" and n and line.has(symbol.stop, *VERBS)):
         return "letter_is_word"
     if word == "a" and not n and not line.has(symbol.start - 1, "determiner"):
         return "letter_may_be_word" if symbols[1].text[0] in _SAID_WITH_A_VOWEL else "letter_is_article"
     return "letter_may_be_word"
+
+
+def _is_single_in_a_code(stretch: Stretch) -> bool:
+    """Whether other digits stand among its letters, so that a "one" at its end is a digit too."""
+    return sum(symbol.kind == "digits" for symbol in stretch.symbols) > 1 and stretch.symbols[0].text != "0"
 
 
 def _letters_beside(line: ItemLine, stretch: Stretch) -> Iterator[Symbol]:

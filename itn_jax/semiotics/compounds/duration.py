@@ -9,13 +9,15 @@ from typing import ClassVar, Literal, Self
 
 from itn_jax.semiotics.amounts import in_digits
 from itn_jax.semiotics.classes.date import Date
+from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.temporal import Temporal
+from itn_jax.semiotics.classes.time import Time
 from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.quantities import Quantity, read_quantities
 from itn_jax.semiotics.compounds.roles import Role
 from itn_jax.semiotics.parses import Parse
 from itn_jax.text.entities import Kind
-from itn_jax.text.units import Unit
+from itn_jax.text.units import DAYS, WEEKDAYS, Unit
 
 FIELDS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
 # After a number, the Tamil word for weekday is a week, and that for tomorrow "for … days".
@@ -23,7 +25,7 @@ FIELDS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
 _UNITS: dict[Unit, str] = {
     "year": "years", "years": "years", "month": "months", "months": "months", "week": "weeks",
     "weeks": "weeks", "weekday": "weeks", "day": "days", "days": "days", "tomorrow": "days", "hours": "hours",
-    "minute": "minutes", "seconds": "seconds",
+    "minute": "minutes", "seconds": "seconds", "fortnight": "weeks",
 }
 _SMALLER = {
     "years": ("months", 12), "months": ("days", 30), "weeks": ("days", 7), "days": ("hours", 24),
@@ -41,7 +43,9 @@ _TENSE_WITHIN = 8  # Items.
 @dataclasses.dataclass(frozen=True, slots=True)
 class Offset:
     direction: int  # 1 is later, and -1 earlier.
-    origin: Literal["now", "previous", "next"] = "now"  # Or the entity to that side: a week from tomorrow.
+    # "previous" and "next" are the entity to that side: a week from tomorrow. A "stretch" is all the time
+    # that lies between now and then: the last three days.
+    origin: Literal["now", "previous", "next", "stretch"] = "now"
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -102,6 +106,8 @@ def _goes_on(line: ItemLine, first: Quantity, second: Quantity) -> bool:
 
 
 def _parse(line: ItemLine, quantities: Sequence[Quantity]) -> Iterator[Parse]:
+    minutes = list(_bare_minutes(line, quantities[-1]))
+    quantities = [*quantities, *minutes]
     first, last = quantities[0], quantities[-1]
     offset = _offset(line, first, last)
     # "twice a day" and "hold on a minute" are no lengths of time.
@@ -110,14 +116,28 @@ def _parse(line: ItemLine, quantities: Sequence[Quantity]) -> Iterator[Parse]:
     if is_bare and (not is_measured or _UNITS[first.unit] in ("minutes", "seconds")):
         return
     pieces = [piece for quantity in quantities if quantity.number for piece in quantity.number.pieces]
+    pieces = [piece._replace(style="amount") for piece in pieces] if minutes else pieces
     yield line.parse(first.start, last.end, Duration(_amounts(quantities), offset), pieces, ("duration",))
+
+
+def _bare_minutes(line: ItemLine, hours: Quantity) -> Iterator[Quantity]:
+    """Reads the "thirty" of "one hour thirty"."""
+    number = line.span_on(line.stop(hours.end))
+    if hours.unit != "hours" or hours.amount % 1 or not (number and isinstance(number.value, Number)):
+        return
+    after = line.stop(number.end)
+    is_closed = not line.items[after].is_word or line.has(
+        after, "small", "earlier", "later", "beyond", "short-of"
+    )
+    if is_closed and number.value.amount in range(5, 60, 5) and not any(p.ordinal for p in number.pieces):
+        yield Quantity(number.value.amount, "minute", number.start, number.end, hours.noun, number)
 
 
 def _amounts(quantities: Sequence[Quantity]) -> tuple[tuple[str, int | Fraction], ...]:
     """A fraction goes to the next smaller unit: one and a half hours is PT1H30M."""
     amounts = dict.fromkeys(FIELDS, Fraction(0))
     for quantity in quantities:
-        amounts[_UNITS[quantity.unit]] += quantity.amount
+        amounts[_UNITS[quantity.unit]] += quantity.amount * (2 if quantity.unit == "fortnight" else 1)
     for field, (smaller, size) in _SMALLER.items():
         rest = amounts[field] % 1
         amounts[field] -= rest
@@ -127,11 +147,17 @@ def _amounts(quantities: Sequence[Quantity]) -> tuple[tuple[str, int | Fraction]
 
 def _offset(line: ItemLine, first: Quantity, last: Quantity) -> Offset | None:
     start, stop = line.at(first.start), line.stop(last.end)
+    if first.number and (direction := _stretches(line, start, stop)):
+        return Offset(direction, "stretch")
+    if _is_weeks_on(line, first, start, stop):
+        return Offset(1, "next")
     if line.has(stop, "beyond", "short-of"):
         direction = 1 if line.has(stop, "beyond") else -1
         if line.has(stop + 1, "now"):
             return Offset(direction)
-        return Offset(direction, "next") if _names_day(line, line.skip(stop + 1, "determiner")) else None
+        origin = line.span_on(line.skip(stop + 1, "determiner"))
+        kinds = Date | Temporal | Time if _UNITS[last.unit] in FIELDS[-3:] else Date | Temporal
+        return Offset(direction, "next") if origin and isinstance(origin.value, kinds) else None
     if line.has(stop, "earlier"):
         return Offset(-1, "next" if _names_day(line, stop + 1) and first.noun.english else "now")
     before = start - 1
@@ -144,6 +170,23 @@ def _offset(line: ItemLine, first: Quantity, last: Quantity) -> Offset | None:
         return None
     has_origin = line.has(before, "beyond") and (_names_day(line, before - 1) or _names_day(line, before))
     return Offset(1, "previous" if has_origin else "now")
+
+
+def _stretches(line: ItemLine, start: int, stop: int) -> int:
+    """Returns which way "the last three days" lie from now, or 0. Those "of the trip" lie no way."""
+    if line.has_unit(stop, "of") or line.has(stop, "beyond", "short-of") or line.has(start - 2, "possessive"):
+        return 0
+    return line.has_unit(start - 1, "next") - (
+        line.has_unit(start - 1, "last") or line.has_unit(start - 1, "past")
+    )
+
+
+def _is_weeks_on(line: ItemLine, first: Quantity, start: int, stop: int) -> bool:
+    """Tells the British "a week on Friday" from "twice a week on Friday" and "away for a week on Friday"."""
+    day = line.span_on(line.skip(stop, "on"))
+    is_day = day is not None and isinstance(day.value, Temporal) and day.value.name in (*WEEKDAYS, *DAYS)
+    is_length = line.has(start - 1, "span", "rate") or line.is_counted(start - 1)
+    return is_day and first.noun.english and _UNITS[first.unit] == "weeks" and not is_length
 
 
 def _names_day(line: ItemLine, i: int) -> bool:

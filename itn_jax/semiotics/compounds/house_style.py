@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.classes.time import Time
-from itn_jax.semiotics.compounds import ranges, sizes
+from itn_jax.semiotics.compounds import layouts, names, ranges, sizes
 from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.roles import Role
 from itn_jax.semiotics.compounds.symbols import Symbol, symbols_of
@@ -18,6 +18,7 @@ from itn_jax.text.spans import Piece, Span
 
 _ANNOUNCED_WITHIN = 4  # Items before it.
 _FULL_SIGHT = 20  # 20/20.
+_UPPER_PRESSURES, _LOWER_PRESSURES = range(85, 221), range(45, 131)  # Of blood.
 _WIDEST_RANGE = 2  # How many times its first end the second may be.
 
 
@@ -34,14 +35,16 @@ def in_house_style(line: ItemLine, spans: Sequence[Span], small: int) -> list[Sp
             styled[n] = with_sign
         else:
             styled[n : n + 2] = _as_one_expression(line, styled[n], second, small)
-    return [_as_name(line, _as_age(line, sizes.with_article(line, span))) for span in styled]
+    for restyle in sizes.with_article, sizes.with_hyphen, _as_age, names.named, layouts.laid_out:
+        styled = [restyle(line, span) for span in styled]
+    return styled
 
 
 def _as_one_expression(line: ItemLine, first: Span, second: Span, small: int) -> tuple[Span, Span]:
     low, high = _count(first), _count(second)
     sign = None if low is None or high is None else _sign_between(line, first, second, low, high)
     is_in_digits = _is_in_digits(first, small) or _is_in_digits(second, small)
-    if sign == "/" or (sign == "-" and _is_score(line, first)) or (sign is not None and is_in_digits):
+    if sign in ("/", ":") or (sign == "-" and _is_score(line, first)) or (sign is not None and is_in_digits):
         joint = (Piece(first.end, second.start, sign),) if sign else ()
         return _in_digits(first)._replace(joints=joint), _in_digits(second)
     return first, second
@@ -71,17 +74,29 @@ def _sign_between(line: ItemLine, first: Span, second: Span, low: float, high: f
     if first.kind != "NUMBER":  # Five foot ten.
         return "" if first.kind == "MEASURE" and stop == start and line.has(start - 1, "larger") else None
     if stop == start + 1:
-        if line.sign(start) == "/":
+        if line.sign(start) == "/" or _is_pressure(line, first, start, low, high):
             return "/"
         return "" if line.has(start, "ratio") else None
     if stop != start:
         return None
+    if _is_verse(line, first, line.stop(second.end)):
+        return ":"
     if low == _FULL_SIGHT and (line.has(stop + 1, "sight") or _is_announced(line, first, "sight")):
         return "/"
     if saying := line.glossary.term(f"{low:g}:{high:g}").roles.get("saying"):
         return saying
     is_range = low < high <= _WIDEST_RANGE * low and (second.kind != "NUMBER" or line.items[stop].is_word)
     return "-" if is_range or _is_score(line, first) else None
+
+
+def _is_pressure(line: ItemLine, first: Span, word: int, upper: float, lower: float) -> bool:
+    is_usual = upper in _UPPER_PRESSURES and lower in _LOWER_PRESSURES and not line.is_counted(word + 2)
+    is_over = line.meaning(word, "ratio") == "over" and upper > lower
+    return is_over and (is_usual or _is_announced(line, first, "pressure"))
+
+
+def _is_verse(line: ItemLine, chapter: Span, stop: int) -> bool:
+    return line.has(line.at(chapter.start) - 1, "book") and not line.is_counted(stop)
 
 
 def _is_score(line: ItemLine, span: Span) -> bool:
@@ -94,7 +109,7 @@ def _is_announced(line: ItemLine, span: Span, role: Role) -> bool:
 
 
 def _parted(line: ItemLine, span: Span, pairs: dict[int, Symbol]) -> Iterator[Span]:
-    """Parts a score or a saying that the first pass took for one number: twenty one seventeen."""
+    """Parts a score, a verse or a saying that the first pass took for one number: twenty one seventeen."""
     symbol = pairs.get(span.start)
     is_pair = symbol and len(symbol.groups) == 2 and symbol.stop == line.stop(span.end)
     if not (symbol and is_pair and isinstance(span.value, Number | Date | Time) and span.pieces):
@@ -104,7 +119,8 @@ def _parted(line: ItemLine, span: Span, pairs: dict[int, Symbol]) -> Iterator[Sp
     is_saying = "saying" in line.glossary.term(f"{low}:{high}").roles
     is_score = _is_score(line, span) and len(low) == 2 and not isinstance(span.value, Date)
     cut = symbol.start + (1 if int(low) <= 20 or int(low) % 10 == 0 else 2)
-    if not (is_saying or is_score) or line.is_counted(symbol.stop) or cut >= symbol.stop:
+    is_verse = _is_verse(line, span, symbol.stop) and not isinstance(span.value, Date)
+    if not (is_saying or is_score or is_verse) or line.is_counted(symbol.stop) or cut >= symbol.stop:
         yield span
         return
     for digits, (start, end) in (low, line.extent(symbol.start, cut)), (high, line.extent(cut, symbol.stop)):
@@ -130,13 +146,3 @@ def _as_age(line: ItemLine, span: Span) -> Span:
         return span
     gaps = (span.end, line.items[noun].start), (line.items[noun].end, line.items[noun + 1].start)
     return span._replace(joints=tuple(Piece(*gap, "-") for gap in gaps if line.text[slice(*gap)] == " "))
-
-
-def _as_name(line: ItemLine, span: Span) -> Span:
-    """Joins the number of COVID-19 to its word."""
-    start = line.at(span.start)
-    gap = line.items[start - 1].end, span.start
-    number = line.meaning(start - 1, "numbered")
-    if not (span.pieces and str(span.value) == number and line.text[slice(*gap)] == " "):
-        return span
-    return span._replace(pieces=(Piece(*gap, "-"), *span.pieces))

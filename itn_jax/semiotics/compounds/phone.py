@@ -15,6 +15,7 @@ from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
 
 _OTHER_REGIONS = ("IN", "US", "GB", "LK")  # Tried after the locale's own.
+_BRITISH_MOBILE = re.compile("07[0-9]{9}")
 _SHORT, _LOCAL, _WHOLE = range(3, 6), range(7, 16), range(10, 16)  # Digits.
 
 
@@ -57,6 +58,9 @@ def read_phone(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
         return
     else:
         region = next((region for region in regions if _is_valid(number, region)), None)
+        # An Indian mobile is seldom said with its zero, and a British one always is.
+        if _BRITISH_MOBILE.fullmatch(number) and line.conventions.locale.region not in ("IN", "LK"):
+            region = "GB"
     start, end = line.extent(stretch.start, stretch.stop)
     start -= line.text.endswith("(", 0, start) and ")" in line.text[start:end]
     evidence = features(

@@ -86,10 +86,12 @@ def _article(line: ItemLine, article: Morph, i: int) -> tuple[int | Fraction, in
 
 
 def _with_rest(line: ItemLine, quantity: Quantity) -> Quantity:
-    """Takes in "and a half", or the rest of the unit's word."""
+    """Takes in "and a half" or "and a quarter", or the rest of the unit's word."""
     following = line.morphs_from(quantity.end, 4)
-    if [morph.units for morph in following[:3]] == [("and",), ("a",), ("1/2",)]:
-        return quantity._replace(amount=quantity.amount + Fraction(1, 2), end=following[2].end)
+    match [unit for morph in following[:3] for unit in morph.units]:
+        case ["and", "a", fraction] | ["and", fraction, *_] if fraction in FRACTIONS:
+            end = next(morph.end for morph in following if fraction in morph.units)
+            return quantity._replace(amount=quantity.amount + Fraction(f"0.{FRACTIONS[fraction]}"), end=end)
     if following and following[0].fused and following[0].category.name == "suffix":
         return quantity._replace(end=following[0].end, suffix=following[0])
     return quantity

@@ -11,6 +11,8 @@ Role = Literal[
     "domain", "provider", "handle", "mail", "mailbox", "lead-in",
     "more", "age", "span", "ahead", "later", "earlier", "beyond", "short-of", "now",
     "clause", "verb", "will", "past", "ratio", "score", "saying", "sight", "singular", "larger", "numbered",
+    "radio", "expiry", "until", "on", "other-day", "part", "final", "rate", "possessive", "pressure", "per",
+    "per-unit", "book", "street", "monarch", "title", "roman", "highway", "short-year",
 ]
 # fmt: on
 Roles = Mapping[Role, str]  # Each with its meaning, which most leave empty.

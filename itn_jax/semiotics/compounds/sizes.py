@@ -2,11 +2,12 @@
 
 What stands before one counts the noun, and is no part of the size:
 
-    a hundred dollar bill → a $100 bill        twelve twenty foot poles → twelve 20 foot poles
+    a hundred dollar bill → a $100 bill        twelve twenty foot poles → twelve 20-foot poles
 """
 
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.line import ItemLine
+from itn_jax.semiotics.compounds.roles import VERBS
 from itn_jax.text.spans import Piece, Span
 
 
@@ -32,6 +33,26 @@ def with_article(line: ItemLine, span: Span) -> Span:
         return span
     first, *rest = span.pieces
     return span._replace(pieces=(first._replace(start=line.items[start + 1].start), *rest))
+
+
+def with_hyphen(line: ItemLine, span: Span) -> Span:
+    """Joins a size to a unit that stays a word: a 30-day trial, a five-minute walk."""
+    number = (span.parts or (span,))[0]
+    if not (isinstance(number.value, Number) and number.value.amount != 1 and len(span.pieces) == 1):
+        return span
+    unit, piece = _unit(line, span), span.pieces[0]
+    gap = piece.end, line.items[unit].start
+    is_plain = line.text[slice(*gap)] == " " and not (piece.ordinal or piece.scale or span.joints)
+    start = line.at(span.start)
+    ends_range = line.span_on(start - 1) and line.has_unit(start - 2, "a")  # A ten fifteen minute drive.
+    if ends_range or (line.has(unit, "larger") and line.span_on(unit + 1)):  # Five foot ten.
+        return span
+    if not (is_plain and _is_size(line, span)) or line.has(
+        unit + 1, "age", "later", "clause", "plain", *VERBS
+    ):
+        return span
+    hyphen = Piece(*gap, "-")
+    return span._replace(joints=(hyphen,)) if span.kind == "NUMBER" else span._replace(pieces=(piece, hyphen))
 
 
 def _unit(line: ItemLine, span: Span) -> int:

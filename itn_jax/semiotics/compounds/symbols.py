@@ -9,6 +9,7 @@ from itn_jax.semiotics.chart import Chart
 from itn_jax.semiotics.classes.digits import Digits, spoken_groups
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.compounds.line import Item, ItemLine
+from itn_jax.semiotics.compounds.triggers import trigger_of
 from itn_jax.text.cache import Cache
 from itn_jax.text.spans import Piece
 from itn_jax.text.units import BELOW_HUNDRED, REPEATS, SCALES, TENS, Morph
@@ -20,7 +21,7 @@ _LONGEST_AMOUNT = 8  # Digits. Nobody writes a larger amount without commas.
 _LONGEST_PARTED = 24  # Symbols. A longer run is offered only whole, which keeps the time linear.
 _LETTERS_AND_DIGITS = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])(?![0-9]+s$)[A-Za-z0-9]{2,24}")
 _SPELLED_WORD = re.compile(r"[A-Z]{2,5}|[b-df-hj-np-tv-xz]{2,5}|[a-z]{2}")  # TN; hdfc; ab.
-_SYMBOL_ROLES = frozenset(("letter", "case", "sign", "prefix"))
+_SYMBOL_ROLES = frozenset(("letter", "case", "sign", "prefix", "radio"))
 _IS_PLAIN_WORD = Cache(lambda text: text.isascii() and text.isalpha() and not _SPELLED_WORD.fullmatch(text))
 
 
@@ -36,6 +37,8 @@ class Symbol(NamedTuple):
     groups: Sequence[str] = ()  # Of digits that were spoken: 4 and 18 for "four eighteen".
     is_spelled: bool = False  # Digits that were said as an identifier is.
     is_amount: bool = False  # Digits that were said with "thousand" or "lakh".
+    case: str = ""  # "upper" or "lower", where that was said.
+    is_radio: bool = False  # A letter that was said as "tango".
 
     @property
     def text(self) -> str:
@@ -45,7 +48,7 @@ class Symbol(NamedTuple):
 def symbols_of(line: ItemLine) -> list[Symbol]:
     """Returns the symbols of a line, in order. They are read once."""
     if line.symbols is None:
-        line.symbols = _read_symbols(line)
+        line.symbols = list(_without_plain_words(line, _read_symbols(line)))
     return line.symbols
 
 
@@ -69,6 +72,21 @@ def _read_symbols(line: ItemLine) -> list[Symbol]:
         if symbol:
             symbols.append(_after_tens(symbols.pop(), symbol) if _ends_tens(symbols, symbol) else symbol)
     return symbols
+
+
+def _without_plain_words(line: ItemLine, symbols: list[Symbol]) -> Iterator[Symbol]:
+    """ "Hotel" and "Mike" are letters only beside their like, or in what is announced as a code."""
+    if not any(symbol.is_radio for symbol in symbols):
+        yield from symbols
+        return
+    for run in runs_of(line, symbols):
+        for _, group in itertools.groupby(run, lambda symbol: symbol.kind == "sign"):
+            chain = list(group)
+            radio = sum(symbol.is_radio for symbol in chain)
+            named = trigger_of(line, chain[0].start, chain[-1].stop)
+            is_code = named.is_linked and (named.role == "secret" or named.says_number)
+            is_spelled = (radio > 1 and len(chain) > 2) or (is_code and chain[0].is_radio and len(chain) > 1)
+            yield from (symbol for symbol in chain if is_spelled or not symbol.is_radio)
 
 
 def _is_ordinary(item: Item) -> bool:
@@ -138,6 +156,15 @@ class Stretch(NamedTuple):
         ways = (symbol.spellings if symbol in doubtful else [symbol.text] for symbol in self.symbols)
         return list(map("".join, itertools.product(*ways)))
 
+    def in_spoken_case(self, text: str) -> str:
+        """Once a speaker has named a case, the letters that have none are small: capital a b seven is Ab7."""
+        said = [symbol.case for symbol in self.symbols for _ in symbol.text]
+        if not any(said):
+            return text
+        first = 0 if "upper" in said else said.index("lower")
+        cased = enumerate(zip(text, said, strict=False))
+        return "".join(char if case == "upper" or n < first else char.lower() for n, (char, case) in cased)
+
     def commas(self, line: ItemLine) -> int:
         return sum(line.items[i].text == "," and not line.span_on(i) for i in range(self.start, self.stop))
 
@@ -174,6 +201,8 @@ def _runs_on(line: ItemLine, first: Symbol, second: Symbol) -> bool:
 
 
 def _letter(line: ItemLine, i: int) -> Symbol | None:
+    if line.has(i, "radio"):
+        return Symbol("letter", [line.items[i].text[0].upper()], i, i + 1, is_radio=True)
     if "letter" not in line.items[i].roles and "letter" not in line.items[i + 1].roles:
         return None
     repeats = next((REPEATS.get(morph.units[0], 1) for morph in line.morphs_on(i)), 1)
@@ -182,13 +211,13 @@ def _letter(line: ItemLine, i: int) -> Symbol | None:
     if "letter" not in item.roles or _is_numeral(line, at):
         return None
     letters = [letter * repeats for letter in item.roles["letter"].split()]
-    example = line.items[at + 2]
+    example, case = line.items[at + 2], line.meaning(i, "case")
     is_shown = example.text[:1].upper() in item.roles["letter"] or not example.text.isascii()
     if line.has(at + 1, "as-in") and is_shown and len(example.text) > 2 and not line.has(at + 2, "small"):
-        return Symbol("letter", letters, i, at + 3)
+        return Symbol("letter", letters, i, at + 3, case=case)
     is_thousand = line.has_unit(at, "k") and line.span_on(at)
     may_be_word = bool(is_thousand) or (line.has(at, "plain") and at == i) or not item.suffix.isascii()
-    return Symbol("letter", letters, i, at + 1, item.suffix, may_be_word)
+    return Symbol("letter", letters, i, at + 1, item.suffix, may_be_word, case=case)
 
 
 def _is_numeral(line: ItemLine, i: int) -> bool:

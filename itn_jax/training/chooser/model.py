@@ -58,6 +58,14 @@ def log_total(scores: jax.Array, starts: jax.Array, stops: jax.Array) -> jax.Arr
     return jnp.take_along_axis(totals, starts.max(axis=1, keepdims=True), axis=1)[:, 0]
 
 
+def lattice_loss(block: Batch, added: jax.Array, hand_share: float) -> jax.Array:
+    """Returns the summed loss of a block's lattices. `added` has a network's score of each weighed parse."""
+    scores = hand_share * block["by_hand"] + jnp.append(0.0, added)[block["weighed"]]
+    allowed = jnp.where(block["allowed"], scores, _NEVER)
+    places = block["starts"], block["stops"]
+    return jnp.sum(log_total(scores, *places) - log_total(allowed, *places))
+
+
 @dataclasses.dataclass(frozen=True)
 class ChooserModel:
     """The chooser as `itn-jax train` trains it. source.py describes its batches.
@@ -96,12 +104,9 @@ class ChooserModel:
             added: Any = self.network.apply(
                 {"params": params}, block["own"], block["context"], training=True, rngs={"dropout": rng}
             )
-            scores = self.hand_share * block["by_hand"] + jnp.append(0.0, added)[block["weighed"]]
-            allowed = jnp.where(block["allowed"], scores, _NEVER)
-            places = block["starts"], block["stops"]
             is_parse = (block["own"] > 0).any(axis=-1)
             penalty = self.caution * jnp.sum(is_parse * added**2)
-            return jnp.sum(log_total(scores, *places) - log_total(allowed, *places)) + penalty
+            return lattice_loss(block, added, self.hand_share) + penalty
 
         losses = jax.vmap(block_loss)(batch, jax.random.split(rng, len(batch["own"])))
         return losses.sum(), jnp.sum(batch["starts"].max(axis=-1) > 0, dtype=jnp.float32)

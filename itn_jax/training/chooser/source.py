@@ -25,14 +25,14 @@ from itn_jax.training.chooser.sets import LabelledSet
 from itn_jax.training.chooser.targets import Target, lattice_targets
 from itn_jax.training.chooser.word_classes import word_classes
 
-_MOST_PARSES = 80  # Of one lattice.
-_OWN, _CONTEXT = 24, 68  # Features of one parse.
+MOST_PARSES = 80  # Of one lattice.
+_OWN, _CONTEXT = 24, 72  # Features of one parse.
 _PARSES_PER_LATTICE = 7  # Room in a block.
 _FEWEST_LATTICES = 2  # A feature must be seen in so many.
 
 
 class _Lattice(NamedTuple):
-    table: np.ndarray  # [parses, 5]: start, stop, score by hand, allowed, and number among those weighed.
+    table: np.ndarray  # See `lattice_table`.
     own: np.ndarray  # [weighed, _OWN]
     context: np.ndarray  # [weighed, _CONTEXT]
 
@@ -69,9 +69,9 @@ class ChooserSource:
 
     def _block(self, rng: np.random.Generator, size: int) -> dict[str, np.ndarray]:
         _, sets, shares = self._data
-        room, used = max(size * _PARSES_PER_LATTICE, _MOST_PARSES), 0
+        room, used = max(size * _PARSES_PER_LATTICE, MOST_PARSES), 0
         own, context = np.zeros((room, _OWN), np.int32), np.zeros((room, _CONTEXT), np.int32)
-        table = np.zeros((size, _MOST_PARSES, 5), np.float32)
+        table = np.zeros((size, MOST_PARSES, 5), np.float32)
         for row, chosen, draw in zip(
             table, rng.choice(len(sets), size, p=shares), rng.random(size), strict=True
         ):
@@ -82,10 +82,7 @@ class ChooserSource:
                 row[: len(lattice.table)] = lattice.table
                 row[:, 4] += used * (row[:, 4] > 0)
                 used = stop
-        starts, stops, by_hand, allowed, weighed = np.moveaxis(table, -1, 0)
-        places = {"starts": starts, "stops": stops, "weighed": weighed}
-        arrays = {"own": own, "context": context, "by_hand": by_hand, "allowed": allowed > 0}
-        return arrays | {name: values.astype(np.int32) for name, values in places.items()}
+        return {"own": own, "context": context} | lattice_arrays(table)
 
     @functools.cached_property
     def _data(self) -> tuple[list[str], list[list[_Lattice]], np.ndarray]:
@@ -138,19 +135,33 @@ class ChooserSource:
         return list(dict.fromkeys([*base, *common]))[: self.model.rows - 1]
 
 
-def _encode(targets: list[Target], numbers: Mapping[str, int]) -> _Lattice | None:
+def lattice_table(targets: Sequence[Target]) -> np.ndarray | None:
+    """Returns [parses, 5]: start, stop, score by hand, allowed, and number among those weighed."""
     places = sorted({place for target in targets for place in target[:2]}, reverse=True)
-    if len(places) > MOST_PLACES or len(targets) > _MOST_PARSES:
+    if len(places) > MOST_PLACES or len(targets) > MOST_PARSES:
         return None
-    weighed = [target for target in targets if target.own]
     counted = itertools.count(1)
     table = [
         (places.index(t.start), places.index(t.stop), t.by_hand, t.allowed, next(counted) if t.own else 0)
         for t in targets
     ]
+    return np.array(table, np.float32)
+
+
+def lattice_arrays(tables: np.ndarray) -> dict[str, np.ndarray]:
+    """Names the columns of some such tables, which are padded to one size."""
+    starts, stops, by_hand, allowed, weighed = np.moveaxis(tables, -1, 0)
+    places = {"starts": starts, "stops": stops, "weighed": weighed}
+    return {"by_hand": by_hand, "allowed": allowed > 0} | {n: v.astype(np.int32) for n, v in places.items()}
+
+
+def _encode(targets: list[Target], numbers: Mapping[str, int]) -> _Lattice | None:
+    if (table := lattice_table(targets)) is None:
+        return None
+    weighed = [target for target in targets if target.own]
 
     def bags(each: Iterable[list[str]], size: int) -> np.ndarray:
         return np.array([[*map(numbers.__getitem__, names), *[0] * size][:size] for names in each], np.int32)
 
     own, context = bags((t.own for t in weighed), _OWN), bags((t.context for t in weighed), _CONTEXT)
-    return _Lattice(np.array(table, np.float32), own, context)
+    return _Lattice(table, own, context)

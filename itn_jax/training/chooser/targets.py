@@ -31,6 +31,7 @@ class Target(NamedTuple):
     allowed: bool
     own: list[str]
     context: list[str]
+    extent: Extent  # Its characters.
 
 
 def lattice_targets(
@@ -49,7 +50,7 @@ def lattice_targets(
             continue
         targets = []
         for index, (parse, (start, end)) in enumerate(zip(parses, extents, strict=True)):
-            target = Target(parse.start, parse.stop, by_hand[index], allowed[index], [], [])
+            target = Target(parse.start, parse.stop, by_hand[index], allowed[index], [], [], (start, end))
             if index in weighed:
                 target.own.extend(features.own_features(run, layout, parse))
                 target.context.extend(features.side_features("before", surroundings.before(start), classes))

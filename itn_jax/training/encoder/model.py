@@ -7,18 +7,21 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import optax
 
-from itn_jax.encoder import rows
+from itn_jax.encoder import parses, rows
 from itn_jax.encoder.config import KIND, EncoderConfig
 from itn_jax.encoder.network import Base, EncoderNetwork, in_dtype, resolve_dtype
 from itn_jax.networks import model_folder
 from itn_jax.networks.xlmr import adapters
 from itn_jax.punctuation.features import Arrays
+from itn_jax.training.chooser.model import lattice_loss
 from itn_jax.training.punctuation.noise import Noise, targets
 
 _SHORTEST_WINDOW = 8  # Subwords.
+_LATTICE_WEIGHT = 6.0  # The loss of a lattice counts as that of so many words.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,6 +32,7 @@ class EncoderModel:
     noise: Noise = dataclasses.field(default_factory=Noise)
     piece_words: int = 180  # Enough to fill a row. What does not fit is left out.
     dtype: str = "float32"  # Of the base's kernels.
+    learns_parses: bool = False  # If not, a head for parses goes stale as the adapters move, and is not used.
     kind: ClassVar[str] = KIND
 
     @classmethod
@@ -42,10 +46,11 @@ class EncoderModel:
     @property
     def network(self) -> EncoderNetwork:
         sizes = dataclasses.replace(self.base.sizes, dtype=self.dtype)
-        return EncoderNetwork(sizes, self.config.frozen_layers, self.config.rank)
+        return EncoderNetwork(sizes, self.config.frozen_layers, self.config.rank, self.config.parse_width)
 
     def describe(self) -> dict[str, Any]:
-        return dataclasses.asdict(self.config) | {"subwords": self.base.sizes.vocabulary}
+        config = self.config if self.learns_parses else dataclasses.replace(self.config, parse_language="")
+        return dataclasses.asdict(config) | {"subwords": self.base.sizes.vocabulary}
 
     def files(self) -> dict[str, bytes]:
         return {}
@@ -75,13 +80,26 @@ class EncoderModel:
 
         return jax.jit(own_params)(rng)
 
-    def logits(self, params: Any, batch: Mapping[str, Any]) -> Any:
+    def heads(self, params: Any, batch: Mapping[str, Any]) -> Any:
         whole = {**params, "transformer": adapters.beside(self._frozen, params["transformer"])}
         return self.network.apply({"params": whole}, *_inputs(batch))
 
     def loss(self, params: Any, batch: Mapping[str, Any], rng: jax.Array) -> tuple[jax.Array, jax.Array]:
-        losses = optax.softmax_cross_entropy_with_integer_labels(self.logits(params, batch), batch["labels"])
-        return (losses * batch["weights"]).sum(), batch["weights"].sum()
+        heads = self.heads(params, batch)
+        losses = optax.softmax_cross_entropy_with_integer_labels(heads.marks, batch["labels"])
+        loss, weight = (losses * batch["weights"]).sum(), batch["weights"].sum()
+        if "own" not in batch:
+            return loss, weight
+
+        def row_loss(row: Mapping[str, Any], vectors: jax.Array) -> jax.Array:
+            added = parses.added_scores(jnp, params[parses.TABLE], row["own"], vectors, row["edges"])
+            return lattice_loss(row, added, parses.HAND_SHARE)
+
+        of_parses, lattices = (
+            jax.vmap(row_loss)(batch, heads.edges).sum(),
+            (batch["starts"].max(-1) > 0).sum(),
+        )
+        return loss + _LATTICE_WEIGHT * of_parses, weight + _LATTICE_WEIGHT * lattices
 
     @functools.cached_property
     def _frozen(self) -> Any:
@@ -94,9 +112,14 @@ def _inputs(batch: Mapping[str, Any]) -> tuple[Any, Any, Any]:
 
 
 def build(
-    config: EncoderConfig, noise: Noise, piece_words: int, dtype: str, init_from: str | None = None
+    config: EncoderConfig,
+    noise: Noise,
+    piece_words: int,
+    dtype: str,
+    init_from: str | None = None,
+    learns_parses: bool = False,
 ) -> EncoderModel:
     """Returns a new model or, if `init_from` names one to fine-tune, a model of its shape and base."""
     if init_from is not None:
         config = EncoderConfig.from_stored(model_folder.load(init_from))
-    return EncoderModel(config, noise, piece_words, resolve_dtype(dtype))
+    return EncoderModel(config, noise, piece_words, resolve_dtype(dtype), learns_parses)

@@ -53,7 +53,7 @@ class EncoderFeaturizer(Featurizer):
             "segments": segments,
             "styles": jnp.tile(jnp.array(config.mixture(), jnp.float32), (len(segments), 1)),
         }
-        logits = self._model.logits(params, arrays).reshape(len(places), -1, len(Mark))
+        logits = self._model.heads(params, arrays).marks.reshape(len(places), -1, len(Mark))
         logits = jnp.take_along_axis(logits, jnp.maximum(places - 1, 0)[..., None], axis=1)
         marks = network.choose(jnp, logits.reshape(-1, len(Mark)) + batch["prior"].reshape(-1, len(Mark)))
         return jnp.where(places > 0, jnp.take(np.array(MARK_BYTES), marks.reshape(places.shape)), 0)

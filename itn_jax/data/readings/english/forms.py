@@ -28,7 +28,7 @@ _MERIDIEM = r" ?(?P<meridiem>[apAP])(?:\.[mM]\.?| ?[mM])"
 _HOUR = r"(?:1[0-2]|0?[1-9])"
 _SCALE = "|".join([*(word for word, value in NUMBERS.items() if value >= 100), "lakhs", "crores"])
 _CURRENCY = any_of(*CURRENCIES.values())
-_JOINER = r"(?P<joiner> ?[-–] ?| to | and | or |, )"
+_JOINER = r"(?P<joiner> ?[-–] ?| to | and | or |, |~)"  # A ~ joins a rough range, and is not said.
 # A form ends where no letter, digit or sign goes on: 1.2.3, 24/7 and 5G are no forms.
 _END = r"(?![\w%°]|[.,:/–-]\d|/|'s)"
 _DATE_END = rf"(?:,? (?P<year>{_YEAR})\b|{_END})"
@@ -38,6 +38,17 @@ _CLOCK_AHEAD = rf"(?= {any_of('daypart')}\b|(?!,){_JOINER}{_HOUR}(?::\d\d| ?[apA
 _MONEY_AHEAD = re.compile(rf" (?i:{any_of('money', *CURRENCIES.values())})\b")
 _OF_MONTH = re.compile(rf" of (?:the|{any_of('modifier')}) month")
 _UNSAID = re.compile(r"[\d$£€₹%&@#/=+°{}|\[\]<>_*\\]")
+_TENS = "|".join(word for word, value in NUMBERS.items() if 20 <= value < 100)
+_ANY_MONTH = (
+    "(?:" + "|".join(sorted({name for month in MONTHS for name in (month, month[:3], month[:4])})) + ")"
+)
+_DATE_SO_FAR = rf"{_ANY_MONTH}\.?(?: the)?(?: \w+(?:st|nd|rd|th),?)?(?: of)?"
+_PART_BEFORE = re.compile(
+    rf"\b(?:{_DATE_SO_FAR}|past|quarter to|point|{_TENS}|{_SCALE}) '?$",
+    re.I,
+)
+_PART_AFTER = re.compile(rf" +(?:of +)?{_ANY_MONTH}\b(?! (?:be|have|not)\b)", re.IGNORECASE)
+_NEAR = 32  # Characters.
 _LIKELY_YEARS = range(1700, 2051)
 # Dollars are at home everywhere, so the other accents lend their currency to some amounts.
 _HOME_CURRENCIES = {"american": "USD", "british": "GBP", "indian": "INR"}
@@ -78,8 +89,18 @@ def find_forms(text: str) -> list[Form]:
 
 def is_sayable(text: str, forms: list[Form]) -> bool:
     """Whether `forms` leave nothing in `text` but words and punctuation."""
+    if any(_goes_on_in_words(form.match) for form in forms if form.kind != "name"):
+        return False
     edges = [0, *(edge for form in forms for edge in form.match.span()), len(text)]
     return not any(_UNSAID.search(text, *gap) for gap in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _goes_on_in_words(match: re.Match[str]) -> bool:
+    """Whether words beside a form are more of its entity, which its label would then cut: Jan 2012."""
+    text, start = match.string, match.start()
+    return bool(
+        _PART_BEFORE.search(text, max(start - _NEAR, 0), start) or _PART_AFTER.match(text, match.end())
+    )
 
 
 def _kind(kind: str, match: re.Match[str]) -> str | None:
@@ -212,7 +233,7 @@ def _say_range(match: re.Match[str], voice: Verbalizer) -> str:
     joiner = match["joiner"].strip()
     code = _currency(match, "") or _currency(match, "2")
     first, second = voice.range(low, high)
-    if joiner == ",":
+    if joiner in (",", "~"):
         joiner = ""
     elif not joiner.isalpha():
         is_score = high <= low and not code

@@ -4,7 +4,8 @@ import collections
 import itertools
 import random
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from itn_jax.data.corpora import corpus_files, read_sentences
@@ -23,8 +24,9 @@ _LARGEST_SHARE = 0.11
 _HEAD_START = 20
 _LONGEST = 260  # Characters.
 # No earnings call is among the sources, so only a stock phrase can recur. Longer ones are slow to look for.
-_LONGEST_STOCK_PHRASE = 70
-_RUN_ON_RATE = 0.2
+LONGEST_STOCK_PHRASE = 70
+_RUN_ON_RATE, _MEETING_RATE, _ROUGH_RATE = 0.2, 0.06, 0.06
+_UNREAD_ONE_IN = 25
 _MARKS_RATE = 0.12
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.) +(?=[A-Z\d])")
 _DIGIT = re.compile(r"\d")
@@ -32,22 +34,57 @@ _LOOK_ALIKE = re.compile(
     r"\b(?:[Mm]ay|[Mm]arch|one|two|three|first|second|third|quarter|half|point|double)\b"
 )
 _PUNCTUATION = re.compile(r"(\|[^}]*\})|(?<=\w)('(?=\w))|[^\w\s{]")
-_WHOLE_PRICE = re.compile(r"(?<=[$£€])\d\d?(?![\w-]|[.,]\d| [a-z]+ion| to | thousand)")
+_WHOLE_PRICE = re.compile(r"(?<=[$£€])\d\d?(?![\w~-]|[.,]\d| [a-z]+ion| to | thousand)")
+_ENDS_ON_NUMBER = re.compile(r"\d[.?!]$")
+_OPENS_WITH_COUNT = re.compile(r"[$£]?\d[\d,.]*%? [a-z]")
+_ROUND_COUNT = re.compile(
+    r"(?<=[a-z] )(?<!to )(?<!and )(?<!or )(\$?)([1-8][05]|[2-8])(?=%? [a-z]+s\b|%|(?<=[05]) [a-z]+ion)"
+)
 _ROUND_MINUTES = re.compile(r"(?<=\d:)[03]0\b")
 
 
 def spoken_text(data_dir: Path, rng: random.Random) -> Iterator[Sentence]:
     """Yields sentences of `en/running`, `en/speech` and `en/wiki` as they might be said, evenly by kind."""
-    scored = held_out(data_dir, longest=_LONGEST_STOCK_PHRASE)
+    scored = held_out(data_dir, longest=LONGEST_STOCK_PHRASE)
     for written in _draw_evenly(_turns(data_dir, rng), rng):
-        voice = Verbalizer(rng.choices(ACCENTS, _ACCENT_RATES)[0], rng)
-        sentence = speak(_vary(written, rng), voice, keep_marks=rng.random() < _MARKS_RATE)
-        if sentence and sentence.text not in scored:
+        marked = say_varied(written, rng)
+        if marked and (sentence := parse_marked(marked)).text not in scored:
             yield sentence
 
 
-def speak(written: str, voice: Verbalizer, *, keep_marks: bool = False) -> Sentence | None:
-    """Returns a written sentence as it might be said, or None if it has digits or signs that fit no form."""
+def with_digits(data_dir: Path, rng: random.Random, *, unread: bool = False) -> Iterator[str]:
+    """Yields each sentence of those folders that has digits, once, or those of them that are `is_unread`."""
+    seen: set[int] = set()
+    for turn in filter(_DIGIT.search, _turns(data_dir, rng)):
+        for text in filter(_DIGIT.search, _SENTENCE_END.split(turn)):
+            pattern = hash(_DIGIT.sub("", text))  # Task dialogues say one thing with many numbers.
+            if len(text) <= _LONGEST and pattern not in seen and is_unread(text) == unread:
+                seen.add(pattern)
+                yield text
+
+
+def is_unread(written: str) -> bool:
+    """Whether a sentence is among the few that are kept for measuring. Nothing learns from them."""
+    return zlib.crc32(_DIGIT.sub("", written).encode()) % _UNREAD_ONE_IN == 0
+
+
+def meeting_numbers(sentences: Iterable[str], rng: random.Random) -> Iterator[str]:
+    """Runs some sentences that end on a number into an earlier one that starts with one."""
+    opening = ""
+    for text in sentences:
+        runs_on = opening and _ENDS_ON_NUMBER.search(text) and rng.random() < _MEETING_RATE
+        yield f"{text} {opening}" if runs_on else text
+        opening = text if _OPENS_WITH_COUNT.match(text) else opening
+
+
+def say_varied(written: str, rng: random.Random) -> str | None:
+    """Says a sentence in some accent, and now and then with a rough range or odd cents for its own."""
+    voice = Verbalizer(rng.choices(ACCENTS, _ACCENT_RATES)[0], rng)
+    return say(_vary(written, rng), voice, keep_marks=rng.random() < _MARKS_RATE)
+
+
+def say(written: str, voice: Verbalizer, *, keep_marks: bool = False) -> str | None:
+    """Returns a written sentence as it might be said, marked, or None if some digits or signs fit no form."""
     forms = find_forms(written)
     if not is_sayable(written, forms):
         return None
@@ -56,7 +93,12 @@ def speak(written: str, voice: Verbalizer, *, keep_marks: bool = False) -> Sente
         parts += [mark_words(written, position, form.match.start()), form.say(voice)]
         position = form.match.end()
     marked = "".join([*parts, mark_words(written, position, len(written))])
-    return parse_marked(marked if keep_marks else as_recognised(marked))
+    return marked if keep_marks else as_recognised(marked)
+
+
+def speak(written: str, voice: Verbalizer, *, keep_marks: bool = False) -> Sentence | None:
+    marked = say(written, voice, keep_marks=keep_marks)
+    return parse_marked(marked) if marked else None
 
 
 def as_recognised(marked: str) -> str:
@@ -90,7 +132,7 @@ def _draw_evenly(turns: Iterator[str], rng: random.Random) -> Iterator[str]:
             continue
         for text, following in itertools.pairwise([*_SENTENCE_END.split(turn), ""]):
             pattern = _DIGIT.sub("", text)  # Task dialogues say one thing with many numbers.
-            if len(text) > _LONGEST or pattern in seen:
+            if len(text) > _LONGEST or pattern in seen or is_unread(text):
                 continue
             kind = min(_kinds(text), key=counts.__getitem__, default=None)
             if kind and counts[kind] < quota:
@@ -115,7 +157,12 @@ def _are_neighbours(one: Form, other: Form) -> bool:
 
 
 def _vary(written: str, rng: random.Random) -> str:
-    """Gives cents to some prices and odd minutes to some times, as the corpus has few of either."""
+    """Gives cents to some prices, odd minutes to some times and a range to some counts. Talk has more."""
+
+    def rough(match: re.Match[str]) -> str:
+        low = int(match[2])
+        high = low + (1 if low < 10 else rng.choice((5, 5, 10)) if low % 10 == 0 else 5)
+        return f"{match[0]}~{high}" if rng.random() < _ROUGH_RATE else match[0]
 
     def price(match: re.Match[str]) -> str:
         cents = rng.choice([99, 99, 95, 50, 50, 25, 75, 49, rng.randrange(1, 100), rng.randrange(1, 100)])
@@ -125,4 +172,4 @@ def _vary(written: str, rng: random.Random) -> str:
         minute = rng.choice([rng.randrange(5, 60, 5), rng.randrange(5, 60, 5), rng.randrange(1, 60)])
         return f"{minute:02}" if rng.random() < 0.4 else match[0]
 
-    return _ROUND_MINUTES.sub(minutes, _WHOLE_PRICE.sub(price, written))
+    return _ROUND_MINUTES.sub(minutes, _WHOLE_PRICE.sub(price, _ROUND_COUNT.sub(rough, written)))
