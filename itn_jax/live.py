@@ -5,7 +5,6 @@ were spoken for finding entities, and as they were written for marks and case.
 """
 
 import dataclasses
-import datetime
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
@@ -77,8 +76,8 @@ class Update(_Captions):
 class Live:
     """One channel of speech. One thread uses it at a time."""
 
-    def __init__(self, pipeline: Pipeline, now: datetime.datetime | None = None) -> None:
-        self._pipeline, self._now = pipeline, now
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
         self._start_turn()
 
     def _start_turn(self) -> None:
@@ -140,7 +139,7 @@ class Live:
         return Revision(*map(write.text, self._pipeline(list(map(self._alone, texts)))))
 
     def _alone(self, text: str) -> Doc:
-        return Doc(text, now=self._now, is_open=True)
+        return Doc(text, is_open=True)
 
     def _settle(self, unsettled: list[Word], certain: int, *, ends_turn: bool) -> tuple[Update, int]:
         """Returns the update, and how many of `unsettled` it settles. The first `certain` will not change."""
@@ -187,8 +186,6 @@ class Live:
 
     def _parse(self, stretches: Sequence[Joined], settled: int) -> None:
         """The first `settled` words are only context."""
-        for stretch in stretches:
-            stretch.doc.now = self._now
         self._pipeline.parse([stretch.doc for stretch in stretches])
 
     def _shown(self, tail: "Tail") -> int:

@@ -2,7 +2,6 @@
 
 import bisect
 import dataclasses
-import datetime
 from collections.abc import Sequence
 
 from itn_jax.formats.parts import Joined
@@ -17,12 +16,12 @@ from itn_jax.text.doc import Doc
 class RedactingLive(Live):
     """The call gets a word once it is settled. Until then each update works on a copy of the call."""
 
-    def __init__(self, pipeline: Pipeline, now: datetime.datetime | None, call: Call | None) -> None:
+    def __init__(self, pipeline: Pipeline, call: Call | None) -> None:
         self._call = call or Call()
         self._copy = Call()
         self._terms: list[tuple[int, Term]] = []  # Of the unsettled words, each after its word's place.
         self._turn: int | None = None  # That of the last settled word.
-        super().__init__(pipeline, now)
+        super().__init__(pipeline)
 
     def _start_turn(self) -> None:
         super()._start_turn()

@@ -1,10 +1,11 @@
 """The pipeline that lines, timed words, files and streams all go through. See docs/architecture.md."""
 
+import copy
 import datetime
 import itertools
 import numbers
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,10 +22,12 @@ from itn_jax.semiotics.resolving import Preference
 from itn_jax.stages import Pipeline, Stage
 from itn_jax.stages.case import RestoreCase
 from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select, read_classes
-from itn_jax.stages.entities import FindEntities, Prepare
+from itn_jax.stages.entities import FindEntities, Prepare, Preset
+from itn_jax.stages.expecting import Expected, ReadAnswers, read_expected
 from itn_jax.stages.figures import WriteFigures
 from itn_jax.stages.fillers import DropFillers
 from itn_jax.stages.punctuation import Punctuate
+from itn_jax.stages.replacing import FindReplacements, MakeRoom, Replacements, WriteReplacements
 from itn_jax.stages.resolving import FindNow, Resolve
 from itn_jax.stream import Stream
 from itn_jax.text import write
@@ -65,7 +68,11 @@ class Normalizer:
       keep_case: False to ignore the capitals that words come with. By default they are kept.
       punctuate: True to restore commas, periods and question marks, or the punctuator model to do it with.
       readable: all that a reader wants: `classes="all"`, `punctuate` and `truecase`.
-      drop_fillers: leaves out uh and um. Nothing else ever drops a word.
+      drop_fillers: leaves out uh and um.
+      clean: leaves out those, and stutters, cut-off words, repeats and asides too.
+      dictation: `readable`, but the speaker says the marks and the line breaks, and no other mark is added.
+      replace: your own rewrites: a file of `spoken<TAB>written` lines, or a dict.
+      expect: what every turn answers: "amount", "date", "time", "digits", "phone" or "expiry".
 
     Raises:
       InputError: if an argument or the lexicon file cannot be used.
@@ -92,6 +99,10 @@ class Normalizer:
         punctuate: bool | str | os.PathLike[str] = False,
         readable: bool = False,
         drop_fillers: bool = False,
+        clean: bool = False,
+        dictation: bool = False,
+        replace: Replacements | None = None,
+        expect: Expected | None = None,
     ) -> None:
         _expect("lang", lang, str, 'a code such as "en"')
         _expect("model", model, str | os.PathLike | None, "a model's name or folder")
@@ -103,11 +114,14 @@ class Normalizer:
         _expect("punctuate", punctuate, bool | str | os.PathLike, "True, False or a punctuator's folder")
         _expect("classes", classes, Iterable | None, '"all" or the names of some classes')
         flags = {"redact": redact, "readable": readable, "drop_fillers": drop_fillers}
-        for name, flag in flags.items():
+        for name, flag in (flags | {"clean": clean, "dictation": dictation}).items():
             _expect(name, flag, bool, "True or False")
         _expect("keep_case", keep_case, bool | None, "True or False")
         _expect("mask", mask, Iterable | None, "the names of some kinds")
         _expect("secrets", secrets, Callable | None, "a function of a text")
+        _expect("replace", replace, str | os.PathLike | Mapping | None, "the path of a file, or a dict")
+        if dictation and punctuate:
+            raise InputError("in dictation the speaker says the marks; leave out punctuate")
         if not redact and (mask is not None or secrets is not None):
             raise InputError(f"`{'secrets' if secrets else 'mask'}` says what to redact; add redact=True")
         if prefer not in (None, "future", "past"):
@@ -126,79 +140,93 @@ class Normalizer:
         self._lexicons = lexicons = Lexicons(
             additions, None if locale is None else language.find_locale(locale)
         )
-        kinds = read_classes("all" if readable and classes is None else classes)
-        has_compounds, has_marks = not kinds.issubset(KINDS), bool(punctuate or readable)
-        truecaser = _truecaser(truecase or readable)
-        pause = LONGEST_HESITATION if has_marks else LONG_PAUSE
+        kinds = read_classes("all" if (readable or dictation) and classes is None else classes)
+        has_compounds, has_marks = not kinds.issubset(KINDS), bool(punctuate or readable) and not dictation
+        truecaser = _truecaser(truecase or readable or dictation)
+        pause = LONGEST_HESITATION if has_marks or dictation else LONG_PAUSE
         spoken = _stages(
-            Prepare(self._lang, _moment(now)),
+            Prepare(self._lang, _moment(now), read_expected(expect)),
+            None if replace is None else FindReplacements(replace),
             FindEntities(lexicons, model, keeps_morphs=has_compounds or redact, large=large),
             FindCompounds(lexicons, model != "lexicon", is_wanted=has_compounds or redact),
+            ReadAnswers(lexicons, model != "lexicon"),
             _redaction(lexicons, mask, secrets) if redact else None,
             FindNow(lexicons),
             Select(kinds, min_confidence or 0.0),
             HouseStyle(lexicons, min_number) if has_compounds else None,
+            None if replace is None else MakeRoom(),
             Resolve(lexicons, prefer),
             WriteFigures(min_number, lexicons.locale),
-            DropFillers(lexicons) if drop_fillers else None,
+            None if replace is None else WriteReplacements(),
+            _dictation() if dictation else None,
+            _dropping(lexicons, drop_fillers, clean),
         )
         written = _stages(
             Punctuate(punctuator, base) if has_marks else None,
             RestoreCase(truecaser, pause, keep_case) if truecaser else None,
         )
         self.pipeline = Pipeline(spoken, written)
-        self._redacts = redact
-        self._can_stream = not (has_compounds or redact or drop_fillers or self.pipeline.written)
+        self.redacts = redact
+        edits = drop_fillers or clean or replace is not None or expect
+        self._can_stream = not (has_compounds or redact or edits or self.pipeline.written)
 
-    def __call__(self, text: str, *, now: Moment = None, call: "Call | None" = None) -> Result:
+    def __call__(
+        self, text: str, *, now: Moment = None, expect: Expected | None = None, call: "Call | None" = None
+    ) -> Result:
         """Normalizes one line.
 
-        `now` takes the place of the normalizer's own. With a `call`, redaction knows its earlier turns.
+        `now` and `expect` take the place of the normalizer's own. With a `call`, redaction knows the
+        earlier turns.
         """
-        return write.result(self.convert([Doc(text, call=call)], now=now)[0])
+        return write.result(self.pipeline_for(now, expect)([Doc(text, call=call)])[0])
 
-    def batch(self, lines: Iterable[str], *, now: Moment = None) -> Iterator[Result]:
+    def batch(
+        self, lines: Iterable[str], *, now: Moment = None, expect: Expected | None = None
+    ) -> Iterator[Result]:
         """Normalizes `lines` lazily and in order. For redaction, an empty line parts two calls."""
         if isinstance(lines, str):
             raise TypeError("batch() takes an iterable of lines; call the Normalizer itself with one line")
-        docs: Iterator[Doc] = map(Doc, iter(lines))
-        if self._redacts:
-            docs = _in_calls(docs)
-        size = _CALL_LINES if self._redacts else _BATCH_LINES
+        docs, convert = self.docs_of(lines), self.pipeline_for(now, expect)
+        size = _CALL_LINES if self.redacts else _BATCH_LINES
         chunks = iter(lambda: list(itertools.islice(docs, size)), [])
-        return (write.result(doc) for chunk in chunks for doc in self.convert(chunk, now=now))
+        return (write.result(doc) for chunk in chunks for doc in convert(chunk))
 
-    def words(self, words: Iterable[Word], *, now: Moment = None, call: "Call | None" = None) -> Result:
+    def words(
+        self,
+        words: Iterable[Word],
+        *,
+        now: Moment = None,
+        expect: Expected | None = None,
+        call: "Call | None" = None,
+    ) -> Result:
         """Normalizes a recogniser's words. The result's `words` are the written ones, with their times.
 
         No entity reaches across a long pause or from one speaker to the next.
         """
+        pipeline = self.pipeline_for(now, expect)
+        return convert_words(
+            words, lambda docs: pipeline(list(_in_calls(docs, call)) if self.redacts else docs)
+        )
 
-        def convert(docs: Sequence[Doc]) -> Sequence[Doc]:
-            return self.convert(list(_in_calls(docs, call)) if self._redacts else docs, now=now)
-
-        return convert_words(words, convert)
-
-    def live(self, *, now: Moment = None, call: "Call | None" = None) -> Live:
+    def live(self, *, now: Moment = None, expect: Expected | None = None, call: "Call | None" = None) -> Live:
         """Returns a `Live`, which follows a recogniser's partial and final results as they come.
 
         Give the `Live` of each channel the same `call`, so that redaction hears what the other asks for.
         """
-        if self._redacts:
+        pipeline = self.pipeline_for(now, expect)
+        if self.redacts:
             from itn_jax.live_redaction import RedactingLive
 
-            return RedactingLive(self.pipeline, _moment(now), call)
-        return Live(self.pipeline, _moment(now))
+            return RedactingLive(pipeline, call)
+        return Live(pipeline)
 
     def stream(self) -> Stream:
         """Returns a `Stream`, which takes words as a recogniser emits them. One thread uses it at a time."""
-        if self._lang is None:
+        if not self._lang:
             choices = " or ".join(f'"{code}"' for code in language.codes())
             raise InputError(f"a stream cannot wait to see the script of its line; give lang={choices}")
         if not self._can_stream:
-            raise InputError(
-                "a stream takes no `classes`, `redact`, `drop_fillers`, marks or case; use live()"
-            )
+            raise InputError("a stream only writes numbers, with no further classes or edits; use live()")
         return Stream(self.pipeline, self._lexicons(self._lang))
 
     @property
@@ -206,12 +234,31 @@ class Normalizer:
         """How many of an editor's or a seq2seq model's blocks did not hold, and so stayed spoken."""
         return self.pipeline.rejected_blocks
 
-    def convert(self, docs: Sequence[Doc], *, now: Moment = None) -> Sequence[Doc]:
-        """Takes docs through every stage. It is for the file formats, and no part of the public API."""
-        if moment := _moment(now):
-            for doc in docs:
-                doc.now = doc.now or moment
+    # The rest is for the file formats and the service, and is no part of the public API.
+
+    def convert(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         return self.pipeline(docs)
+
+    def docs_of(self, lines: Iterable[str]) -> Iterator[Doc]:
+        docs = map(Doc, iter(lines))
+        return _in_calls(docs) if self.redacts else docs
+
+    def pipeline_for(self, now: Moment, expect: str | None) -> Pipeline:
+        return (
+            self.pipeline.after(preset(now, expect))
+            if now is not None or expect is not None
+            else self.pipeline
+        )
+
+    def within(self, settings: Preset) -> "Normalizer":
+        """Returns this normalizer, with those settings before its own."""
+        other = copy.copy(self)
+        other.pipeline = self.pipeline.after(settings)
+        return other
+
+
+def preset(now: Moment = None, expect: str | None = None, lang: str = "auto") -> Preset:
+    return Preset(_language(lang), _moment(now), read_expected(expect))
 
 
 def punctuation(
@@ -222,6 +269,7 @@ def punctuation(
     keep_case: bool | None = None,
     words: str | os.PathLike[str] | Iterable[str] | None = None,
     drop_fillers: bool = False,
+    clean: bool = False,
 ) -> Pipeline:
     """Returns what `punctuate` runs. It finds entities only so that no mark lands in one, and writes none."""
     from itn_jax.casing.truecaser import Truecaser
@@ -230,7 +278,7 @@ def punctuation(
     spoken = _stages(
         Prepare(_language(lang)),
         FindEntities(lexicons, "lexicon", keeps_morphs=False),
-        DropFillers(lexicons) if drop_fillers else None,
+        _dropping(lexicons, drop_fillers, clean),
     )
     cased = [code for code in language.codes() if language.load(code).has_case]
     case = RestoreCase(Truecaser(words=words, keep_case=keep_case), LONGEST_HESITATION, langs=cased)
@@ -240,7 +288,8 @@ def punctuation(
 def punctuate(text: str, lang: str = "auto", **options: Any) -> str:
     """Returns `text` with commas, periods and question marks and, in English, case: "Hello, how are you?"
 
-    The options are those of `itn-jax punctuate`: `model`, `base`, `keep_case`, `words` and `drop_fillers`.
+    The options are those of `itn-jax punctuate`: `model`, `base`, `keep_case`, `words`, `drop_fillers`
+    and `clean`.
     """
     return write.text(punctuation(lang, **options)([Doc(text)])[0])
 
@@ -282,6 +331,20 @@ def _stages(*stages: Stage | None) -> list[Stage]:
     return [stage for stage in stages if stage is not None]
 
 
+def _dropping(lexicons: Lexicons, drop_fillers: bool, clean: bool) -> Stage | None:
+    if not clean:
+        return DropFillers(lexicons) if drop_fillers else None
+    from itn_jax.stages.cleaning import Clean  # It imports NumPy.
+
+    return Clean(lexicons)
+
+
+def _dictation() -> Stage:
+    from itn_jax.stages.dictation import Dictate
+
+    return Dictate()
+
+
 def _redaction(lexicons: Lexicons, mask: str | Iterable[str] | None, more: "FindSecrets | None") -> Stage:
     from itn_jax.stages.redaction import Redact, read_kinds  # A quick start does without its rules.
 
@@ -307,8 +370,8 @@ def _is_large(model: str) -> bool:
     return kind_of(model) == KIND
 
 
-def _language(lang: str) -> str | None:
-    return None if lang == "auto" else language.load(lang).code
+def _language(lang: str) -> str:
+    return "" if lang == "auto" else language.load(lang).code
 
 
 def _expect(name: str, value: object, kind: Any, expected: str) -> None:

@@ -14,9 +14,10 @@ LAYERS = [
     ("semiotics",),
     ("languages", "networks"),
     ("itn", "casing", "punctuation", "encoder", "redaction"),
+    ("editing",),
     ("formats", "stages"),
     ("pipeline", "live", "live_redaction", "stream"),
-    ("training", "data", "evaluation"),
+    ("training", "data", "evaluation", "service"),
     ("cli", "tasks"),
 ]
 HEIGHTS = {package: height for height, layer in enumerate(LAYERS) for package in layer}

@@ -126,3 +126,10 @@ def test_case_follows_the_marks_that_were_settled():
     written = "".join([*(update.settled for update in follow(live, talk)), live.finish().settled])
     starts = re.findall(r"[.?] (\w)", written)
     assert len(starts) > 5 and all(letter.isupper() for letter in starts)
+
+
+def test_a_sign_that_joins_two_timed_words_is_kept():
+    said = timed(["wait", "ten", "fifteen", "minutes", "for", "five", "milligrams", "per", "kilogram"])
+    written = itn_jax.Normalizer(classes="all").words(said).words
+    assert [word.text for word in written] == ["wait", "10-15", "minutes", "for", "5", "mg/kg"]
+    assert (written[1].start, written[1].end) == (said[1].start, said[2].end)

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import benchmark_marks
 import benchmark_research
+import benchmark_service
 import benchmark_speed
 import benchmark_timed
 import typer
@@ -25,10 +26,12 @@ USUAL = {
     "marks-case": benchmark_marks.case,
     "readable": benchmark_marks.speed,
     "live": benchmark_timed.live,
+    "service": benchmark_service.service,
 }
 # These take long, or need an option.
 PARTS = USUAL | {
     "release": benchmark_speed.beside_release,
+    "service-memory": benchmark_service.memory,
     "ctm": benchmark_timed.long_ctm,
     "seq2seq": benchmark_research.seq2seq,
     "bootstrap": benchmark_research.bootstrap,

@@ -19,6 +19,7 @@ import typer
 from benchmark_numbers import numbers
 
 import itn_jax
+from itn_jax.cli import collect_seldom
 from itn_jax.data.corpora import corpus_files, read_sentences
 from itn_jax.data.readings.contrasts import parse_marked
 from itn_jax.data.readings.english import spoken
@@ -51,9 +52,11 @@ def round_trips(
         yield line, result, list(_values(sentence, result))
 
 
-def said(data_dir: Path, seed: int, *, unread: bool = False, runs_on: bool = False) -> Iterator[str]:
+def said(
+    data_dir: Path, seed: int, *, unread: bool = False, runs_on: bool = False, files: str = "*"
+) -> Iterator[str]:
     rng = random.Random(seed)
-    written = spoken.with_digits(data_dir, rng, unread=unread)
+    written = spoken.with_digits(data_dir, rng, unread=unread, files=files)
     written = spoken.meeting_numbers(written, rng) if runs_on else written
     return filter(None, (spoken.say_varied(text, rng) for text in written))
 
@@ -155,12 +158,13 @@ def round_trip(
     unread: bool = False,
     seed: int = 0,
     model: str = "default",
+    files: Annotated[str, typer.Option(help="A pattern for the corpus files to read, such as wiki/*.")] = "*",
     examples: int = 5,
     keep: Annotated[
         Path | None, typer.Option(help="Saves the hard sentences, for the chooser to learn.")
     ] = None,
 ) -> None:
-    lines = itertools.islice(said(data_dir, seed, unread=unread, runs_on=bool(keep)), limit)
+    lines = itertools.islice(said(data_dir, seed, unread=unread, runs_on=bool(keep), files=files), limit)
     trips = round_trips(lines, itn_jax.Normalizer("en", model=model))
     trips = _keeping(trips, keep, data_dir) if keep and not unread else trips
     report((check for *_, checks in trips for check in checks), "values are wrong", 0 if unread else examples)
@@ -198,4 +202,5 @@ def common_words(data_dir: DataDir, limit: int | None = None, examples: int = 10
 
 
 if __name__ == "__main__":
+    collect_seldom()
     app()

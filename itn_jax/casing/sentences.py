@@ -13,7 +13,8 @@ _LABEL = re.compile(r"[\s>–—-]{0,4}+(?:\([^()]{1,40}+\)|\[[^\[\]]{1,40}+\]):
 _LAST_WORD = re.compile(r"(?<![\w.&'’])[\w.&'’]*$")
 _NEXT_WORD = re.compile(r"""["'“‘(\[]?(\w{0,12})""")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|\d+[ap]\.m")
-_LONGEST_ABBREVIATION = 12
+_OPENED_INSIDE = re.compile(r"\w \([^()]*$")  # A bracket inside a sentence: it came (at last!) so we left.
+_LONGEST_ABBREVIATION, _LONGEST_ASIDE = 12, 120
 
 
 @functools.cache
@@ -29,6 +30,9 @@ def _ends_sentence(line: str, found: re.Match[str]) -> bool:
     after = _NEXT_WORD.match(line, found.end())
     following = after[1].lower() if after else ""
     if marks.startswith(".."):  # A pause.
+        return False
+    is_aside = marks != "." and ")" in closers
+    if is_aside and _OPENED_INSIDE.search(line, max(found.start() - _LONGEST_ASIDE, 0), found.start()):
         return False
     if marks != ".":  # In `"help!" was a hit` and `"why?" she asked`, the sentence goes on.
         return not closers or following in listed_words("opener")

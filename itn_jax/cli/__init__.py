@@ -18,6 +18,7 @@ _COMMANDS = (
     "normalize",
     "truecase",
     "punctuate",
+    "serve",
     "evaluate",
     "bootstrap",
     "augment",

@@ -40,6 +40,9 @@ Classes = Annotated[
     ),
 ]
 DropFillers = Annotated[bool, typer.Option("--drop-fillers", help="Leave out uh and um.")]
+Clean = Annotated[
+    bool, typer.Option("--clean", help="Leave out fillers, cut-off words, stutters, repeats and asides.")
+]
 Jobs = Annotated[
     int, typer.Option(min=1, max=256, metavar="N", help="Worker processes. The output is the same.")
 ]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from itn_jax.cli._options import Base, DropFillers, Jobs, KeepCase, Lang, Words
+from itn_jax.cli._options import Base, Clean, DropFillers, Jobs, KeepCase, Lang, Words
 from itn_jax.cli._streams import Destination, Encoding, Field, Files, Format, LineLength, Readable, transcribe
 from itn_jax.cli._workers import Workers
 from itn_jax.formats.chunks import FileOptions
@@ -25,6 +25,7 @@ def command(
     keep_case: KeepCase = None,
     words: Words = None,
     drop_fillers: DropFillers = False,
+    clean: Clean = False,
     file_format: Format = None,
     field: Field = "text",
     encoding: Encoding = "utf-8",
@@ -34,7 +35,7 @@ def command(
 ) -> None:
     """Restore commas, periods and question marks and, in English, case. Numbers stay as they are."""
     pipeline = punctuation(
-        lang, model=model, base=base, keep_case=keep_case, words=words, drop_fillers=drop_fillers
+        lang, model=model, base=base, keep_case=keep_case, words=words, drop_fillers=drop_fillers, clean=clean
     )
     with Workers(pipeline, jobs) as workers:
         transcribe(

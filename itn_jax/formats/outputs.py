@@ -21,6 +21,7 @@ from itn_jax.text.doc import Doc
 
 T = TypeVar("T")
 _QUOTED = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1).)*+(?:\1|$)""")
+_HOLD_BREAKS = ("text", "jsonl", "json", "csv")
 _HAVE_RECORDS = ("jsonl", "json", "csv", "tsv")
 
 
@@ -94,11 +95,19 @@ class Conversion:
 
     def _located(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         with _located(self.source.name):
-            return self._convert(docs)
+            return self._convert(self._told(docs))
 
     def _started(self, docs: Sequence[Doc]) -> Iterator[Doc]:
         assert self._pool
-        return _finished(self.source.name, self._pool.start(docs))
+        return _finished(self.source.name, self._pool.start(self._told(docs)))
+
+    def _told(self, docs: Sequence[Doc]) -> Sequence[Doc]:
+        """A line break would end a row or a cue, in all but prose and what quotes its text."""
+        output = self.source.output
+        if output in SUBTITLES or (output is None and self.format not in _HOLD_BREAKS):
+            for doc in docs:
+                doc.holds_breaks = False
+        return docs
 
 
 def convert_to_file(

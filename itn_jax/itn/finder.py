@@ -12,7 +12,7 @@ from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.semiotics.grammar import Grammar, Offered
 from itn_jax.semiotics.habits import Locale
-from itn_jax.text.doc import Doc
+from itn_jax.text.doc import Doc, touched
 from itn_jax.text.spans import Span
 from itn_jax.text.units import Morph
 
@@ -40,7 +40,8 @@ class LexiconFinder:
         return cls(Scanner(language.load(lang), entries, inflect=inflect))
 
     def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
-        return [self.compose(doc.text, morphs) if (morphs := self.near_entities(doc)) else [] for doc in docs]
+        scanned = ((doc, self.near_entities(doc)) for doc in docs)
+        return [self.compose(doc.text, unreplaced(doc, morphs)) if morphs else [] for doc, morphs in scanned]
 
     def read(self, text: str) -> list[Span]:
         return self.recognize([Doc(text)])[0]
@@ -92,6 +93,13 @@ class Lexicons:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Lexicons, (self.additions, self.locale)
+
+
+def unreplaced(doc: Doc, morphs: Sequence[Morph]) -> Sequence[Morph]:
+    """Leaves out the words that the user rewrites, so that "seven eleven" joins no amount after it."""
+    if not doc.replacements:
+        return morphs
+    return [morph for morph in morphs if not touched(doc.replacements, morph.start, morph.end)]
 
 
 def without_overlap(spans: Iterable[Span]) -> list[Span]:

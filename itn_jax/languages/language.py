@@ -32,6 +32,7 @@ class Language:
         self.tagger: str | None = keys.get("tagger")  # The shipped model that reads its misheard words.
         self.chooser: str | None = keys.get("chooser")
         self.large: str | None = keys.get("large")  # The shipped adapters that `--model large` reads it with.
+        self.judge: str | None = keys.get("judge")  # The shipped model of --clean and --dictation.
         self.has_case: bool = keys.get("has_case", False)  # Whether `punctuate` gives its lines capitals.
         self.locale = next(iter(self.locales.values()), Locale())
         # With its guest first: the language whose words are mixed into it.

@@ -19,6 +19,9 @@ class Pipeline(NamedTuple):
         self.finish(docs)
         return docs
 
+    def after(self, stage: Stage) -> "Pipeline":
+        return self._replace(spoken=[stage, *self.spoken])
+
     def parse(self, docs: Sequence[Doc]) -> None:
         for stage in self.spoken:
             stage(docs)

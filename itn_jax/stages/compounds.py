@@ -14,7 +14,7 @@ from itn_jax.semiotics.compounds.house_style import in_house_style
 from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.plain import as_plain_numbers
 from itn_jax.semiotics.groups import names_moment
-from itn_jax.text.doc import Doc
+from itn_jax.text.doc import Doc, touched
 from itn_jax.text.entities import ALL_KINDS, KINDS, Kind
 from itn_jax.text.spans import Span
 
@@ -90,10 +90,13 @@ class Select:
             if doc.spans:
                 found = [part for span in doc.spans for part in self._wanted(doc, span)]
                 sure = sure_spans(doc.text, found, self.min_confidence)
-                doc.spans = [span for span in sure if span.masked or span.kind in self.kinds]
+                doc.spans = [span for span in sure if self._is_wanted(doc, span)]
+
+    def _is_wanted(self, doc: Doc, span: Span) -> bool:
+        return span.masked or span.kind in self.kinds or bool(doc.answers and touched(doc.answers, *span[:2]))
 
     def _wanted(self, doc: Doc, span: Span) -> Sequence[Span]:
-        if span.masked or span.kind in self.kinds:
+        if self._is_wanted(doc, span):
             return (span,)
         return as_plain_numbers(doc.line, span) if span.parts else ()
 
@@ -109,4 +112,12 @@ class HouseStyle:
         for doc in docs:
             if doc.spans and (own := self.rules(doc.lang).language).habits.house_style:
                 small = own.min_number if self.min_number is None else self.min_number
-                doc.spans = in_house_style(line_of(doc, self.rules), doc.spans, small)
+                # An answer is already as it is to be written.
+                answers = (
+                    [span for span in doc.spans if touched(doc.answers, *span[:2])] if doc.answers else []
+                )
+                others = (
+                    [span for span in doc.spans if not touched(answers, *span[:2])] if answers else doc.spans
+                )
+                styled = in_house_style(line_of(doc, self.rules), others, small)
+                doc.spans = sorted([*styled, *answers], key=lambda span: span.start)

@@ -5,12 +5,12 @@ We should, uh, leave now.   →  We should leave now.
 Yes, um, it is, uh.         →  Yes, it is.
 """
 
-import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.punctuation.words import ends_sentence
-from itn_jax.text.doc import Doc, Rewrite
+from itn_jax.text.doc import Doc, Rewrite, touched
+from itn_jax.text.entities import KINDS
 
 _CONTEXT = 12  # Words on either side, by which a comma is judged.
 
@@ -20,16 +20,24 @@ class Deletion(NamedTuple):
 
     first: int
     stop: int
+    is_filler: bool = False  # It may go from inside a number that is left in words.
 
 
 def delete(doc: Doc, deletions: Sequence[Deletion]) -> None:
     """`deletions` are in order. One that touches an entity is not made."""
     runs: list[Deletion] = []
     for deletion in deletions:
-        if _is_free(doc, _start(doc, deletion.first), _end(doc, deletion.stop - 1)):
+        start, end = _start(doc, deletion.first), _end(doc, deletion.stop - 1)
+        if _is_free(doc, start, end) or (deletion.is_filler and _is_inside_words(doc, start, end)):
             is_next = runs and runs[-1].stop >= deletion.first
-            runs.append(Deletion(runs.pop().first, deletion.stop) if is_next else deletion)
+            runs.append(
+                Deletion(runs[-1].first, max(runs.pop().stop, deletion.stop)) if is_next else deletion
+            )
     doc.rewrite([rewrite for run in runs for rewrite in _rewrites(doc, run)])
+
+
+def is_free(doc: Doc, index: int) -> bool:
+    return _is_free(doc, _start(doc, index), _end(doc, index))
 
 
 def _start(doc: Doc, index: int) -> int:
@@ -42,15 +50,17 @@ def _end(doc: Doc, index: int) -> int:
 
 def _is_free(doc: Doc, start: int, end: int) -> bool:
     """Whether no entity and no rewrite touches some characters."""
-    for taken in doc.spans, doc.rewrites:
-        index = bisect.bisect_right(taken, start, key=lambda one: one[1])
-        if index < len(taken) and taken[index][0] < end:
-            return False
-    return True
+    return not (touched(doc.spans, start, end) or touched(doc.rewrites, start, end))
+
+
+def _is_inside_words(doc: Doc, start: int, end: int) -> bool:
+    around = [doc.spans[index] for index in touched(doc.spans, start, end)]
+    is_inside = all(span.start < start and end < span.end and span.kind in KINDS for span in around)
+    return is_inside and not touched(doc.rewrites, start, end)
 
 
 def _rewrites(doc: Doc, run: Deletion) -> Iterator[Rewrite]:
-    words, (first, stop) = doc.spoken, run
+    words, (first, stop, _) = doc.spoken, run
     before, last = words[first - 1] if first else "", words[stop - 1]
     starts_sentence = not before or ends_sentence(before)
     end_mark = last[-1] if last[-1] in ".?!" and not last.endswith("..") and not starts_sentence else ""

@@ -15,14 +15,31 @@ Large = tuple[str, str | os.PathLike[str] | None]
 
 
 @dataclasses.dataclass(frozen=True)
-class Prepare:
-    lang: str | None  # None goes by the script of each doc.
-    now: datetime.datetime | None = None  # For a doc that has no time of its own.
+class Preset:
+    """Gives docs what they lack of these."""
+
+    lang: str = ""
+    now: datetime.datetime | None = None
+    expect: str = ""
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
+            doc.lang, doc.now, doc.expect = (
+                doc.lang or self.lang,
+                doc.now or self.now,
+                doc.expect or self.expect,
+            )
+
+
+@dataclasses.dataclass(frozen=True)
+class Prepare(Preset):
+    """A doc that still has no language goes by its script."""
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        super().__call__(docs)
+        for doc in docs:
             check_text(doc.text)
-            doc.lang, doc.now = self.lang or language.detect(doc.text).code, doc.now or self.now
+            doc.lang = doc.lang or language.detect(doc.text).code
 
 
 class FindEntities:

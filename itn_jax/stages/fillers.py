@@ -50,7 +50,7 @@ def fillers_of(doc: Doc, rules: Rules) -> Iterator[Deletion]:
         is_name = word.istitle() and _is_a(doc.lang, "title", clean(before).rstrip("."))  # Mr. Um.
         if not (is_unit or is_acronym or is_name or is_doubtful or _is_in_phrase(doc, keys, index)):
             is_between_dashes = before in _DASHES and doc.spoken[index + 1 : index + 2] == [before]
-            yield Deletion(index, index + 1 + is_between_dashes)
+            yield Deletion(index, index + 1 + is_between_dashes, is_filler=True)
 
 
 def _is_a(lang: str, role: str, text: str) -> bool:

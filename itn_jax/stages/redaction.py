@@ -19,6 +19,7 @@ from itn_jax.text.entities import SECRET_KINDS
 from itn_jax.text.spans import Masked, Span
 
 FindSecrets = Callable[[str], Iterable[tuple[int, int, str]]]
+_SECRET_ANSWERS = {"digits": "CODE", "expiry": "CODE", "phone": "PHONE"}
 _DIGITS, _KIND = "DIGITS", re.compile("[A-Za-z_]+")
 
 
@@ -82,6 +83,8 @@ class Redact:
         return terms
 
     def _given(self, doc: Doc) -> Iterator[Secret]:
+        if kind := _SECRET_ANSWERS.get(doc.expect):
+            yield from (Secret(span.start, span.end, kind) for span in doc.answers)
         if self.more is None:
             return
         for found in self.more(doc.text):

@@ -31,6 +31,10 @@ class Source(Protocol):
     def confidence(self) -> float | None: ...
 
 
+class Verbatim(str):
+    """A user's own text, whose case no stage changes."""
+
+
 class Rewrite(NamedTuple):
     """What is written in the place of some characters. A mark replaces none, and a filler has no text."""
 
@@ -75,6 +79,8 @@ class Doc:
     offsets: Sequence[int] = ()  # Where each source starts.
     pause: float | None = None  # The seconds since the doc before, if that is the same speaker's.
     now: datetime.datetime | None = None  # When it was spoken, if its record says so.
+    expect: str = ""  # What it answers, if that is known: an amount, a date.
+    holds_breaks: bool = True  # Whether a dictated line break can be written where its text goes.
     # In live captions: whether more words are to come, the settled tokens that it follows, and how many of
     # its own characters are settled words that are only read again.
     is_open: bool = False
@@ -86,8 +92,10 @@ class Doc:
 
     # What the stages add, in their order.
     lang: str = ""
+    replacements: Sequence[Rewrite] = ()  # The user's own, in which no entity is looked for.
     morphs: Sequence[Morph] | None = None  # All of them, or None if no stage has needed all.
     spans: Sequence[Span] = ()  # The entities, in order and without overlap.
+    answers: Sequence[Span] = ()  # Those of them that are what was expected.
     line: Any = None  # The compounds' view of it, which the stages after that one share.
     terms: Sequence[Any] = ()  # Redaction's view of it,
     fields: Any = None  # and what masks its call's secrets in the rest of its file.
@@ -151,3 +159,9 @@ def running_on(docs: Sequence[Doc], longest_pause: float) -> list[Sequence[Doc]]
     """Returns `docs` in runs that only pauses shorter than `longest_pause` part."""
     starts = [i for i, doc in enumerate(docs) if i == 0 or doc.pause is None or doc.pause >= longest_pause]
     return [docs[start:stop] for start, stop in zip(starts, [*starts[1:], len(docs)], strict=False)]
+
+
+def touched(stretches: Sequence[Sequence[Any]], start: int, end: int) -> range:
+    """Returns which of some entities or rewrites, that are in order, touch the characters `start:end`."""
+    first = bisect.bisect_right(stretches, start, key=lambda one: one[1])
+    return range(first, max(first, bisect.bisect_left(stretches, end, key=lambda one: one[0])))

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from itn_jax.text.doc import Doc, Rewrite, Token
+from itn_jax.text.doc import Doc, Rewrite, Token, Verbatim
 from itn_jax.text.entities import Entity
 from itn_jax.text.results import Edit, Result
 from itn_jax.text.spans import Span
@@ -35,9 +35,8 @@ class Written:
             pieces += spoken[position:start] if cased is None else cased[length:at], new
             length, position = at + len(new), end
             self.edits.append(Edit(start, end, at, length))
-            if (
-                cased is not None and " " in new
-            ):  # A figure keeps its case, as 5 PM does. A word after it not.
+            # A figure keeps its case, as 5 PM does. A word after it does not.
+            if cased is not None and " " in new and not isinstance(new, Verbatim):
                 pieces[-1] = new[: new.index(" ")] + cased[at + new.index(" ") : length]
         self.text = "".join(pieces) + (spoken[position:] if cased is None else cased[length:])
 
@@ -69,11 +68,22 @@ def text(doc: Doc) -> str:
 
 
 def sentences(doc: Doc) -> list[str]:
-    """Returns the written text, cut after each period or question mark that a stage added."""
-    written = Written.of(doc)
+    """Returns the written text, cut after each end of a sentence or of a line that a stage added."""
+    # A user's **** stands for a word, and so may be the first of its sentence.
+    as_words = (
+        new._replace(text=new.text.replace("*", "x")) if isinstance(new.text, Verbatim) else new
+        for new in doc.rewrites
+    )
+    written = Written(doc.text, as_words, doc.cased)
     pairs = zip(doc.rewrites, written.edits, strict=True)
-    cuts = [edit.written_end for new, edit in pairs if new.start == new.end and new.text in ".?"]
+    cuts = [edit.written_end for new, edit in pairs if _ends_sentence(new)]
     return [written.text[start:end] for start, end in itertools.pairwise([0, *cuts, len(written.text)])]
+
+
+def _ends_sentence(new: Rewrite) -> bool:
+    return new.text.endswith("\n") or (
+        new.start == new.end and new.text.rstrip('"').endswith((".", "?", "!"))
+    )
 
 
 def rewrites_in_new_case(doc: Doc) -> list[Rewrite]:
@@ -216,8 +226,13 @@ def shares(doc: Doc) -> list[str]:
         written.edits,
         [at + len(one.text) for at, one in zip(doc.offsets, doc.sources, strict=True)],
     )
-    # A mark that is added where a source ends goes with that source, so it counts as starting before.
-    edit_starts = [edit.start - (edit.start == edit.end) for edit in edits]
+    texts_of = [written.text[edit.written_start : edit.written_end].strip() for edit in edits]
+    # A mark that is added where a source ends goes with that source, so it counts as starting before. So does
+    # a sign in the place of the space after it, which also joins on the word that follows: 10-15.
+    edit_starts = [
+        edit.start - (edit.start == edit.end or (bool(new) and doc.text[edit.start] == " "))
+        for edit, new in zip(edits, texts_of, strict=True)
+    ]
 
     def locate(offset: int) -> tuple[int, bool]:
         """Returns where `offset` is in the written text, and whether an edit carried it along."""
@@ -225,13 +240,17 @@ def shares(doc: Doc) -> list[str]:
         if index < 0:
             return offset, False
         edit = edits[index]
-        if offset >= edit.end or edit.written_start == edit.written_end:
+        joins_next = edit.start < edit.end < len(doc.text) and doc.text[edit.end - 1] == " "
+        if offset >= edit.end + joins_next or not texts_of[index]:
             return edit.written_end + max(offset - edit.end, 0), False
-        # The comma of "five dollars," goes with the amount.
-        limit = ends[min(bisect.bisect_left(ends, edit.end), len(ends) - 1)]
+        return locate_past(edit.end + joins_next, index), True
+
+    def locate_past(offset: int, index: int) -> int:
+        """Goes on to the end of the word, as the comma of "five dollars," goes with the amount."""
+        limit = ends[min(bisect.bisect_left(ends, offset), len(ends) - 1)]
         limit = min(limit, edits[index + 1].start) if index + 1 < len(edits) else limit
-        rest = _REST_OF_WORD.match(doc.text, edit.end, max(limit, edit.end))
-        return locate(rest.end() if rest else edit.end)[0], True
+        rest = _REST_OF_WORD.match(doc.text, offset, max(limit, offset))
+        return locate(rest.end() if rest else offset)[0]
 
     texts: list[str] = []
     for source, start, end, last_end in zip(doc.sources, doc.offsets, ends, [0, *ends], strict=False):

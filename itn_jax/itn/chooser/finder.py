@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from itn_jax.itn.chooser.decoding import decode
-from itn_jax.itn.finder import LexiconFinder, without_overlap
+from itn_jax.itn.finder import LexiconFinder, unreplaced, without_overlap
 from itn_jax.semiotics.grammar import Offered
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Span
@@ -31,7 +31,9 @@ class ChooserFinder:
 
     def recognize(self, docs: Sequence[Doc]) -> list[list[Span]]:
         scanned = zip(docs, self._scan(docs), strict=True)
-        offers = [self._rules.offer(doc.text, morphs) if morphs else [] for doc, morphs in scanned]
+        offers = [
+            self._rules.offer(doc.text, unreplaced(doc, morphs)) if morphs else [] for doc, morphs in scanned
+        ]
         scores = iter(self._scorer.score(docs, offers))
         return [
             without_overlap([span for run in runs for span in decode(doc, run, next(scores))])

@@ -249,10 +249,14 @@ def _short_years(chart: Chart, i: int, sign: str) -> Iterator[_Field]:
                 short_year_like_day=is_unusual and not (is_after_of or chart.has(i, "oh")),
                 short_year_before_words=chart.has(after, WORDS) and not is_after_of,
             )
-            year = _LATEST_SHORT_YEAR - (_LATEST_SHORT_YEAR - int(short.value)) % 100
+            year = with_century(int(short.value))
             yield _Field(
                 year, after, chart.piece(i, after, f"{sign}{year % 100:02}"), short.features + doubts
             )
+
+
+def with_century(year: int) -> int:
+    return _LATEST_SHORT_YEAR - (_LATEST_SHORT_YEAR - year) % 100
 
 
 def _exists(fields: dict[str, _Field]) -> bool:

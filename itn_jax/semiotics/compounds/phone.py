@@ -80,6 +80,11 @@ def read_phone(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
     yield line.parse(start, end, Phone(number), pieces, evidence)
 
 
+def as_printed(number: str, home: str) -> str:
+    region = next((region for region in (home, *_OTHER_REGIONS) if _is_valid(number, region)), home)
+    return number if len(number) in _SHORT else _grouped(number, region)
+
+
 def is_phone_number(digits: str) -> bool:
     return len(digits) in _WHOLE and any(_is_valid(digits, region) for region in _OTHER_REGIONS)
 

@@ -52,10 +52,12 @@ def spoken_text(data_dir: Path, rng: random.Random) -> Iterator[Sentence]:
             yield sentence
 
 
-def with_digits(data_dir: Path, rng: random.Random, *, unread: bool = False) -> Iterator[str]:
+def with_digits(
+    data_dir: Path, rng: random.Random, *, unread: bool = False, files: str = "*"
+) -> Iterator[str]:
     """Yields each sentence of those folders that has digits, once, or those of them that are `is_unread`."""
     seen: set[int] = set()
-    for turn in filter(_DIGIT.search, _turns(data_dir, rng)):
+    for turn in filter(_DIGIT.search, _turns(data_dir, rng, files)):
         for text in filter(_DIGIT.search, _SENTENCE_END.split(turn)):
             pattern = hash(_DIGIT.sub("", text))  # Task dialogues say one thing with many numbers.
             if len(text) <= _LONGEST and pattern not in seen and is_unread(text) == unread:
@@ -107,12 +109,13 @@ def as_recognised(marked: str) -> str:
     return " ".join(re.sub(r"(\|[^}]*\})|[^|]+", lambda match: match[1] or match[0].lower(), bare).split())
 
 
-def _turns(data_dir: Path, rng: random.Random) -> Iterator[str]:
+def _turns(data_dir: Path, rng: random.Random, files: str = "*") -> Iterator[str]:
     """Yields every line of the corpus once, hopping between its files."""
     weights = {
         read_sentences(path): weight
         for folder, weight in _FOLDERS.items()
         for path in corpus_files(data_dir, folder)
+        if path.match(files)
     }
     while weights:
         for lines in rng.choices(list(weights), list(weights.values()), k=100):

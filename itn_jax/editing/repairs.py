@@ -1,0 +1,75 @@
+"""The places where a speaker may have broken off and begun again, or put in an aside.
+
+    a repeat     "we need to | we need to tell"      a fragment   "resch | reschedule"
+    a restart    "in the | in a car"                 an aside     "it was you know fine"
+
+In each, the words before the bar go. Each comes with the question that a judge answers.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from itn_jax.editing.judge import Question, around, word_at
+
+LONGEST_REPEAT = 6  # Words.
+_LONGEST_RESTART = 4
+_LONGEST_FRAGMENT = 8  # Letters.
+
+
+class Repair(NamedTuple):
+    first: int
+    stop: int
+    kind: str
+    question: Question
+
+
+def asides(keys: Sequence[str], phrases: Sequence[Sequence[str]]) -> Iterator[Repair]:
+    for phrase in phrases:
+        for first in (i for i, key in enumerate(keys) if key == phrase[0]):
+            if list(keys[first : (stop := first + len(phrase))]) == list(phrase):
+                yield Repair(
+                    first, stop, "aside", around(("aside", f"aside {' '.join(phrase)}"), keys, first, stop)
+                )
+
+
+def begun_again(keys: Sequence[str]) -> Iterator[Repair]:
+    """Yields the repeats, restarts and fragments in order. The shortest from a word comes first."""
+    stems = [key.partition("'")[0] for key in keys]
+    for first, key in enumerate(keys[:-1]):
+        following = keys[first + 1]
+        if (
+            len(key) <= _LONGEST_FRAGMENT
+            and following.startswith(key)
+            and stems[first + 1] != key != following
+        ):
+            size = "letter" if len(key) == 1 else "short" if len(key) < 4 else "long"
+            words = {"b1": word_at(keys, first - 1), "own": key, "a1": following}
+            yield Repair(
+                first,
+                first + 1,
+                "fragment",
+                Question(("fragment", f"fragment {size}"), words, (("b1", "own"), ("own", "a1"))),
+            )
+        for again in range(first + 1, min(first + LONGEST_REPEAT + 1, len(keys))):
+            if stems[again] == stems[first] and (repair := _repair(keys, first, again)):
+                yield repair
+
+
+def _repair(keys: Sequence[str], first: int, again: int) -> Repair | None:
+    size = again - first
+    same = next((n for n in range(size) if keys[first + n] != word_at(keys, again + n)), size)
+    if same < size > _LONGEST_RESTART:
+        return None
+    kind = "repeat" if same == size else "restart"
+    words = {
+        "b1": word_at(keys, first - 1),
+        "first": keys[first],
+        "last": keys[again - 1],
+        "old": keys[first + same] if same < size else "<same>",
+        "new": word_at(keys, again + same),
+        "a2": word_at(keys, again + same + 1),
+    }
+    pairs = ("b1", "first"), ("last", "first"), ("old", "new"), ("first", "new"), ("first", "old")
+    return Repair(
+        first, again, kind, Question((kind, f"{kind} {min(size, 3)} {min(size - same, 2)}"), words, pairs)
+    )

@@ -1,0 +1,131 @@
+"""Drops fillers, cut-off words, stutters, repeats and asides. No word of an entity goes."""
+
+import dataclasses
+import functools
+import re
+from collections.abc import Iterator, Sequence
+
+from itn_jax.editing import judge, keys, repairs
+from itn_jax.editing.repairs import Repair
+from itn_jax.itn.finder import Rules
+from itn_jax.languages import language
+from itn_jax.networks import model_folder
+from itn_jax.punctuation.words import ends_sentence
+from itn_jax.stages.deleting import Deletion, delete, is_free
+from itn_jax.stages.fillers import fillers_of
+from itn_jax.text.doc import Doc
+
+# The log odds from which each kind goes, and what a filler at the break adds. Chosen on switchboard_dev.
+LEAST_ODDS = {"aside": 0.0, "repeat": -1.0, "restart": 1.0, "fragment": 0.0}
+AFTER_FILLER = 1.5
+_CUT_OFF = re.compile(r"[^\W\d]\S*?(?<!-)-,?")  # As a transcriber marks it: "resch-".
+_SHARES_ITS_ENDING = ("and", "or", "to", "nor")  # Pre- and post-war.
+
+
+@dataclasses.dataclass(frozen=True)
+class Clean:
+    rules: Rules
+
+    def __call__(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            fillers = {i for first, stop, _ in fillers_of(doc, self.rules) for i in range(first, stop)}
+            gone = {*fillers, *_cut_off(doc)}
+            for sentence in _sentences(doc):
+                _Sentence(doc, sentence, gone, self.rules).clean()
+            delete(doc, [Deletion(i, i + 1, i in fillers) for i in sorted(gone)])
+
+
+@functools.cache
+def _listed(lang: str, role: str) -> str:
+    return "|".join(words for _, (name, words) in language.load(lang).rows("cleaning.tsv", 2) if name == role)
+
+
+def _is_a(lang: str, role: str, word: str) -> bool:
+    return bool(word and re.fullmatch(_listed(lang, role), word))
+
+
+@functools.cache
+def _known_words(tagger: str) -> frozenset[str]:
+    from itn_jax.itn.tagger.proposals import ORDINARY
+
+    return frozenset(model_folder.load(tagger).file(ORDINARY).decode().split())
+
+
+def _cut_off(doc: Doc) -> Iterator[int]:
+    for i, word in enumerate(doc.spoken[:-1]):
+        if word[-1] in "-," and _CUT_OFF.fullmatch(word) and doc.spoken[i + 1] not in _SHARES_ITS_ENDING:
+            yield i
+
+
+def _sentences(doc: Doc) -> Iterator[range]:
+    """Nothing is begun again across the end of a sentence that the text came with."""
+    start = 0
+    for stop, word in enumerate(doc.spoken, 1):
+        if stop == len(doc.spoken) or (not word.endswith(("..", "…")) and ends_sentence(word)):
+            yield range(start, stop)
+            start = stop
+
+
+class _Sentence:
+    """Adds to `gone` the places of the words to drop. Each step reads only the words that are left."""
+
+    def __init__(self, doc: Doc, places: range, gone: set[int], rules: Rules) -> None:
+        self._doc, self._places, self._gone, self._language = doc, places, gone, rules(doc.lang).language
+        self._judge = judge.shipped(self._language.judge) if self._language.judge else None
+        self._left: list[int] = []
+        self._keys: list[str] = []
+
+    def clean(self) -> None:
+        if self._judge:
+            phrases = [phrase.split() for phrase in _listed(self._doc.lang, "aside").split("|")]
+            self._drop(list(repairs.asides(self._read(), phrases)))
+        for _ in range(2):  # "b b but" and "i i i think i think" take two steps.
+            if not self._drop(list(repairs.begun_again(self._read()))):
+                break
+
+    def _read(self) -> list[str]:
+        spoken = self._doc.spoken
+        self._left = [i for i in self._places if i not in self._gone and keys.spelling(spoken[i])]
+        read = keys.key if self._judge else keys.spelling
+        self._keys = [read(spoken[i]) for i in self._left]
+        return self._keys
+
+    def _drop(self, found: Sequence[Repair]) -> bool:
+        done = 0
+        for repair in found:
+            if repair.first >= done and self._may_go(repair) and self._is_unmeant(repair):
+                stop = self._left[repair.stop] if repair.kind != "aside" else self._left[repair.stop - 1] + 1
+                self._gone.update(range(self._left[repair.first], stop))
+                done = repair.stop
+        return done > 0
+
+    def _may_go(self, repair: Repair) -> bool:
+        """Entities stay, and what is read out, and an aside that is all that was said."""
+        first, stop, kind, _ = repair
+        own, lang = self._keys[first:stop], self._doc.lang
+        if keys.NUMBER in own or not all(is_free(self._doc, i) for i in self._left[first:stop]):
+            return False
+        if kind == "aside":
+            return len(own) < len(self._keys)
+        is_letter = [
+            len(key) == 1 and key.isascii() and key not in "ai"
+            for key in self._keys[max(first - 1, 0) : stop + 2]
+        ]
+        if kind == "fragment":
+            return sum(is_letter) < 2 or len(set(self._keys[max(first - 1, 0) : stop])) == 1
+        return not (any(is_letter) and len(own[0]) == 1) and not (
+            len(own) == 1 and _is_a(lang, "meant", own[0])
+        )
+
+    def _is_unmeant(self, repair: Repair) -> bool:
+        first, stop, kind, question = repair
+        is_after_filler = kind != "aside" and self._left[stop] > self._left[stop - 1] + 1
+        if self._judge:
+            return self._judge.odds(question) + AFTER_FILLER * is_after_filler > LEAST_ODDS[kind]
+        word, lang = self._keys[first], self._doc.lang
+        if kind == "fragment":
+            tagger = self._language.tagger
+            is_unknown = tagger is not None and not word.isascii() and word not in _known_words(tagger)
+            return is_unknown or _is_a(lang, "fragment", word)
+        is_several = len(set(self._keys[first:stop])) > 1
+        return kind == "repeat" and (is_several or is_after_filler or _is_a(lang, "stutter", word))

@@ -1,0 +1,1 @@
+"""Training the judge of `--clean` and `--dictation`. The corpus's own punctuation gives every label."""
