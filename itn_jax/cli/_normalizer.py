@@ -108,4 +108,5 @@ def build(options: dict[str, Any]) -> itn_jax.Normalizer:
         )
     if options["mask"] is not None and not options["redact"]:
         raise itn_jax.InputError("--mask says what to redact; add --redact")
-    return itn_jax.Normalizer(**options | {"truecase": truecase and itn_jax.Truecaser(words=words)})
+    options["truecase"] = truecase and itn_jax.Truecaser(words=words)
+    return itn_jax.Normalizer(**options)

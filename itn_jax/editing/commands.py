@@ -26,7 +26,7 @@ class Said(NamedTuple):
 
 @functools.cache
 def commands(lang: str) -> dict[tuple[str, ...], Command]:
-    found = {}
+    found: dict[tuple[str, ...], Command] = {}
     for _, (cell, place, text) in language.load(lang).rows("dictation.tsv", 3):
         phrases = split_cell(cell)
         command = Command(phrases[0], place, text.encode("ascii").decode("unicode_escape"))

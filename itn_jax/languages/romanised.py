@@ -14,7 +14,7 @@ _ONE_IN = 12  # Of its words, at least, must speak for it. An English line may q
 
 class Romanised:
     def __init__(self, rows: Iterable[Row]) -> None:
-        patterns = collections.defaultdict(list)
+        patterns = collections.defaultdict[int, list[str]](list)
         for _, (weight, words) in rows:
             patterns[int(weight)] += [words[1:]] if words.startswith("~") else split_cell(words)
         self._patterns = [(weight, re.compile("|".join(each))) for weight, each in patterns.items()]

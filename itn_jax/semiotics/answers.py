@@ -66,7 +66,8 @@ def from_digits(expect: str, line: ItemLine, stretch: Stretch) -> Span | None:
         span = _after_month(line, stretch) or (parse and parse.span)
         return span._replace(parts=(), confidence=_heard(line, stretch)) if span else None
     groups = [g.replace("O", "0") for s in stretch.symbols if s.kind != "sign" for g in s.groups or [s.text]]
-    digits, found = "".join(groups), None
+    digits = "".join(groups)
+    found: tuple[Value, str] | None = None
     if expect == "phone" and len(digits) in _PHONE_DIGITS:
         number = "+" * (stretch.symbols[0].text == "+") + digits
         found = phone.Phone(number), phone.as_printed(number, line.conventions.locale.region)

@@ -321,7 +321,7 @@ def part(doc: Doc, first: int, stop: int) -> Doc:
     ]
     spans = [_moved(span, -start) for span in doc.spans if start <= span.start < end]
     offsets = [offset - start for offset in doc.offsets[first:stop]]
-    own = Doc(doc.text[start:end], doc.sources[first:stop], offsets, doc.pause, doc.now, doc.is_open)
+    own = Doc(doc.text[start:end], doc.sources[first:stop], offsets, doc.pause, doc.now, is_open=doc.is_open)
     own.lang, own.spans, own.rewrites = doc.lang, spans, rewrites
     if doc.cased is not None:
         written = Written.of(doc)

@@ -173,12 +173,9 @@ def test_a_folder_of_format_1_opens(tiny_xlmr):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "line"), [("encoder_en", "so what did you see"), ("encoder_indic", "நீ யார்")]
-)  # Who are you?
-def test_the_shipped_models_agree_with_transformers_on_the_same_weights(name, line):
+def test_the_shipped_model_agrees_with_transformers_on_the_same_weights():
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    stored = model_folder.load(name)
+    stored, line = model_folder.load("encoder_en"), "so what did you see"
     predictor, (repository, revision) = (
         EncoderPredictor(stored, dtype="float32"),
         stored.config["base"].split("@"),

@@ -144,7 +144,7 @@ def _is_final(chart: Chart, value: Temporal, stop: int) -> bool:
 
 
 def _periods(chart: Chart, i: int) -> Iterator[tuple[Temporal, int]]:
-    modifier = chart.units[i] if chart.is_a(i, "modifier") else ""
+    modifier: str = chart.units[i] if chart.is_a(i, "modifier") else ""
     i += bool(modifier)
     if chart.units[i] not in _NAMES:
         return
