@@ -280,7 +280,7 @@ def test_a_file_that_is_refused_leaves_nothing_behind(tmp_path):
     ("call", "message"),
     [
         (lambda: itn_jax.normalize(b"five"), "as a str, not bytes"),
-        (lambda: list(itn_jax.Normalizer().batch(["five", None])), "as a str, not the NoneType"),
+        (lambda: list(itn_jax.Normalizer().batch(["five", None])), "as a str, not NoneType"),
         (lambda: itn_jax.Normalizer(min_number="3"), "min_number must be a whole number"),
         (lambda: itn_jax.Normalizer(lexicon=["grand"]), "path of a lexicon file"),
         (lambda: itn_jax.Normalizer(truecase="yes"), "True, False or a Truecaser"),

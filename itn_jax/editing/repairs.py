@@ -41,6 +41,7 @@ def begun_again(keys: Sequence[str]) -> Iterator[Repair]:
             len(key) <= _LONGEST_FRAGMENT
             and following.startswith(key)
             and stems[first + 1] != key != following
+            and not _is_spelled(keys, first)
         ):
             size = "letter" if len(key) == 1 else "short" if len(key) < 4 else "long"
             words = {"b1": word_at(keys, first - 1), "own": key, "a1": following}
@@ -53,6 +54,12 @@ def begun_again(keys: Sequence[str]) -> Iterator[Repair]:
         for again in range(first + 1, min(first + LONGEST_REPEAT + 1, len(keys))):
             if stems[again] == stems[first] and (repair := _repair(keys, first, again)):
                 yield repair
+
+
+def _is_spelled(keys: Sequence[str], place: int) -> bool:
+    """Whether a letter ends a run of letters, as in "a n n a and"."""
+    last = word_at(keys, place - 1)
+    return len(keys[place]) == len(last) == 1 and last not in ("a", "i", keys[place])
 
 
 def _repair(keys: Sequence[str], first: int, again: int) -> Repair | None:

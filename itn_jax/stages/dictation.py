@@ -1,6 +1,9 @@
 """Writes the marks and line breaks that a speaker names: "yes comma that works" is "yes, that works"."""
 
 import dataclasses
+import itertools
+import math
+import re
 from collections.abc import Iterator, Sequence
 
 from itn_jax.editing import judge, keys
@@ -12,7 +15,9 @@ from itn_jax.text.doc import Doc, Rewrite, touched
 
 _CLOSING = {"(": ")", "[": "]", '"': '"', "'": "'"}
 _ANY_NOUN = "sign"
-_PAIRED = 2.5  # Log odds.
+_PAIRED, _HABIT = 2.5, 1.0  # Log odds.
+_SURE = 2.0  # The log odds that it takes to delete words.
+_CLASH = re.compile("[,;:.][,;:.?!]|[?!][,;:.]")  # Two marks that nobody writes together.
 _ENDS = (".", "?", "!", "\n", "\n\n")
 
 
@@ -31,23 +36,32 @@ class Dictate:
 
 
 def _meant(doc: Doc) -> Iterator[Said]:
-    """Quotes and brackets come in pairs, so each is the likelier for its other half."""
+    """Quotes and brackets come in pairs, so each is the likelier for its other half.
+
+    So is a full stop, where the speaker says another.
+    """
     name = language.load(doc.lang).judge
     found = list(find_commands(doc.lang, list(map(keys.key, doc.spoken)))) if name else []
     last_closing = {said.command.text: said.first for said in found if said.command.place == "after"}
+    stops = [said for said in found if said.command.text == "."]
+    says_stops = any(judge.shipped(name).odds(said.question) > _SURE for said in stops)
     awaited: list[str] = []
     word_stop = -1  # Of the last phrase that was no command.
-    for said in found:
+    for said, following in itertools.zip_longest(found, found[1:]):
         (_, place, text), question = said.command, said.question
         if said.first == word_stop:  # "the oxford comma period"
             question = question._replace(words=question.words | {"b1": _ANY_NOUN})
-        odds = judge.shipped(name).odds(question)
+        odds = judge.shipped(name).odds(question) + _HABIT * (says_stops and text == ".")
+        if following and following.first == said.stop and _CLASH.fullmatch(text + following.command.text):
+            odds -= _PAIRED
         if place == "before":
             odds += (
                 _PAIRED if last_closing.get(_CLOSING[text], -1) > said.first else -_PAIRED * (not doc.is_open)
             )
         elif place == "after" and text in _CLOSING.values():
-            odds += 3 * _PAIRED if text in awaited else -_PAIRED
+            odds = math.inf if text in awaited else odds - _PAIRED
+        elif place == "scratch":
+            odds -= _SURE
         if odds > 0 and all(is_free(doc, i) for i in range(said.first, said.stop)):
             awaited = (
                 [*awaited, _CLOSING[text]] if place == "before" else [it for it in awaited if it != text]

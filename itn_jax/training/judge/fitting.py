@@ -88,7 +88,8 @@ def _minimised(x: sparse.csr_array, signs: np.ndarray, shares: np.ndarray, start
 def _written(rng: random.Random) -> Iterator[str]:
     templates = Templates([FOLDER / "en/literal.txt"])
     for _, line in templates.lines:
-        yield from (templates.choose(line, rng) for _ in range(_TEMPLATE_DRAWS if "(" in line else _DRAWS))
+        draws = _TEMPLATE_DRAWS if re.search("[(@]", line) else _DRAWS
+        yield from (templates.choose(line, rng) for _ in range(draws))
 
 
 def _lines(data_dir: Path, folder: str, names: Sequence[str] = ()) -> Iterator[Iterator[str]]:
