@@ -3,7 +3,7 @@
 python tools/accuracy.py [--test] [--plot docs/confidence.svg]
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -18,23 +18,27 @@ from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import labels_of, read_labelled
 from itn_jax.text.entities import DOUBTFUL
 
-_TAMIL = ("recognised_dev", "talk_dev", "dev", "calls_dev")
-_CALLS = {lang: f"{lang}/labelled/calls_all_dev.jsonl" for lang in ("ta", "en")}
+_TAMIL = ("recognised_dev", "recognisers_dev", "talk_dev", "dev", "calls_dev")
+_DEV = (
+    *(f"ta/labelled/{stem}.jsonl" for stem in (*_TAMIL, "calls_all_dev")),
+    *(f"en/labelled/{stem}.jsonl" for stem in ("talk_dev", "calls_all_dev")),
+)
+_TEST = ("ta/labelled/recognised_test.jsonl", "ta/labelled/test.jsonl", "en/labelled/talk_test.jsonl")
 _RATED = {
-    "Tamil, a recogniser's output": "ta/labelled/recognised_dev.jsonl",
-    "Tamil, talk": "ta/labelled/talk_dev.jsonl",
-    "English, calls": _CALLS["en"],
+    "Tamil, recognisers' output": ("ta/labelled/recognised_dev.jsonl", "ta/labelled/recognisers_dev.jsonl"),
+    "Tamil, talk": ("ta/labelled/talk_dev.jsonl",),
+    "English, talk": ("en/labelled/talk_dev.jsonl",),
 }
 _BINS = 10
 
 
 def _normalizer(name: str, **options: object) -> itn_jax.Normalizer:
-    classes = "all" if "calls_all" in name else None
+    classes = "all" if "calls_all" in name or name.startswith("en") else None
     return itn_jax.Normalizer(name[:2], classes=classes, **options)  # type: ignore[arg-type]
 
 
-def f1_rows(data_dir: Path, stems: Sequence[str]) -> Iterator[str]:
-    for name in *(f"ta/labelled/{stem}.jsonl" for stem in stems), *_CALLS.values():
+def f1_rows(data_dir: Path, names: Sequence[str]) -> Iterator[str]:
+    for name in names:
         sentences, cells = read_labelled(data_dir / name), []
         for model in "default", "lexicon":
             results = _normalizer(name, model=model).batch(sentence.text for sentence in sentences)
@@ -45,8 +49,8 @@ def f1_rows(data_dir: Path, stems: Sequence[str]) -> Iterator[str]:
         yield " | ".join((f"`{name}`", *cells))
 
 
-def rated(data_dir: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
-    """Returns the confidence of each entity that is scored, the surest first, and whether it is right."""
+def rated(data_dir: Path, name: str) -> list[tuple[float | None, bool]]:
+    """Returns the confidence of each entity that is scored, and whether it is right."""
     sentences, found = read_labelled(data_dir / name), []
     for sentence, result in zip(sentences, _normalizer(name).batch(s.text for s in sentences), strict=True):
         outcome = compare(sentence, labels := labels_of(result.entities))
@@ -54,6 +58,10 @@ def rated(data_dir: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
         found += [
             (e.confidence, it in outcome.right) for it, e in scored if it in outcome.right + outcome.wrong
         ]
+    return found
+
+
+def surest_first(found: Iterable[tuple[float | None, bool]]) -> tuple[np.ndarray, np.ndarray]:
     confidences, right = np.array(sorted(found, key=lambda pair: -(pair[0] or 0))).T
     return confidences, right > 0
 
@@ -87,11 +95,11 @@ def main(
     plot: Path | None = None,
     test: bool = False,
 ) -> None:
-    stems = (*_TAMIL, "test") if test else _TAMIL
-    print(
-        table("F1", "set | `default` | its precision | that of MONEY | `lexicon`", f1_rows(data_dir, stems))
-    )
-    found = {title: rated(data_dir, name) for title, name in _RATED.items()}
+    rows = f1_rows(data_dir, (*_TEST, *_DEV) if test else _DEV)
+    print(table("F1", "set | `default` | its precision | that of MONEY | `lexicon`", rows))
+    each = {title: [it for name in names for it in rated(data_dir, name)] for title, names in _RATED.items()}
+    each["all"] = [it for own in each.values() for it in own]
+    found = {title: surest_first(own) for title, own in each.items()}
     header = "set | entities | wrong | ranked rightly | kept at 0.9 | their precision | calibration error"
     print(table("Confidence", header, (confidence_row(title, *pair) for title, pair in found.items())))
     if plot:

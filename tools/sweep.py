@@ -3,12 +3,14 @@
     python tools/sweep.py round-trip     says written English, normalizes it, and compares the values
     python tools/sweep.py no-harm        normalizes written text, whose numbers must come back as they are
     python tools/sweep.py common-words   lists the commonest Tamil words that are rewritten
+    python tools/sweep.py second-opinion has the large model label real talk that the default doubts
 
 With --unread a sweep takes the sentences that nothing learns from, and prints only its rate.
 """
 
 import collections
 import itertools
+import json
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -122,14 +124,8 @@ def rewritten_words(words: Iterable[str], normalizer: itn_jax.Normalizer) -> Ite
         if result.written == result.text:
             yield Check()
         else:
-            is_sure = all((entity.confidence or 1) >= DOUBTFUL for entity in result.entities)
-            kind = (
-                "digits inside a word"
-                if _INSIDE_A_WORD.search(result.written)
-                else "sure"
-                if is_sure
-                else "doubtful"
-            )
+            kind = "sure" if _is_sure(result) else "doubtful"
+            kind = "digits inside a word" if _INSIDE_A_WORD.search(result.written) else kind
             yield Check(kind, f"{result.text} {result.written}")
 
 
@@ -180,6 +176,28 @@ def _keeping(
             if (is_hard or rng.random() < _EASY_KEPT) and result.text not in scored:
                 print(line, file=file)
             yield line, result, checks
+
+
+@app.command()
+def second_opinion(
+    data_dir: DataDir,
+    keep: Annotated[Path, typer.Option(help="Saves the teacher's sure labels, for the chooser to learn.")],
+    limit: int | None = None,
+    teacher: str = "large",
+    examples: int = 5,
+) -> None:
+    results = itn_jax.Normalizer("en").batch(spoken.with_number_words(data_dir, random.Random(0)))
+    doubted = (result for result in results if any(entity.alternatives for entity in result.entities))
+    own, again = itertools.tee(itertools.islice(doubted, limit))
+    taught = itn_jax.Normalizer("en", model=teacher).batch(result.text for result in again)
+    sure = [pair for pair in zip(own, taught, strict=True) if _is_sure(pair[1])]
+    keep.write_text("".join(f"{json.dumps(result.to_dict())}\n" for _, result in sure), encoding="utf-8")
+    checks = (Check("changed" * (a.written != b.written), f"{a.written}  is {b.written}") for a, b in sure)
+    report(checks, "sentences are read otherwise", examples)
+
+
+def _is_sure(result: Result) -> bool:
+    return all((entity.confidence or 1) >= DOUBTFUL for entity in result.entities)
 
 
 @app.command()

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itn_jax.files import Row, split_cell
 from itn_jax.text.cache import Cache
 
-_ENOUGH = 2
+_ENOUGH = 3
 _LONGEST_WORD = 40
 _ONE_IN = 12  # Of its words, at least, must speak for it. An English line may quote a word.
 

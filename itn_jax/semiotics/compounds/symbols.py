@@ -237,9 +237,9 @@ def _digits(line: ItemLine, i: int) -> Symbol | None:
     if span and isinstance(span.value, Digits) and line.at(span.start) == i:
         digits = span.value.digits  # An "o" at either end may be the letter after all.
         spellings = [digits]
-        if line.has(i, "letter"):
+        if digits.startswith("0") and line.has(i, "letter"):
             spellings.append(f"O{digits[1:]}")
-        if line.has(stop - 1, "letter"):
+        if digits.endswith("0") and line.has(stop - 1, "letter"):
             spellings.append(f"{digits[:-1]}O")
         return Symbol("digits", spellings, i, stop, suffix, is_spelled=True)
     if item.text.isdecimal() and item.text.isascii():

@@ -132,3 +132,22 @@ def test_an_ordinal_or_a_pronoun_is_no_day_or_hour(spoken):
 def test_a_count_of_notes_is_no_part_of_their_value():
     entities = itn_jax.normalize("ரெண்டு நூறு ரூபா நோட்டு குடுங்க").entities  # Give two ₹100 notes.
     assert [entity.value for entity in entities] == ["2", "100 INR"]
+
+
+def test_a_letter_that_tamil_script_leaves_open_is_among_the_alternatives():
+    (code,) = itn_jax.normalize(
+        "நம்பர் ஏ பி சி ஒன்னு ரெண்டு மூணு", classes="all"
+    ).entities  # A, B or P, C, 1, 2, 3.
+    assert (code.value, code.confidence) == ("ABC123", 0.5)
+    assert [alternative.value for alternative in code.alternatives] == ["APC123"]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("enakku ainooru rooba venum", "enakku ₹500 venum"),  # I want 500 rupees.
+        ("anna and mani paid two hundred thousand", "anna and mani paid 200,000"),
+    ],
+)
+def test_tamil_in_latin_letters_is_told_from_english(spoken, written):
+    assert itn_jax.normalize(spoken).written == written

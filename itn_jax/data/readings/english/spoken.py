@@ -30,6 +30,7 @@ _UNREAD_ONE_IN = 25
 _MARKS_RATE = 0.12
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<![A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.) +(?=[A-Z\d])")
 _DIGIT = re.compile(r"\d")
+_NUMBER_WORD = re.compile(r"\b(?:twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b")
 _LOOK_ALIKE = re.compile(
     r"\b(?:[Mm]ay|[Mm]arch|one|two|three|first|second|third|quarter|half|point|double)\b"
 )
@@ -63,6 +64,15 @@ def with_digits(
             if len(text) <= _LONGEST and pattern not in seen and is_unread(text) == unread:
                 seen.add(pattern)
                 yield text
+
+
+def with_number_words(data_dir: Path, rng: random.Random) -> Iterator[str]:
+    """Yields the sentences of talk whose transcribers left the numbers as they were said."""
+    scored = held_out(data_dir, longest=LONGEST_STOCK_PHRASE)
+    for turn in filter(_NUMBER_WORD.search, _turns(data_dir, rng, "running/*")):
+        for text in filter(_NUMBER_WORD.search, _SENTENCE_END.split(turn)):
+            if len(text) <= _LONGEST and not _DIGIT.search(text) and as_recognised(text) not in scored:
+                yield as_recognised(text)
 
 
 def is_unread(written: str) -> bool:
