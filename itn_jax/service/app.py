@@ -52,6 +52,8 @@ def application(normalizer: Normalizer, token: str | None, limits: Limits) -> AS
     @app.post("/normalize", openapi_extra=_body("application/json", _schema(messages.Turns)))
     async def normalize(request: fastapi.Request) -> fastapi.Response:
         """Gives the object of `--output jsonl`, or a list of them for `texts`."""
+        if request.query_params:
+            raise InputError("this route takes no query; put now, expect and lang in the body")
         turns = messages.Turns.model_validate_json((await request.body()).removeprefix(b"\xef\xbb\xbf"))
         if turns.words is not None:
             result = await asyncio.to_thread(normalizer.within(turns.preset()).words, turns.timed())
@@ -147,6 +149,8 @@ def _cause(error: Exception) -> str:
     first, *_ = error.errors()
     place: Sequence[object] = first["loc"]
     cause = first["msg"].removeprefix("Value error, ")
+    if first["type"] == "json_invalid":
+        return f'{cause}; send an object such as {{"text": "ten dollars"}}'
     return f"{'.'.join(map(str, place)):.80}: {cause}" if place else cause
 
 

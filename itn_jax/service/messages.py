@@ -1,5 +1,6 @@
 """What a request may say. Any other key is refused, so no request can name a path or change an option."""
 
+import re
 from typing import Annotated, Self
 
 import pydantic
@@ -17,6 +18,16 @@ _Text = Annotated[str, pydantic.Field(strict=True)]
 class _Strict(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
 
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _given(cls, keys: object) -> object:
+        """Typed clients send null for what is not set."""
+        if not isinstance(keys, dict):
+            return keys
+        if cls.model_config["extra"] == "forbid" and (unknown := keys.keys() - cls.model_fields.keys()):
+            raise ValueError(f"{min(unknown):.80}: no such key; choose from {', '.join(cls.model_fields)}")
+        return {key: value for key, value in keys.items() if value is not None}
+
 
 class TimedWord(_Strict):
     """A recogniser's word. Any further keys that it has are passed over."""
@@ -26,13 +37,21 @@ class TimedWord(_Strict):
     start: float | None = None
     end: float | None = None
     speaker: str | int | None = None
-    confidence: float | None = None
+    confidence: float | None = pydantic.Field(
+        None, validation_alias=pydantic.AliasChoices("confidence", "probability")
+    )
 
 
 class Settings(_Strict):
     now: _Text | None = pydantic.Field(None, description="The time of speaking, in ISO 8601.")
     expect: Expected | None = None
     lang: _Text = pydantic.Field("auto", description="A language's code. By default, the service's own.")
+
+    @pydantic.field_validator("now")
+    @classmethod
+    def _with_plus(cls, now: str) -> str:
+        """A query turns the plus sign of +05:30 into a space."""
+        return re.sub(r"(?<=:\d\d) (?=\d\d:?\d\d$)", "+", now)
 
     @pydantic.field_validator("lang")
     @classmethod

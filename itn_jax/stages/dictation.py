@@ -38,12 +38,12 @@ class Dictate:
 def _meant(doc: Doc) -> Iterator[Said]:
     """Quotes and brackets come in pairs, so each is the likelier for its other half.
 
-    So is a full stop, where the speaker says another.
+    So is a full stop, where the speaker ends another sentence aloud.
     """
     name = language.load(doc.lang).judge
     found = list(find_commands(doc.lang, list(map(keys.key, doc.spoken)))) if name else []
     last_closing = {said.command.text: said.first for said in found if said.command.place == "after"}
-    stops = [said for said in found if said.command.text == "."]
+    stops = [said for said in found if said.command.text in (".", "?", "!")]
     says_stops = any(judge.shipped(name).odds(said.question) > _SURE for said in stops)
     awaited: list[str] = []
     word_stop = -1  # Of the last phrase that was no command.

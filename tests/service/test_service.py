@@ -244,3 +244,16 @@ def test_the_command_finishes_a_request_at_sigterm_and_logs_none_of_it(jobs):
             asker.sendall(body)
             assert b"10 quokkas" in b"".join(iter(lambda: asker.recv(4096), b""))
         assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+def test_an_option_in_the_wrong_place_or_by_a_wrong_name_is_explained(client):
+    misplaced = client.post("/normalize?expect=time", json={"text": "four fifteen"})
+    assert misplaced.status_code == 400 and "in the body" in misplaced.json()["error"]
+    assert "choose from text, words" in client.post("/normalize", json={"transcript": "ten"}).json()["error"]
+
+
+def test_nulls_and_a_plus_sign_in_a_query_are_read_as_meant(client):
+    nulls = {"text": "ten dollars", "now": None, "expect": None, "lang": None}
+    assert client.post("/normalize", json=nulls).json()["written"] == "$10"
+    reply = client.post("/file?output=jsonl&now=2026-03-04T10:00+05:30", content="come tomorrow")
+    assert reply.json()["entities"][0]["resolved"] == "2026-03-05"

@@ -135,9 +135,8 @@ def test_a_count_of_notes_is_no_part_of_their_value():
 
 
 def test_a_letter_that_tamil_script_leaves_open_is_among_the_alternatives():
-    (code,) = itn_jax.normalize(
-        "நம்பர் ஏ பி சி ஒன்னு ரெண்டு மூணு", classes="all"
-    ).entities  # A, B or P, C, 1, 2, 3.
+    spoken = "நம்பர் ஏ பி சி ஒன்னு ரெண்டு மூணு"  # Number A, B or P, C, 1, 2, 3.
+    (code,) = itn_jax.normalize(spoken, classes="all").entities
     assert (code.value, code.confidence) == ("ABC123", 0.5)
     assert [alternative.value for alternative in code.alternatives] == ["APC123"]
 
