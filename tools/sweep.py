@@ -159,21 +159,23 @@ def round_trip(
     keep: Annotated[
         Path | None, typer.Option(help="Saves the hard sentences, for the chooser to learn.")
     ] = None,
+    mistakes: Annotated[bool, typer.Option(help="With --keep: saves only the sentences that fail.")] = False,
 ) -> None:
     lines = itertools.islice(said(data_dir, seed, unread=unread, runs_on=bool(keep), files=files), limit)
     trips = round_trips(lines, itn_jax.Normalizer("en", model=model))
-    trips = _keeping(trips, keep, data_dir) if keep and not unread else trips
+    trips = _keeping(trips, keep, data_dir, mistakes=mistakes) if keep and not unread else trips
     report((check for *_, checks in trips for check in checks), "values are wrong", 0 if unread else examples)
 
 
 def _keeping(
-    trips: Iterable[tuple[str, Result, list[Check]]], path: Path, data_dir: Path
+    trips: Iterable[tuple[str, Result, list[Check]]], path: Path, data_dir: Path, *, mistakes: bool
 ) -> Iterator[tuple[str, Result, list[Check]]]:
     rng, scored = random.Random(0), held_out(data_dir, longest=spoken.LONGEST_STOCK_PHRASE)
     with path.open("w", encoding="utf-8") as file:
         for line, result, checks in trips:
-            is_hard = any(check.fault for check in checks) or any(e.alternatives for e in result.entities)
-            if (is_hard or rng.random() < _EASY_KEPT) and result.text not in scored:
+            is_drawn = any(e.alternatives for e in result.entities) or rng.random() < _EASY_KEPT
+            is_kept = any(check.fault for check in checks) or (is_drawn and not mistakes)
+            if is_kept and result.text not in scored:
                 print(line, file=file)
             yield line, result, checks
 

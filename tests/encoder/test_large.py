@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import jax
 import numpy as np
 import pytest
 from hypothesis import given
@@ -78,11 +77,31 @@ def test_it_learns_and_is_served_by_both_commands(trained):
     )
 
 
-def test_only_adapters_and_heads_are_stored(trained):
-    names = [
-        jax.tree_util.keystr(path) for path, _ in jax.tree.leaves_with_path(model_folder.load(trained).params)
+def test_it_learns_a_parse_that_the_chooser_doubts(tiny_xlmr, tmp_path):
+    (usual,) = itn_jax.normalize("make it six twenty").entities
+    taught_value = "620" if usual.value == "6:20" else "6:20"
+    marked = f"make it {{six twenty|{'D' if ':' in taught_value else 'N'} {taught_value}}}"
+    (tmp_path / "parses.txt").write_text(marked)
+    (tmp_path / "text.txt").write_text("\n".join(LINES))
+    macros = {"BASE": str(tiny_xlmr), "TEXTS": [str(tmp_path / "text.txt")], "BASE_DTYPE": "float32"}
+    bindings = [
+        *TINY,
+        "config.EncoderConfig.parse_share = 1.0",
+        "PARSE_SETS = [@sets.from_files()]",
+        f"sets.from_files.paths = {[str(tmp_path / 'parses.txt')]}",
+        "sets.from_files.weight = 1",
     ]
-    assert names and all("layer_1" in name or "marks" in name or "styles" in name for name in names)
+    recipes = ["encoder/train.gin", "encoder/models/en.gin", "encoder/parses.gin"]
+    launch(recipes, tmp_path / "run", macros | {"STEPS": 40, "LEARNING_RATE": 0.03}, bindings)
+    (entity,) = itn_jax.normalize("make it six twenty", model=tmp_path / "run").entities
+    assert entity.value == taught_value
+
+
+def test_only_adapters_and_heads_are_stored(trained):
+    params = model_folder.load(trained).params
+    assert params.keys() == {"transformer", "marks", "styles", "edges", "parse_features"}
+    assert params["transformer"].keys() == {"layer_1"}
+    assert all(name.endswith(ADAPTER) for name in params["transformer"]["layer_1"])
 
 
 def test_merged_adapters_give_what_training_does(trained):

@@ -1,4 +1,7 @@
-"""The default model on speech as it comes. The tables beside this file are model-written."""
+"""The default model on speech as it comes. The tables beside this file are model-written.
+
+In them, " | " parts answers that are all right.
+"""
 
 import re
 from pathlib import Path
@@ -22,8 +25,9 @@ def rows(name):
     [("ta.tsv", {"lang": "ta"}), ("en.tsv", {"lang": "en"}), ("written.tsv", {"classes": "all"})],
 )
 def test_lines_are_written_as_their_tables_have_them(name, options):
-    spoken, written = zip(*rows(name), strict=True)
-    assert [result.written for result in itn_jax.Normalizer(**options).batch(spoken)] == list(written)
+    normalizer = itn_jax.Normalizer(**options)
+    found = {spoken: (normalizer(spoken).written, written.split(" | ")) for spoken, written, *_ in rows(name)}
+    assert not [got for got, right in found.values() if got not in right]
 
 
 def values(text):
@@ -33,16 +37,22 @@ def values(text):
 
 
 @pytest.mark.parametrize("lang", ["ta", "en"])
-def test_nine_in_ten_hard_lines_have_their_values(lang):
+def test_nineteen_in_twenty_hard_lines_have_their_values(lang):
     normalizer, table = itn_jax.Normalizer(lang), rows(f"values_{lang}.tsv")
-    wrong = [spoken for spoken, written, *_ in table if values(normalizer(spoken).written) != values(written)]
-    assert len(wrong) <= len(table) / 10, wrong
+    wrong = [
+        spoken
+        for spoken, written, *_ in table
+        if values(normalizer(spoken).written) not in map(values, written.split(" | "))
+    ]
+    assert len(wrong) <= len(table) / 20, wrong
 
 
-@pytest.mark.parametrize(("spoken", "expected"), rows("resolve_all.tsv"))
-def test_groups_are_resolved(spoken, expected):
-    entities = itn_jax.normalize(spoken, classes="all", prefer="future", now="2026-03-04T10:00").entities
-    assert " ".join({e.group: e.resolved for e in entities if e.resolved}.values()) == expected
+@pytest.mark.parametrize(("name", "prefer"), [("resolve_all.tsv", "future"), ("resolve_past.tsv", "past")])
+def test_groups_are_resolved(name, prefer):
+    normalizer = itn_jax.Normalizer(classes="all", prefer=prefer, now="2026-03-04T10:00")
+    for spoken, expected, *_ in rows(name):
+        found = " ".join({e.group: e.resolved for e in normalizer(spoken).entities if e.resolved}.values())
+        assert (found or "-") in (expected or "-").split(" | "), spoken
 
 
 @pytest.mark.parametrize(
