@@ -66,7 +66,7 @@ def main() -> None:
     except InputError as error:
         parser.error(str(error))
 
-    run = epath.Path(options.run).resolve()
+    run = epath.Path(runs.absolute(options.run))
     flags = ["--gin_file=t5x/eval.gin", f"--gin_file=t5x/hardware/{options.hardware}.gin", *for_t5x]
     rows = []
     for task in options.task or distinct_tasks(prefix, options.split):

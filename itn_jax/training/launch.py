@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import gin
+import gin.config  # Without gin-config, a bare `import gin` in a clone finds the folder of recipes.
 
 from itn_jax import files
 from itn_jax.networks import model_folder

@@ -1,7 +1,9 @@
 import json
+import re
 import subprocess
 import sys
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -198,11 +200,20 @@ def test_a_task_on_files_keeps_every_line(tmp_path):
         for_files("itn.tagger.demo", [str(tmp_path / "none.txt")])
 
 
-def script(name, *flags):
+def script(name, *flags, keys=""):
     command = [sys.executable, "-m", f"seqio.scripts.{name}", "--module_import=itn_jax.tasks", *flags]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, input=keys, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+@pytest.mark.slow
+def test_the_manuals_command_shows_a_whole_example_of_each_split():
+    manual = (Path(__file__).parents[2] / "docs/t5x.md").read_text("utf-8")
+    flags = re.search(r"inspect_tasks_main (.*?)\n\n", manual, re.DOTALL)[1].replace("\\", "").split()
+    shown = script("inspect_tasks_main", *flags, keys="\n" + "c\n" * 3)
+    assert re.findall(r"Split: (\w+)", shown) == ["train", "validation", "test"]
+    assert max(map(int, re.findall(r"'inputs': <tf.Tensor: shape=\((\d+),", shown))) > 32
 
 
 @pytest.mark.slow

@@ -1,6 +1,8 @@
 import itertools
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import gin
@@ -134,3 +136,10 @@ def test_each_recipe_builds_its_model(tiny_xlmr, tiny_t5, name):
     model = gin.query_parameter("%MODEL").scoped_configurable_fn()
     assert name.split("/")[0] in (model.kind, "truecaser") or model.kind == "transducer"
     assert model.describe()
+
+
+def test_the_folder_of_recipes_is_not_taken_for_gin(tmp_path):
+    code = "import sys, types; sys.modules['gin'] = folder = types.ModuleType('gin'); folder.__path__ = []; "
+    code += f"from itn_jax.cli import main; main(['train', 'tagger/compact.gin', '-o', {str(tmp_path)!r}])"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert done.returncode == 2 and "itn-jax[train]" in done.stderr

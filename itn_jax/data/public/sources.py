@@ -1,17 +1,21 @@
 """The public sources, and downloading their files. checksums.tsv lists each file with its SHA-256."""
 
+import re
 import urllib.parse
 from pathlib import Path
 from typing import NamedTuple
 
 import pooch
+import requests
+import urllib3
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_rows
 
 GITHUB = "https://raw.githubusercontent.com"
 CHECKSUMS = Path(__file__).with_name("checksums.tsv")
-_RETRIES = 2
+_RETRIES = 4
+_PATIENCE = 30  # Seconds without a byte.
 
 
 class Dataset(NamedTuple):
@@ -81,20 +85,33 @@ SOURCES = {
 
 def download(name: str, folder: Path, host: str) -> dict[str, str]:
     """Returns the text of each of a source's files, by its path. None in `folder` is fetched again."""
+    if not re.match("https?://[^/]", host):
+        raise InputError(f"{host}: a mirror's address starts with https:// or http://")
     source = SOURCES[name]
     registry = {path: checksum for _, (own, path, checksum) in read_rows(CHECKSUMS) if own == name}
     base = f"{host.rstrip('/')}/{source.repository}/{source.commit}"
     urls = {path: f"{base}/{urllib.parse.quote(path, safe='/%')}" for path in registry}
-    store = pooch.create(folder / name, base, registry=registry, urls=urls, retry_if_failed=_RETRIES)
+    store = pooch.create(folder / name, base, registry=registry, urls=urls)
     pooch.get_logger().setLevel("ERROR")
     texts = {}
     for path, url in urls.items():
         try:
-            texts[urllib.parse.unquote(path)] = Path(store.fetch(path)).read_text("utf-8-sig")
+            saved = Path(store.fetch(path, downloader=_save))
+            texts[urllib.parse.unquote(path)] = saved.read_text("utf-8-sig")
+        except OSError as error:
+            raise InputError(f"{url}: it could not be fetched ({error}); run again to go on") from None
         except ValueError:
             raise InputError(
                 f"{url}: this is not the file that was pinned, as its checksum differs"
             ) from None
-        except OSError as error:
-            raise InputError(f"{url}: it could not be fetched ({error}); run again to go on") from None
     return texts
+
+
+def _save(url: str, path: str, _store: pooch.Pooch) -> None:
+    """A downloader for pooch that waits as long as a busy host's Retry-After says."""
+    retry = urllib3.Retry(_RETRIES, backoff_factor=1, status_forcelist=(429, 500, 502, 503, 504))
+    with requests.Session() as session:
+        session.mount(url, requests.adapters.HTTPAdapter(max_retries=retry))
+        response = session.get(url, timeout=_PATIENCE)
+        response.raise_for_status()
+        Path(path).write_bytes(response.content)

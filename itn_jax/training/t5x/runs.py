@@ -63,7 +63,12 @@ def to_keep(model_dir: str, most: int | None) -> int | None:
 def checkpoint(path: str) -> str:
     """Returns `path` if it is a checkpoint, and else the newest one in that run."""
     run, named = _run(path), epath.Path(path)
-    return str((named if checkpoints.is_checkpoint(named) else checkpoints.newest(run)).resolve())
+    return absolute(str(named if checkpoints.is_checkpoint(named) else checkpoints.newest(run)))
+
+
+def absolute(path: str) -> str:
+    """Orbax needs it. `resolve()` would take a bucket's address for a folder named "gs:"."""
+    return path if "://" in path else str(Path(path).resolve())
 
 
 def trained_model(path: str) -> Model:

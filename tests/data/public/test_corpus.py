@@ -54,6 +54,14 @@ def host(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
     class Handler(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if (busy := root / "busy").exists():
+                busy.unlink()
+                self.send_response(429)
+                self.send_header("Retry-After", "7")
+                return self.end_headers()
+            return super().do_GET()
+
         def log_message(self, *_):
             asked.append(self.path)
 
@@ -100,6 +108,18 @@ def test_a_changed_or_missing_file_is_refused(host, tmp_path, is_there, cause):
     with pytest.raises(InputError, match=rf"NTREX/\w+/a\.ta: .*{cause}"):
         make_corpus(tmp_path / "corpus", ["ta"], host[0], print)
     assert not (tmp_path / "corpus/ta/parallel/ntrex.tsv").exists()
+
+
+def test_a_busy_host_is_given_the_time_that_it_asks_for(host, tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "_RETRIES", 1)
+    monkeypatch.setattr("time.sleep", (waits := []).append)
+    (host[1] / "busy").touch()
+    assert sources.download("ntrex", tmp_path, host[0])["a.en"] == "go\n" and waits == [7]
+
+
+def test_a_mirror_that_is_no_address_is_named_as_the_cause(tmp_path):
+    with pytest.raises(InputError, match="starts with https://"):
+        sources.download("ntrex", tmp_path, "127.0.0.1:9")
 
 
 def test_every_source_has_pinned_files():

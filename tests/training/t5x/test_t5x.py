@@ -5,6 +5,7 @@ import dataclasses
 import importlib.util
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -291,6 +292,28 @@ gin.add_config_file_search_path(str(gin_folder()))
 gin.parse_config_file("t5x/trained.gin")
 """
     assert python("-c", code).stdout == "([], 'GPU') False\n"
+
+
+def test_a_run_in_a_bucket_keeps_its_address(tmp_path, monkeypatch, capsys):
+    from etils.epath import backend, gpath
+
+    from itn_jax.training.t5x import runs
+
+    # Every address is now a path on this disk. With TensorFlow installed, `mock_epath` lets gs:// through.
+    monkeypatch.setattr(gpath._GPath, "_backend", backend.os_backend)
+    monkeypatch.chdir(tmp_path)
+    run = shutil.copytree(model_folder.load("tagger").path, tmp_path / "gs:/bucket/run")
+    (run / "checkpoint_0").mkdir()
+    for name in model_folder.T5X_MARK, "checkpoint_0/commit_success.txt":
+        (run / name).touch()
+    assert runs.checkpoint("gs://bucket/run") == "gs://bucket/run/checkpoint_0"
+
+    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "tools")
+    tool = importlib.import_module("evaluate_run")
+    monkeypatch.setattr(tool, "evaluate", lambda run, task, split, folder, _: [{"run": run, "to": folder}])
+    monkeypatch.setattr(sys, "argv", ["evaluate_run.py", "gs://bucket/run", "--task=itn.tagger.demo"])
+    tool.main()
+    assert capsys.readouterr().out.endswith("gs://bucket/run\tgs://bucket/run/scores/validation\n")
 
 
 def test_the_table_has_every_checkpoint(smoke):
