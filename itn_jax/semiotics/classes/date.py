@@ -129,8 +129,8 @@ def read_decade(chart: Chart, i: int) -> Iterator[Offer]:
     century, unit = BELOW_HUNDRED.get(chart.units[i], 0), chart.units[i + 1]
     if not chart.has(i + 2, "decade"):
         return
-    if century in range(10, 21) and (unit in TENS or unit == "1C"):
-        year = century * 100 + TENS.get(unit, 0)
+    if century in range(10, 21) and (unit in TENS or unit in ("10", "1C")):
+        year = century * 100 + BELOW_HUNDRED.get(unit, 0)
     elif century == 2 and unit == "1K" and not chart.has(i + 3, "of"):
         year = 2000
     else:
