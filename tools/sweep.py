@@ -10,7 +10,6 @@ With --unread a sweep takes the sentences that nothing learns from, and prints o
 
 import collections
 import itertools
-import json
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -192,10 +191,26 @@ def second_opinion(
     doubted = (result for result in results if any(entity.alternatives for entity in result.entities))
     own, again = itertools.tee(itertools.islice(doubted, limit))
     taught = itn_jax.Normalizer("en", model=teacher).batch(result.text for result in again)
-    sure = [pair for pair in zip(own, taught, strict=True) if _is_sure(pair[1])]
-    keep.write_text("".join(f"{json.dumps(result.to_dict())}\n" for _, result in sure), encoding="utf-8")
-    checks = (Check("changed" * (a.written != b.written), f"{a.written}  is {b.written}") for a, b in sure)
+    pairs = [(a, b) for a, b in zip(own, taught, strict=True) if _answers(b, a)]
+    keep.write_text("".join(f"{_marked(result)}\n" for _, result in pairs), encoding="utf-8")
+    checks = (Check("changed" * (a.written != b.written), f"{a.written}  is {b.written}") for a, b in pairs)
     report(checks, "sentences are read otherwise", examples)
+
+
+def _answers(taught: Result, own: Result) -> bool:
+    """Whether the teacher has an entity wherever the default doubts, and is sure of one of those."""
+    doubted = [entity for entity in own.entities if entity.alternatives]
+    found = [[new for new in taught.entities if new.start < e.end and e.start < new.end] for e in doubted]
+    return all(found) and any((new.confidence or 1) >= DOUBTFUL for new in itertools.chain(*found))
+
+
+def _marked(result: Result) -> str:
+    """Marks a line as contrasts are marked. What is in doubt teaches nothing."""
+    line = result.text
+    for entity in reversed(result.entities):
+        parse = f"{entity.kind[0]} {entity.value}" if (entity.confidence or 1) >= DOUBTFUL else "?"
+        line = f"{line[: entity.start]}{{{entity.spoken}|{parse}}}{line[entity.end :]}"
+    return line
 
 
 def _is_sure(result: Result) -> bool:
