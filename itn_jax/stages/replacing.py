@@ -105,7 +105,7 @@ def _rows(replacements: Replacements) -> Iterator[tuple[str, str, str]]:
         return
     for line in read_lines(replacements):
         where = f"{os.fspath(replacements)}, line {line.number}"
-        cells = [_unquoted(cell.strip()) for cell in line.text.split("\t")]
+        cells = [_unquoted(cell.strip(), line.text.startswith('"')) for cell in line.text.split("\t")]
         if not any(cells) or cells[0].startswith("#"):
             continue
         if len(cells) < 2 or any(cells[2:]):
@@ -113,7 +113,8 @@ def _rows(replacements: Replacements) -> Iterator[tuple[str, str, str]]:
         yield where, cells[0], cells[1]
 
 
-def _unquoted(cell: str) -> str:
-    """A spreadsheet puts quotes around a cell that has a comma or a quote. Any others are the user's own."""
-    is_quoted = cell.startswith('"') and cell.endswith('"') and any(sign in cell[1:-1] for sign in ',"')
+def _unquoted(cell: str, quotes_all: bool) -> str:
+    """A spreadsheet quotes every cell, or those with a comma or a quote. Other quotes are the user's own."""
+    is_needed = quotes_all or any(sign in cell[1:-1] for sign in ',"')
+    is_quoted = cell.startswith('"') and cell.endswith('"') and is_needed
     return "".join(next(csv.reader([cell], delimiter="\t"))) if is_quoted else cell

@@ -47,6 +47,11 @@ def test_a_file_as_a_spreadsheet_saves_it(tmp_path, encoding):
     assert written == 'Acme, Inc. has "The Band"'
 
 
+def test_a_file_whose_every_cell_is_quoted(tmp_path):
+    (tmp_path / "own.tsv").write_text('"cube control"\t"kubectl"\n"you see"\t""\n')
+    assert itn_jax.normalize("you see cube control", replace=tmp_path / "own.tsv").written == "kubectl"
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [("a,b", "one tab"), ("\tb", "spoken side"), ("X\tz", "another written form"), ("a\tb\tc", "one tab")],
