@@ -14,10 +14,12 @@ MODELS = ("lexicon", "default")
 FLOORS = {
     "ta/labelled/dev.jsonl": (99.3, 99.3),
     "ta/labelled/calls_dev.jsonl": (99.5, 99.5),
-    "ta/labelled/talk_dev.jsonl": (95.5, 96.2),
+    "ta/labelled/talk_dev.jsonl": (95.5, 97.0),
+    "ta/labelled/recognisers_dev.jsonl": (97.0, 98.5),
     "ta/labelled/recognised_dev.jsonl": (96.0, 98.2),
     "ta/labelled/calls_all_dev.jsonl": (95.5, 96.5),
     "en/labelled/calls_all_dev.jsonl": (89.0, 97.0),
+    "en/labelled/talk_dev.jsonl": (93.5, 97.0),
     "en/itn/earnings_dev.tsv": (93.2, 93.3),
 }
 
@@ -40,6 +42,6 @@ def f1_of_numbers(path, normalizer):
 @pytest.mark.parametrize("name", FLOORS)
 def test_f1_is_above_its_floor(data_dir, name, model):
     measure = f1_of_entities if name.endswith(".jsonl") else f1_of_numbers
-    classes = "all" if "calls_all" in name else None
+    classes = "all" if "calls_all" in name or name.startswith("en/labelled") else None
     f1 = measure(data_dir / name, itn_jax.Normalizer(name.partition("/")[0], model=model, classes=classes))
     assert f1 >= FLOORS[name][MODELS.index(model)]
