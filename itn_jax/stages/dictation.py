@@ -142,5 +142,5 @@ def _parts(commands: Sequence[Command], *, holds_breaks: bool) -> tuple[str, str
 def _is_clock(doc: Doc, before: int, after: int) -> bool:
     """Whether a colon stands between two numbers, the second of two digits: 10:30."""
     sides = [[doc.spans[i] for i in touched(doc.spans, at, at + 1)] for at in (before - 1, after)]
-    values = [str(span.value) for side in sides for span in side if span.kind == "NUMBER"]
+    values = [str(span.value).removesuffix(":00") for side in sides for span in side]  # "At ten" is an hour.
     return len(values) == 2 and all(map(str.isdigit, values)) and len(values[0]) <= len(values[1]) == 2
