@@ -17,6 +17,7 @@ from itn_jax.text import write
 from itn_jax.text.doc import LONGEST_HESITATION, Doc, Token
 from itn_jax.text.entities import Entity
 from itn_jax.text.results import Result
+from itn_jax.text.tokeniser import SENTENCE_ENDS
 from itn_jax.text.words import Word
 
 LAG = 15  # Words that must follow a word, or its entity, before it is settled. No stage looks further.
@@ -212,7 +213,7 @@ def _as_word(item: Word | str) -> Word:
 
 
 def _keys(items: Sequence[Word | str]) -> list[str]:
-    return [_as_word(item).text.strip(",.?!").lower() for item in items]
+    return [_as_word(item).text.strip(f",{SENTENCE_ENDS}").lower() for item in items]
 
 
 class Tail:

@@ -49,7 +49,7 @@ class Normalizer:
     """Turns spoken lines into written ones. One instance is safe to share between threads, and to pickle.
 
     Args:
-      lang: a language's code, or "auto" to go by the script of each line.
+      lang: a language's code, the folder of a language of your own, or "auto" to go by each line's script.
       model: "default" is the lexicon and the shipped networks together; "lexicon" and "tagger" are each by
         itself; "large" is the default, but with a pretrained encoder wherever that is better. Else it is the
         folder of an exported model, a run or a checkpoint, for the lines of its language.
@@ -80,7 +80,7 @@ class Normalizer:
 
     def __init__(
         self,
-        lang: str = "auto",
+        lang: str | os.PathLike[str] = "auto",
         *,
         model: str | os.PathLike[str] | None = None,
         base: str | os.PathLike[str] | None = None,
@@ -104,7 +104,7 @@ class Normalizer:
         replace: Replacements | None = None,
         expect: Expected | None = None,
     ) -> None:
-        _expect("lang", lang, str, 'a code such as "en"')
+        _expect("lang", lang, str | os.PathLike, 'a code such as "en", or a folder')
         _expect("model", model, str | os.PathLike | None, "a model's name or folder")
         _expect("base", base, str | os.PathLike | None, "the folder of a pretrained model")
         _expect("lexicon", lexicon, str | os.PathLike | None, "the path of a lexicon file")
@@ -138,7 +138,7 @@ class Normalizer:
             model, punctuator = "default", punctuator or model
         additions = () if lexicon is None else tuple(read_entries(lexicon))
         self._lexicons = lexicons = Lexicons(
-            additions, None if locale is None else language.find_locale(locale)
+            additions, None if locale is None else language.find_locale(locale, self._lang)
         )
         kinds = read_classes("all" if (readable or dictation) and classes is None else classes)
         has_compounds, has_marks = not kinds.issubset(KINDS), bool(punctuate or readable) and not dictation
@@ -147,7 +147,7 @@ class Normalizer:
         spoken = _stages(
             Prepare(self._lang, _moment(now), read_expected(expect)),
             None if replace is None else FindReplacements(replace),
-            FindEntities(lexicons, model, keeps_morphs=has_compounds or redact, large=large),
+            FindEntities(lexicons, model, has_compounds or redact, large, self._lang),
             FindCompounds(lexicons, model != "lexicon", is_wanted=has_compounds or redact),
             ReadAnswers(lexicons, model != "lexicon"),
             _redaction(lexicons, mask, secrets) if redact else None,
@@ -280,7 +280,7 @@ def punctuation(
         FindEntities(lexicons, "lexicon", keeps_morphs=False),
         _dropping(lexicons, drop_fillers, clean),
     )
-    cased = [code for code in language.codes() if language.load(code).has_case]
+    cased = [code for code in (*language.codes(), _language(lang)) if code and language.load(code).has_case]
     case = RestoreCase(Truecaser(words=words, keep_case=keep_case), LONGEST_HESITATION, langs=cased)
     return Pipeline(spoken, [Punctuate(None if model == "default" else model, base), case])
 
@@ -370,7 +370,7 @@ def _is_large(model: str) -> bool:
     return kind_of(model) == KIND
 
 
-def _language(lang: str) -> str:
+def _language(lang: str | os.PathLike[str]) -> str:
     return "" if lang == "auto" else language.load(lang).code
 
 

@@ -27,7 +27,8 @@ from itn_jax.itn.tagger.finder import read_scores
 from itn_jax.itn.tagger.labels import TAGS, letter_targets, unit_labels
 from itn_jax.itn.tagger.scoring import LetterScores
 from itn_jax.itn.transducer.actions import SYMBOLS, read_actions
-from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, FIRST
+from itn_jax.languages.language import DEFAULT_LANGUAGE
+from itn_jax.networks.vocabularies import FIRST
 from itn_jax.stages.figures import result_of
 from itn_jax.text.spans import Span
 from itn_jax.text.tokeniser import split_letters

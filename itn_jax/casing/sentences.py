@@ -7,7 +7,7 @@ from pathlib import Path
 from itn_jax import files
 
 # End marks, the quotes and brackets that close after them, and the spacing before the next sentence.
-_BREAK = re.compile(r"""([.?!](?<![.?!].)[.?!]*+)((?:["'”’)\]]|\s''(?!\S))*+)\s++(?=\S)""")
+_BREAK = re.compile(r"""([.?!।](?<![.?!].)[.?!]*+)((?:["'”’)\]]|\s''(?!\S))*+)\s++(?=\S)""")
 # A label of a sound or a speaker, which stands before a sentence: "(sighs) ", "- [door slams] ".
 _LABEL = re.compile(r"[\s>–—-]{0,4}+(?:\([^()]{1,40}+\)|\[[^\[\]]{1,40}+\]):?\s++(?=[^\s,;:.?!])")
 _LAST_WORD = re.compile(r"(?<![\w.&'’])[\w.&'’]*$")

@@ -8,7 +8,7 @@ import typer
 from itn_jax.languages.language import codes
 
 Lang = Annotated[
-    str, typer.Option(metavar="|".join(("auto", *codes())), help="auto goes by script, line by line.")
+    str, typer.Option(metavar="|".join(("auto", *codes(), "DIR")), help="auto goes by script, line by line.")
 ]
 Model = Annotated[
     str | None,
@@ -45,4 +45,7 @@ Clean = Annotated[
 ]
 Jobs = Annotated[
     int, typer.Option(min=1, max=256, metavar="N", help="Worker processes. The output is the same.")
+]
+OneLang = Annotated[
+    str, typer.Option("--lang", metavar="CODE|DIR", help="A shipped language, or the folder of your own.")
 ]

@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
-from itn_jax.cli._options import Classes, LexiconFile
+from itn_jax.cli._options import Classes, LexiconFile, OneLang
 from itn_jax.cli._streams import expanded
 from itn_jax.errors import InputError
 from itn_jax.files import check_not_input, note_input
+from itn_jax.languages import language
+from itn_jax.languages.language import DEFAULT_LANGUAGE
 
 
 def command(
@@ -41,6 +43,7 @@ def command(
         bool,
         typer.Option("--own-lexicon", help="Label with what that bootstrap knows, not the built-in lexicon."),
     ] = False,
+    lang: OneLang = DEFAULT_LANGUAGE,
     lexicon: LexiconFile = None,
     project: Annotated[
         int,
@@ -59,16 +62,18 @@ def command(
     for path in filter(None, [*(files or ()), lexicon]):  # So that a refusal comes before the work.
         note_input(path)
     check_not_input(destination, destination)
+    own = language.load(lang)
     examples = recipe.augment(
         files or (),
         find_data_dir(data_dir),
+        language=own,
         count=count,
         seed=seed,
         lexicon=lexicon,
         bootstrapped=bootstrapped,
         project=project,
         classes=classes,
-        teacher=recipe.own_lexicon(bootstrapped, lexicon) if own_lexicon and bootstrapped else None,
+        teacher=recipe.own_lexicon(bootstrapped, own, lexicon) if own_lexicon and bootstrapped else None,
         report=lambda message: print(message, file=sys.stderr),
     )
-    write_examples(destination, examples)
+    write_examples(destination, examples, own.code)

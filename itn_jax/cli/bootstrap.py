@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from itn_jax.cli._options import OneLang
 from itn_jax.cli._streams import Encoding, Field, Format, expanded, name_of, reading
 from itn_jax.data import corpora
 from itn_jax.data.overlap import HeldOut
@@ -17,7 +18,9 @@ from itn_jax.formats.chunks import FileOptions, Input
 from itn_jax.formats.detection import find_format
 from itn_jax.formats.outputs import chunks_of
 from itn_jax.formats.parts import joined
+from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
+from itn_jax.languages.language import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
     from itn_jax.data.bootstrap.run import BootstrapRun, Declined
@@ -35,9 +38,10 @@ def command(
         typer.Argument(
             metavar="[FILE]...",
             callback=expanded,
-            help="Transcripts; - is standard input. By default the corpus's ta/pool.",
+            help="Transcripts; - is standard input. By default the language's pool in the corpus.",
         ),
     ] = None,
+    lang: OneLang = DEFAULT_LANGUAGE,
     start: Annotated[
         Literal["builtin", "cold", "warm"] | None,
         typer.Option(
@@ -74,24 +78,24 @@ def command(
         ),
     ] = None,
 ) -> None:
-    """Learn how your Tamil transcripts spell numbers, amounts and times, and label their sentences."""
+    """Learn how your transcripts spell numbers, amounts and times, and label their sentences."""
     with needs_extra("train", "bootstrapping"):
         from itn_jax.data.bootstrap.embeddings import ngram_vectors, xlmr_vectors
         from itn_jax.data.bootstrap.run import BOOTSTRAPPED, EXACT, LEXICON, BootstrapRun
 
-    data_dir = corpora.find_data_dir(data_dir)
+    data_dir, own = corpora.find_data_dir(data_dir), language.load(lang)
     if not files and data_dir is None:
         raise InputError(
             "no transcripts; name their files (- for standard input), or a corpus with --data-dir"
         )
-    files = files or corpora.corpus_files(data_dir, "ta/pool")
+    files = files or corpora.corpus_files(data_dir, f"{own.name}/pool")
     if Path("-") in files and verifier == "terminal":
         raise InputError("standard input cannot give both the transcripts and your answers; name a file")
     additions = list(read_entries(lexicon)) if lexicon else []
     embed = ngram_vectors if embeddings == "ngrams" else xlmr_vectors(embeddings)
 
     _note("Reading the transcripts")
-    held_out = HeldOut.from_corpus(data_dir)
+    held_out = HeldOut.from_corpus(data_dir, own.name)
 
     options = FileOptions(file_format, field, encoding, output="text")
 
@@ -102,9 +106,10 @@ def command(
     sentences = read(files)
     if not sentences:
         raise InputError(f"{files[0]}: no sentences, or none but the corpus's dev and test sentences")
+    language.check_script(own, sentences, name_of(files[0]))
     searched = [*sentences, *read(search_only or [])]
 
-    run = BootstrapRun(folder, start, additions, embed)
+    run = BootstrapRun(folder, own, start, additions, embed)
     run.search(searched)
     _verify(run, verifier, rounds, limit)
     run.write_lexicon()

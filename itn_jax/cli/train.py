@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from itn_jax.errors import needs_extra
+from itn_jax.languages import language
 
 
 def command(
@@ -24,6 +25,9 @@ def command(
     init: Annotated[
         str | None, typer.Option(metavar="NAME|DIR", help="Start from this model's weights.")
     ] = None,
+    lang: Annotated[
+        str | None, typer.Option(metavar="CODE|DIR", help="The language, for a recipe that serves any.")
+    ] = None,
     bindings: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A gin binding. Repeatable.")
     ] = None,
@@ -36,5 +40,6 @@ def command(
         "DATA_DIR": data_dir and str(data_dir),
         "FILES": [str(path.absolute()) for path in files or ()],
         "INIT_FROM": init,
+        "LANGUAGE": lang and language.load(lang).code,
     }
     launch(gin_files, run_dir, {name: value for name, value in macros.items() if value}, bindings or [])

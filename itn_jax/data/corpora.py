@@ -1,8 +1,8 @@
-"""The corpus folder, and the Tamil text in it.
+"""The corpus folder, and the text in it of a language, such as "ta".
 
     ta/pool/*.txt        transcripts, one a line
     ta/written/*.txt     sentences with digits or <SLOT> marks
-    ta/parallel/*.tsv    English, a tab, Tamil, and any further columns
+    ta/parallel/*.tsv    English, a tab, its translation, and any further columns
 
 Any of the files may be compressed, as NAME.txt.xz or NAME.tsv.xz.
 """
@@ -43,11 +43,11 @@ def read_sentences(path: Path) -> Iterator[str]:
 
 
 def read_parallel(path: Path) -> Iterator[list[str]]:
-    """Yields the cells of each row: English, Tamil, and whatever follows."""
+    """Yields the cells of each row: English, its translation, and whatever follows."""
     for line in _read_lines(path):
         cells = [cell.strip() for cell in line.text.split("\t")]
         if len(cells) < 2:
-            raise InputError(f"{path}, line {line.number}: expected English, a tab, and Tamil")
+            raise InputError(f"{path}, line {line.number}: expected English, a tab, and its translation")
         yield cells
 
 

@@ -1,6 +1,7 @@
 """Labelled sentences, and the files that hold them.
 
-A file is JSON lines: `{"format": "itn-jax examples", "version": 1}`, then one sentence a line. Beside
+A file is JSON lines: `{"format": "itn-jax examples", "version": 1, "language": "ta"}`, then one sentence a
+line. Beside
 `entities`, as `--output jsonl` writes them, a sentence has the `morphs` that those are made of:
 
     {"text": "ஐநூறு ரூபா", "entities": [...],
@@ -19,6 +20,7 @@ from typing import Any, NamedTuple
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.itn.finder import LexiconFinder
+from itn_jax.languages.language import DEFAULT_LANGUAGE, load
 from itn_jax.stages import Pipeline
 from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select
 from itn_jax.stages.figures import result_of
@@ -84,17 +86,18 @@ def from_json(line: str) -> Example:
     return Example(record["text"], entities, morphs)
 
 
-def write_examples(path: Path, examples: Iterable[Example]) -> None:
+def write_examples(path: Path, examples: Iterable[Example], lang: str = DEFAULT_LANGUAGE) -> None:
     with write_whole(path) as file:
-        file.write(json.dumps(_HEADER) + "\n")
+        file.write(json.dumps(_HEADER | {"language": load(lang).name}) + "\n")
         file.writelines(to_json(example) + "\n" for example in examples)
 
 
-def read_examples(path: str | os.PathLike[str]) -> Iterator[Example]:
+def read_examples(path: str | os.PathLike[str], lang: str | None = None) -> Iterator[Example]:
+    """Refuses examples of another language than `lang`, if that is given."""
     for line in read_lines(path):
         try:
             if line.number == 1:
-                _check_header(json.loads(line.text))
+                _check_header(json.loads(line.text), lang)
             elif line.text.strip():
                 yield from_json(line.text)
         except InputError as error:
@@ -103,8 +106,13 @@ def read_examples(path: str | os.PathLike[str]) -> Iterator[Example]:
             raise InputError(f"{path}, line {line.number}: not a labelled sentence ({error!r})") from None
 
 
-def _check_header(header: dict[str, Any]) -> None:
+def _check_header(header: dict[str, Any], lang: str | None) -> None:
     if header.get("format") != _HEADER["format"]:
         raise InputError("not a file of examples, as `itn-jax bootstrap` and `itn-jax augment` write")
     if header["version"] > _HEADER["version"]:
         raise InputError(f"examples format {header['version']} is newer than this itn-jax reads; upgrade it")
+    own = header.get("language", DEFAULT_LANGUAGE)
+    if lang and own != load(lang).name:
+        raise InputError(
+            f"its sentences are in {own} and the model's in {load(lang).name}; name theirs with --lang"
+        )

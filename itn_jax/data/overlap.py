@@ -46,9 +46,9 @@ class HeldOut:
                 self._by_piece[characters[start : start + _PIECE]].append(index)
 
     @classmethod
-    def from_corpus(cls, data_dir: Path | None) -> "HeldOut":
-        """Holds out the texts of `ta/labelled/*.jsonl` under the corpus folder, if there are any."""
-        paths = sorted(data_dir.glob("ta/labelled/*.jsonl")) if data_dir else []
+    def from_corpus(cls, data_dir: Path | None, lang: str) -> "HeldOut":
+        """Holds out the texts of `LANG/labelled/*.jsonl` under the corpus folder, if there are any."""
+        paths = sorted((data_dir / lang).glob("labelled/*.jsonl")) if data_dir else []
         return cls(text for path in paths for text in _read_texts(path))
 
     def __len__(self) -> int:

@@ -1,11 +1,11 @@
-"""Projects temporal expressions from English sentences onto their Tamil translations (Singhal et al., A.2).
+"""Projects temporal expressions from English sentences onto their translations (Singhal et al., A.2).
 
 The English lexicon finds an expression. SimAlign's Itermax (Jalili Sabet et al., 2020), over the eighth
-layer of XLM-R, says which Tamil word stands for each of its words. That word gets the same units:
+layer of XLM-R, says which word of the translation stands for each of its words. It gets the same units:
 
     call me next week        அடுத்த வாரம் கூப்பிடு        அடுத்த = next, வாரம் = week
 
-A sentence is kept only if the grammar composes the Tamil words into the same glosses as the English.
+A sentence is kept only if the grammar composes those words into the same glosses as the English.
 """
 
 import collections
@@ -17,7 +17,6 @@ import numpy as np
 
 from itn_jax.data.examples import Example, label
 from itn_jax.itn.finder import LexiconFinder, lexicon_finder
-from itn_jax.languages.ta.script import TAMIL
 from itn_jax.networks.hub_files import NameOrFolder
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.vectors import Embedder, Subwords
@@ -32,11 +31,11 @@ _TEMPORAL = ("day", "daypart", "weekday", "month", "period", "modifier", "edge")
 
 class Link(NamedTuple):
     source: tuple[int, int]  # The span of an English word.
-    target: Morph | None  # The Tamil word that is aligned with it, if any, with the English word's units.
+    target: Morph | None  # The word that is aligned with it, if any, with the English word's units.
 
 
 class Expression(NamedTuple):
-    """A temporal expression of an English sentence, and where each of its words falls in the Tamil."""
+    """A temporal expression of an English sentence, and where each of its words falls in its translation."""
 
     start: int
     end: int
@@ -46,7 +45,7 @@ class Expression(NamedTuple):
 
 class Alignment(NamedTuple):
     english: str
-    tamil: str
+    translation: str
     expressions: tuple[Expression, ...]
 
 
@@ -67,23 +66,25 @@ class Projector:
         self._embed = Embedder(model, layers=_LAYER)
         self._english = lexicon_finder("en", ())
 
-    def project(self, pairs: Iterable[tuple[str, str]], rules: LexiconFinder | None = None) -> list[Example]:
-        """Returns labelled Tamil sentences for the (English, Tamil) pairs that have a temporal expression."""
-        return label_alignments(list(self.align(pairs)), rules=rules)
+    def project(self, pairs: Iterable[tuple[str, str]], rules: LexiconFinder) -> list[Example]:
+        """Returns the translation, labelled, of each pair whose English has a temporal expression."""
+        return label_alignments(list(self.align(pairs)), rules)
 
     def align(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Alignment]:
         """Aligns the pairs whose English has a temporal expression. The others never reach the network."""
         found = (
-            (english, tamil, expressions)
-            for english, tamil in pairs
-            if TAMIL.search(tamil) and (expressions := self._find(english))
+            (english, translation, expressions)
+            for english, translation in pairs
+            if not translation.isascii() and (expressions := self._find(english))
         )
         while block := list(itertools.islice(found, _BLOCK)):
-            vectors = self._embed([text for english, tamil, _ in block for text in (english, tamil)])
-            for index, (english, tamil, expressions) in enumerate(block):
-                link = _linker(tamil, vectors[2 * index], vectors[2 * index + 1])
+            vectors = self._embed(
+                [text for english, translation, _ in block for text in (english, translation)]
+            )
+            for index, (english, translation, expressions) in enumerate(block):
+                link = _linker(translation, vectors[2 * index], vectors[2 * index + 1])
                 linked = (e._replace(links=tuple(map(link, morphs))) for e, morphs in expressions)
-                yield Alignment(english, tamil, tuple(linked))
+                yield Alignment(english, translation, tuple(linked))
 
     def _find(self, english: str) -> list[tuple[Expression, list[Morph]]]:
         morphs = self._english.scan(english)
@@ -95,15 +96,17 @@ class Projector:
         ]
 
 
-def _linker(tamil: str, source: Subwords, target: Subwords) -> Callable[[Morph], Link]:
-    """Returns a function that links an English morph to the Tamil word best aligned with its subwords."""
+def _linker(translation: str, source: Subwords, target: Subwords) -> Callable[[Morph], Link]:
+    """Returns a function that links an English morph to the word best aligned with its subwords."""
     left, right = (s.vectors / np.linalg.norm(s.vectors, axis=1, keepdims=True) for s in (source, target))
     similarity = (left @ right.T + 1) / 2  # [source, target], from 0 to 1.
     scores = similarity * itermax(similarity)
 
     def link(morph: Morph) -> Link:
         own = scores[source.within(morph.start, morph.end)]
-        words = ((own[:, target.within(*word.span())].max(initial=0), word) for word in FORM.finditer(tamil))
+        words = (
+            (own[:, target.within(*word.span())].max(initial=0), word) for word in FORM.finditer(translation)
+        )
         score, word = max(words, key=lambda pair: pair[0], default=(0, None))
         aligned = Morph(morph.units, word.start(), word.end(), word[0]) if word and score else None
         return Link((morph.start, morph.end), aligned)
@@ -112,18 +115,17 @@ def _linker(tamil: str, source: Subwords, target: Subwords) -> Callable[[Morph],
 
 
 def label_alignments(
-    alignments: list[Alignment], min_support: int = 2, rules: LexiconFinder | None = None
+    alignments: list[Alignment], finder: LexiconFinder, min_support: int = 2
 ) -> list[Example]:
     """Turns alignments into examples, in which the lexicon labels whatever else a sentence holds.
 
     A word that the lexicon does not know is believed once `min_support` different sentences agree on it.
     """
-    finder = rules or lexicon_finder("ta", ())
-    distinct = {alignment.tamil: alignment for alignment in alignments}.values()
+    distinct = {alignment.translation: alignment for alignment in alignments}.values()
     support = collections.Counter(key for a in distinct for key in {(t.text, t.units) for t in _targets(a)})
     examples = []
     for alignment in distinct:
-        morphs = finder.scan(alignment.tamil)
+        morphs = finder.scan(alignment.translation)
         new = {
             target.start: target
             for target in _targets(alignment)
@@ -133,7 +135,7 @@ def label_alignments(
         }
         # The lexicon goes first: where it already finds every gloss, a stray alignment can only do harm.
         for added in ((), tuple(new.values())):
-            example = label(alignment.tamil, finder, sorted([*morphs, *added], key=lambda m: m.start))
+            example = label(alignment.translation, finder, sorted([*morphs, *added], key=lambda m: m.start))
             glosses = {entity.value for entity in example.entities if entity.kind == "TEMPORAL"}
             if glosses >= {expression.gloss for expression in alignment.expressions}:
                 examples.append(example)

@@ -1,11 +1,11 @@
 """One way to ask any language's verbalizer for a number or a month, as generated sentences do."""
 
 import random
-from collections.abc import Callable
 from typing import Protocol
 
 from itn_jax.languages.en import verbalizer as english
-from itn_jax.languages.ta import verbalizer as tamil
+from itn_jax.languages.language import ENGLISH, Language
+from itn_jax.languages.verbalizer import Verbalizer
 from itn_jax.text.units import MONTHS
 
 
@@ -26,10 +26,10 @@ class _English:
         return MONTHS[number - 1]
 
 
-class _Tamil:
-    def __init__(self, rng: random.Random) -> None:
-        self._native = tamil.Verbalizer("colloquial" if rng.random() < 0.7 else "formal", rng)
-        self._english = tamil.Verbalizer("english" if rng.random() < 0.75 else "latin", rng)
+class _FromTables:
+    def __init__(self, language: Language, rng: random.Random) -> None:
+        self._native = Verbalizer(language, "colloquial" if rng.random() < 0.7 else "formal", rng)
+        self._english = Verbalizer(language, "english" if rng.random() < 0.75 else "latin", rng)
 
     def number(self, value: int, suffix: str, *, in_english: bool) -> str:
         return (self._english if in_english else self._native).say("NUMBER", str(value), suffix)
@@ -38,4 +38,5 @@ class _Tamil:
         return self._native.say("TEMPORAL", MONTHS[number - 1])
 
 
-VOICES: dict[str, Callable[[random.Random], Voice]] = {"en": _English, "ta": _Tamil}
+def voice_of(language: Language, rng: random.Random) -> Voice:
+    return _English(rng) if language.code == ENGLISH else _FromTables(language, rng)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from itn_jax.errors import InputError
@@ -84,3 +85,9 @@ def _sentence(record: dict[str, Any]) -> Sentence:
                 f"the span {label.start!r}:{label.end!r} is not inside its {len(text)} characters"
             )
     return Sentence(text, tuple(sorted(label._replace(optional=bool(label.optional)) for label in labels)))
+
+
+def dev_sets(names: Iterable[str], data_dir: str | None, lang: str) -> dict[str, list[Sentence]]:
+    """Reads those of the named files that the corpus folder has. LANG in a name stands for `lang`."""
+    paths = (Path(data_dir or "", name.replace("LANG/", f"{lang}/")) for name in names)
+    return {path.stem: read_labelled(path) for path in paths if path.is_file()}

@@ -17,10 +17,11 @@ import regex
 
 from itn_jax.text import write
 from itn_jax.text.doc import Doc, Rewrite
+from itn_jax.text.tokeniser import SENTENCE_ENDS
 
 _LETTERS = regex.compile(r"[\p{L}\p{N}\p{M}\u200c\u200d]+")
 _REST_OF_WORD, _SPACES = re.compile(r"\S*"), re.compile(" *")
-MARKS = ",.?!;:…"
+MARKS = f"{SENTENCE_ENDS},;:…"
 
 
 class Spelled:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from itn_jax.text.tokeniser import split_letters
+from itn_jax.text.tokeniser import SENTENCE_ENDS, split_letters
 from itn_jax.text.units import UNJUDGED, Morph
 
 _SHORTEST = 3  # Characters. "On one" and நா நாலு (I, four) are two words.
@@ -31,5 +31,5 @@ def _false_start(text: str, start: int) -> int | None:
     found = _WORD_BEFORE.search(text, max(start - _LONGEST - 2, 0), start)
     if not found or not text.startswith(found[1], start) or len(split_letters(found[1])) < 2:
         return None
-    is_cut = text[start + len(found[1]) : start + len(found[1]) + 1].strip(" ,.?!")
+    is_cut = text[start + len(found[1]) : start + len(found[1]) + 1].strip(f" ,{SENTENCE_ENDS}")
     return found.start() if is_cut and not found[1][0].isdigit() else None

@@ -12,7 +12,7 @@ _FIGURE = re.compile(
     (?P<figure> [0-9]{1,2}:[0-5][0-9]
               | (?:[0-9]{1,3}(?:,[0-9]{2,3}){0,5},[0-9]{3} | [0-9]{1,30}) (?:\.[0-9]{1,30})?)
     (?:-(?=[^\x00-\x7f]))?  # A hyphen may part digits from a suffix in another script.
-    (?P<rest> [^0-9"'”’).,;:!?]*+) ["'”’).,;:!?]*+""",
+    (?P<rest> [^0-9"'”’).,;:!?।]*+) ["'”’).,;:!?।]*+""",
     re.VERBOSE,
 )
 _MAY_FOLLOW = ("suffix", "measure", "currency", "clock", "calendar")

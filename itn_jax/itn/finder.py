@@ -7,7 +7,9 @@ from typing import Protocol
 
 from itn_jax.itn.false_starts import with_false_starts
 from itn_jax.itn.gaps import with_gaps
+from itn_jax.itn.leading_fractions import with_leading_fractions
 from itn_jax.itn.scanner import Scanner
+from itn_jax.itn.tense import Tenses
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.semiotics.grammar import Grammar, Offered
@@ -34,6 +36,8 @@ class LexiconFinder:
         self.scanner, self.language, self.additions = scanner, scanner.language, additions
         self.conventions = self.language.conventions(locale)
         self._grammar = Grammar(self.conventions)
+        tenses = self.language.table("tenses.tsv", 2)
+        self._tenses = Tenses(tenses) if tenses else None
 
     @classmethod
     def of(cls, lang: str, entries: Iterable[Entry], *, inflect: bool = True) -> "LexiconFinder":
@@ -62,7 +66,12 @@ class LexiconFinder:
         return doc.morphs if self.scanner.may_hold_entity(doc) else ()
 
     def offer(self, text: str, morphs: Sequence[Morph]) -> list[Offered]:
-        return list(self._grammar.offer(with_gaps(text, with_false_starts(text, morphs))))
+        morphs = with_false_starts(text, morphs)
+        if self.language.habits.leading_fractions:
+            morphs = with_leading_fractions(text, morphs)
+        if self._tenses:
+            morphs = self._tenses.resolve(text, morphs)
+        return list(self._grammar.offer(with_gaps(text, morphs)))
 
     def compose(self, text: str, morphs: Sequence[Morph]) -> list[Span]:
         runs = self.offer(text, morphs)

@@ -1,20 +1,22 @@
 """From the name or folder of a model to its finder."""
 
+import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from itn_jax.encoder import loading
 from itn_jax.encoder.scoring import EncoderScorer
 from itn_jax.errors import InputError, needs_extra
-from itn_jax.itn.chooser.finder import ChooserFinder
+from itn_jax.itn.chooser.finder import ChooserFinder, HandScorer
 from itn_jax.itn.chooser.scoring import ParseScorer
 from itn_jax.itn.finder import Finder, LexiconFinder, Rules, lexicon_finder
 from itn_jax.itn.tagger.finder import TaggerFinder
 from itn_jax.itn.tagger.proposals import Proposer
+from itn_jax.languages.language import DEFAULT_LANGUAGE, Language, load
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
     from itn_jax.encoder.predictor import EncoderPredictor
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 @functools.lru_cache(maxsize=16)
 def default_finder(rules: LexiconFinder) -> Finder:
     """Returns the lexicon together with the networks that are shipped for its language."""
-    return combine(rules) if rules.language.chooser else rules
+    return combine(rules) if rules.language.chooser or rules.language.tagger else rules
 
 
 def large_finder(rules: LexiconFinder, model: loading.Folder, base: loading.Folder | None) -> Finder:
@@ -41,24 +43,37 @@ def combine(
 ) -> Finder:
     """Returns the default model, with the networks that are given in the place of the shipped ones."""
     language = rules.language
-    if chooser is None and language.chooser is None:
-        raise InputError(f"the language {language.code!r} has no chooser, so no tagger can work beside it")
-    tagger = tagger or (_shipped(language.tagger) if language.tagger else None)
-    scorer = ParseScorer(chooser or _shipped(str(language.chooser)))
+    tagger = tagger or _own(language.tagger, language)
+    chooser = chooser or _own(language.chooser, language)
+    scorer = ParseScorer(chooser) if chooser else HandScorer()
     scan = Proposer(tagger, rules).scan if tagger else None
-    return ChooserFinder(EncoderScorer(scorer, encoder) if encoder else scorer, rules, scan)
+    if encoder and isinstance(scorer, ParseScorer):
+        return ChooserFinder(EncoderScorer(scorer, encoder), rules, scan)
+    return ChooserFinder(scorer, rules, scan)
 
 
-def load_finder(model: str, rules: Rules) -> tuple[str, Finder]:
-    """Returns the language that a model reads, and its finder."""
-    stored = _shipped(model) if model == "tagger" else model_folder.load(model)
-    return _language(stored), network_finder(stored, rules)
+def load_finder(model: str, rules: Rules, lang: str = "") -> tuple[str, Finder]:
+    """Returns the language that a model reads, and its finder. `lang` is the one that was named, if any."""
+    named = load(lang or DEFAULT_LANGUAGE)
+    stored = _shipped(named.tagger or model) if model == "tagger" else model_folder.load(model)
+    # A user's language may have moved since its model was trained.
+    if Path(language_of(stored.config)).is_absolute() and Path(language_of(stored.config)).name == named.name:
+        stored = _for(stored, named)
+    return language_of(stored.config), network_finder(stored, rules)
+
+
+def _own(name: str, language: Language) -> StoredModel | None:
+    return _for(_shipped(name), language) if name else None
+
+
+def _for(stored: StoredModel, language: Language) -> StoredModel:
+    return dataclasses.replace(stored, config=stored.config | {"language": language.code})
 
 
 def network_finder(stored: StoredModel, rules: Rules = lexicon_finder) -> Finder:
     if stored.kind not in _KINDS:
         raise InputError(f"{stored.path}: this is a {stored.kind} model, which does not normalize")
-    return _KINDS[stored.kind](stored, rules(_language(stored)))
+    return _KINDS[stored.kind](stored, rules(language_of(stored.config)))
 
 
 def _tagger(stored: StoredModel, rules: LexiconFinder) -> Finder:
@@ -98,8 +113,8 @@ _KINDS: dict[str, Callable[[StoredModel, LexiconFinder], Finder]] = {
 }
 
 
-def _language(stored: StoredModel) -> str:
-    return str(stored.config.get("language", DEFAULT_LANGUAGE))
+def language_of(config: Mapping[str, Any]) -> str:
+    return str(config.get("language", DEFAULT_LANGUAGE))
 
 
 _shipped = functools.cache(model_folder.load)

@@ -37,10 +37,11 @@ class Entry(NamedTuple):
     exact: bool = False  # The sound rules make no other spellings of it.
 
 
-def read_entries(path: str | os.PathLike[str]) -> Iterator[Entry]:
+def read_entries(path: str | os.PathLike[str], *, latin_is_english: bool = True) -> Iterator[Entry]:
+    """Unless `latin_is_english`, a spelling in Latin letters is English only where it is marked so."""
     for line in read_lines(path):
         try:
-            yield from _parse_row(line.text)
+            yield from _parse_row(line.text, latin_is_english)
         except InputError as error:
             raise InputError(f"{path}, line {line.number}: {error}") from None
 
@@ -92,7 +93,7 @@ def check_letters(spelling: str) -> None:
         )
 
 
-def _parse_row(text: str) -> list[Entry]:
+def _parse_row(text: str, latin_is_english: bool) -> list[Entry]:
     cells = split_row(text)
     if (header := _HEADER.match(cells[0])) and int(header[1]) > VERSION:
         raise InputError(
@@ -110,7 +111,5 @@ def _parse_row(text: str) -> list[Entry]:
     if not spellings or not all(0 < len(spelling) <= MAX_SPELLING_LENGTH for spelling in spellings):
         raise InputError(f"a spelling must have 1 to {MAX_SPELLING_LENGTH} characters")
     units = parse_units(cells[1])
-    return [
-        Entry(s, units, "english" in marks or s.isascii(), "bound" in marks, "exact" in marks)
-        for s in spellings
-    ]
+    english, bound, exact = (mark in marks for mark in _MARKS)
+    return [Entry(s, units, english or (latin_is_english and s.isascii()), bound, exact) for s in spellings]

@@ -1,6 +1,6 @@
 """Tells a word that is an entity from the same spelling that is not, by its neighbours.
 
-docs/architecture.md explains homographs.tsv. Of the rows that fit a word, the longest spelling decides.
+docs/languages.md explains homographs.tsv. Of the rows that fit a word, the longest spelling decides.
 """
 
 import functools

@@ -1,81 +1,72 @@
-"""A language, loaded from its folder. docs/architecture.md says what a folder holds."""
+"""A language, loaded from its folder. docs/languages.md says what a folder holds."""
 
 import functools
 import importlib
+import os
 import re
-import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from itn_jax.errors import InputError
 from itn_jax.files import Row, read_rows
+from itn_jax.languages.brahmic.script import letters_of
+from itn_jax.languages.description import FILE, read_description
 from itn_jax.languages.entries import Entry, read_entries
 from itn_jax.languages.romanised import Romanised
 from itn_jax.languages.spelling import Spelling, Suffix, read_suffixes
-from itn_jax.semiotics.habits import Conventions, Habits, Locale
+from itn_jax.semiotics.habits import Conventions, Locale
 
+ENGLISH = "en"  # The language of a line that no other claims.
+DEFAULT_LANGUAGE = "ta"  # Of a command, a stored file, a gin file or a task that names none.
+_INDIAN_LETTER = re.compile("[\u0900-\u0963\u0966-\u0dff]")
 _FOLDER = Path(__file__).parent
-_DESCRIPTION = "language.toml"
 
 
 class Language:
+    """`code` is that of a shipped language, or the absolute path of a user's folder."""
+
     def __init__(self, code: str) -> None:
         self.code, self.folder = code, _FOLDER / code
-        try:
-            self._keys = keys = tomllib.loads((self.folder / _DESCRIPTION).read_text("utf-8"))
-            self.habits = Habits(**keys.get("habits", {}))
-            self.locales = {name: Locale(**fields) for name, fields in keys.get("locales", {}).items()}
-        except (tomllib.TOMLDecodeError, TypeError) as error:
-            raise InputError(f"{self.folder / _DESCRIPTION}: {error}") from None
-        self.letters = re.compile(keys["letters"]) if "letters" in keys else None
-        self.min_number: int = keys.get("min_number", 0)
-        self.tagger: str | None = keys.get("tagger")  # The shipped model that reads its misheard words.
-        self.chooser: str | None = keys.get("chooser")
-        self.large: str | None = keys.get("large")  # The shipped adapters that `--model large` reads it with.
-        self.judge: str | None = keys.get("judge")  # The shipped model of --clean and --dictation.
-        self.has_case: bool = keys.get("has_case", False)  # Whether `punctuate` gives its lines capitals.
+        self.name, self._is_shipped = self.folder.name, code in codes()
+        self._keys = keys = read_description(self.folder, codes())
+        self.habits, self.locales = keys.habits, keys.locales
+        self.min_number, self.has_case, self.period = keys.min_number, keys.has_case, keys.period
+        self.letters = re.compile(letters_of(keys.script)) if keys.script else None
         self.locale = next(iter(self.locales.values()), Locale())
+        self.tagger, self.chooser, self.punctuator, self.large, self.judge = map(
+            self._model, (keys.tagger, keys.chooser, keys.punctuator, keys.large, keys.judge)
+        )
         # With its guest first: the language whose words are mixed into it.
-        self.members: tuple[Language, ...] = (load(keys["guest"]), self) if "guest" in keys else (self,)
+        self.members: tuple[Language, ...] = (load(keys.guest), self) if keys.guest else (self,)
 
     @functools.cached_property
     def spelling(self) -> Spelling:
-        return self._spelling("spelling") or Spelling()
+        if self._keys.script and not self._keys.spelling:
+            from itn_jax.languages.brahmic.spelling import BrahmicSpelling  # It imports the lexicon.
+
+            return BrahmicSpelling(self.folder, self._keys.script)
+        return self._own_spelling(self._keys.spelling) or Spelling()
 
     @functools.cached_property
     def latin_spelling(self) -> Spelling | None:
-        """How its words sound when they are written in Latin letters, if they ever are."""
-        return self._spelling("latin_spelling")
-
-    @functools.cached_property
-    def romanised(self) -> Romanised | None:
-        path = self.folder / "romanised.tsv"
-        return Romanised(read_rows(path, 2)) if path.is_file() else None
-
-    def _spelling(self, key: str) -> Spelling | None:
-        if key not in self._keys:
-            return None
-        module, _, name = self._keys[key].rpartition(".")
-        spelling: Spelling = getattr(importlib.import_module(f"{__package__}.{self.code}.{module}"), name)()
-        return spelling
+        """How its words sound when they are written in Latin letters, if rules say that."""
+        return self._own_spelling(self._keys.latin_spelling)
 
     @property
     def slots(self) -> dict[str, list[str]]:
         """The slots of suffixes that may follow a stem, a space or each slot."""
-        return {
-            slot: after for member in self.members for slot, after in member._keys.get("slots", {}).items()
-        }
+        return {slot: after for member in self.members for slot, after in member._keys.slots.items()}
 
     def conventions(self, locale: Locale | None = None) -> Conventions:
         return Conventions(self.habits, self.members[0].habits, locale or self.locale)
 
     def seed_entries(self) -> list[Entry]:
         """Returns the cold-start seed."""
-        return self._entries("seed")
+        return [entry for member in self.members for entry in member._read(member._keys.seed)]
 
     def entries(self) -> list[Entry]:
         """Returns the seed and all that is added to it. Of two entries with one spelling, the later wins."""
-        return self._entries("seed") + self._entries("words")
+        return self.seed_entries() + [e for member in self.members for e in member._read(member._keys.words)]
 
     def suffixes(self) -> list[Suffix]:
         return [suffix for member in self.members for suffix in read_suffixes(member.folder)]
@@ -85,39 +76,92 @@ class Language:
         paths = (member.folder / name for member in self.members)
         return (row for path in paths if path.is_file() for row in read_rows(path, columns))
 
-    def _entries(self, key: str) -> list[Entry]:
-        paths = (member.folder / name for member in self.members for name in member._keys.get(key, ()))
-        return [entry for path in paths for entry in read_entries(path)]
+    def table(self, name: str, columns: int) -> list[list[str]]:
+        """Returns the first `columns` cells of each row of a table of its own, if it has that table."""
+        path = self.folder / name
+        return [row.cells[:columns] for row in read_rows(path, columns)] if path.is_file() else []
+
+    def _read(self, names: list[str]) -> Iterator[Entry]:
+        for name in names:
+            yield from read_entries(self.folder / name, latin_is_english=self.code == ENGLISH)
+
+    def _model(self, name: str) -> str:
+        """A user's language keeps its models in its folder. It may also name a shipped one."""
+        return str(self.folder / name) if name and (self.folder / name).is_dir() else name
+
+    def _own_spelling(self, name: str) -> Spelling | None:
+        if not name:
+            return None
+        if not self._is_shipped:
+            raise InputError(f"{self.folder / FILE}: only a shipped language has code; leave out {name!r}")
+        module, _, name = name.rpartition(".")
+        spelling: Spelling = getattr(importlib.import_module(f"{__package__}.{self.code}.{module}"), name)(
+            self.folder, self._keys.script
+        )
+        return spelling
 
 
 @functools.cache
 def codes() -> tuple[str, ...]:
-    return tuple(sorted(path.parent.name for path in _FOLDER.glob(f"*/{_DESCRIPTION}")))
+    return tuple(sorted(path.parent.name for path in _FOLDER.glob(f"*/{FILE}")))
+
+
+def load(name: str | os.PathLike[str]) -> Language:
+    """Returns a shipped language by its code, or a user's by its folder."""
+    if name in _loaded:
+        return _loaded[name]
+    if name not in codes() and not (name and Path(name).is_dir()):
+        choices = ", ".join(codes())
+        raise InputError(
+            f"unknown language {os.fspath(name)!r}; choose from auto, {choices}, or name a folder"
+        )
+    code = str(name if name in codes() else Path(name).resolve())
+    return _loaded.get(code) or _loaded.setdefault(code, Language(code))
+
+
+_loaded: dict[str | os.PathLike[str], Language] = {}
 
 
 @functools.cache
-def load(code: str) -> Language:
-    if code not in codes():
-        raise InputError(f"unknown language {code!r}; choose from auto, {', '.join(codes())}")
-    return Language(code)
+def _shipped() -> list[Language]:
+    return list(map(load, codes()))
 
 
 @functools.cache
-def _by_script() -> list[Language]:
-    return sorted(map(load, codes()), key=lambda language: language.letters is None)
+def _any_script() -> re.Pattern[str]:
+    return re.compile("|".join(found.letters.pattern for found in _shipped() if found.letters))
+
+
+@functools.cache
+def _romanised() -> Romanised:
+    return Romanised({found.code: found.table("romanised.tsv", 2) for found in _shipped()})
 
 
 def detect(text: str) -> Language:
-    """Returns the language whose letters `text` has, or whose words in Latin letters, or else English."""
-    *others, english = _by_script()
-    for found in others:
-        if found.letters and found.letters.search(text):
-            return found
-    return next((found for found in others if found.romanised and found.romanised.claims(text)), english)
+    """Returns the language that has most of the Indian letters of `text`, or claims its Latin words."""
+    if text.isascii() or not _any_script().search(text):
+        return load(_romanised().claimant(text) or ENGLISH)
+    present = [(found, found.letters) for found in _shipped() if found.letters and found.letters.search(text)]
+    return max(present, key=lambda one: len(one[1].findall(text)))[0] if present[1:] else present[0][0]
 
 
-def find_locale(name: str) -> Locale:
-    known = {key: locale for code in codes() for key, locale in load(code).locales.items()}
+def check_script(language: Language, texts: Sequence[str], source: str) -> None:
+    """Refuses text to learn from that is mostly in another script than the language's."""
+    if language.letters:
+        foreign = [
+            text for text in texts if _INDIAN_LETTER.search(text) and not language.letters.search(text)
+        ]
+        if len(foreign) > len(texts) / 2:
+            raise InputError(
+                f"{source}: its text is not in the script of {language.name}; name its own with --lang"
+            )
+
+
+def find_locale(name: str, lang: str = "") -> Locale:
+    """Looks among the locales of the shipped languages, and of `lang`."""
+    known = {
+        key: locale for code in (*codes(), lang or ENGLISH) for key, locale in load(code).locales.items()
+    }
     for key, locale in known.items():
         if key.lower() == name.lower().replace("_", "-"):
             return locale

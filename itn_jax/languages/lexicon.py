@@ -21,6 +21,7 @@ from itn_jax.languages.spelling import STEM, Affix, Repair, Spelling, Step
 from itn_jax.text.cache import Cache
 from itn_jax.text.tokeniser import split_letters
 from itn_jax.text.units import (
+    BELOW_HUNDRED,
     CATEGORIES,
     DIGITS,
     ENOUGH,
@@ -148,7 +149,7 @@ class Lexicon:
         """
         from rapidfuzz.distance import Levenshtein  # The lexicon by itself starts without it.
 
-        key, by_ear = self.spelling.fold(self.spelling.to_sounds(word.replace(" ", ""))), self._by_ear
+        key, by_ear = self.spelling.key(word.replace(" ", "")), self._by_ear
         # A stem's last vowel may belong to what follows it.
         pairs = itertools.product({key, key.rstrip(self.spelling.vowels)}, self.shapes.get(units, ()))
         both = (Levenshtein.distance(a, b) + Levenshtein.distance(by_ear[a], by_ear[b]) for a, b in pairs)
@@ -192,7 +193,8 @@ class Lexicon:
                 if affix.alone:
                     continue
                 shapes = {(affix.bound, False): affix}
-                for shape, bound, before_vowel in self.spelling.stem_shapes(sounds, entry):
+                each = (self.spelling.shapes(way, entry) for way in self.spelling.respelled(sounds, entry))
+                for shape, bound, before_vowel in itertools.chain.from_iterable(each):
                     if (bound, before_vowel) not in shapes:
                         shapes[bound, before_vowel] = affix._replace(bound=bound, before_vowel=before_vowel)
                     self._add(shape, shapes[bound, before_vowel])
@@ -307,6 +309,8 @@ class Lexicon:
             return self._may_open(affix)
         if affix.alone or steps[-1].affix.alone:
             return False
+        if self._language.habits.whole_numerals and affix.units[0] in BELOW_HUNDRED:
+            return False  # दोनो (both) is not दो and नो (2, 9).
         fits = _may_fuse(key, steps, affix) if affix.slot == STEM else self._may_inflect(steps, affix)
         return fits and self.spelling.may_follow(key, steps, affix)
 
@@ -390,7 +394,7 @@ def _inflects(affix: Affix) -> bool:
 
 def _may_fuse(key: str, steps: list[Step], stem: Affix) -> bool:
     last = steps[-1].affix
-    if key.isascii():
+    if key.isascii() and (last.english or stem.english):
         return last.units[-1] in TENS and stem.units[0] in DIGITS  # twentyfive
     if last.units == ("+link",):
         return stem.units[0] in ("1/4", "3/4") and len(steps) > 1  # பத்தேகால் (ten and a quarter)

@@ -2,9 +2,9 @@
 
 import collections
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from itn_jax.files import Row, split_cell
+from itn_jax.files import split_cell
 from itn_jax.text.cache import Cache
 
 _ENOUGH = 3
@@ -13,18 +13,26 @@ _ONE_IN = 12  # Of its words, at least, must speak for it. An English line may q
 
 
 class Romanised:
-    def __init__(self, rows: Iterable[Row]) -> None:
-        patterns = collections.defaultdict[int, list[str]](list)
-        for _, (weight, words) in rows:
-            patterns[int(weight)] += [words[1:]] if words.startswith("~") else split_cell(words)
-        self._patterns = [(weight, re.compile("|".join(each))) for weight, each in patterns.items()]
-        self._weights = Cache(self._weight)
+    """`tables` has each language's rows."""
 
-    def claims(self, text: str) -> bool:
+    def __init__(self, tables: Mapping[str, Iterable[Sequence[str]]]) -> None:
+        patterns = collections.defaultdict[tuple[str, int], list[str]](list)
+        for code, rows in tables.items():
+            for weight, words in rows:
+                patterns[code, int(weight)] += [words[1:]] if words.startswith("~") else split_cell(words)
+        self._patterns = [(*key, re.compile("|".join(each))) for key, each in patterns.items()]
+        self._weights = Cache(self._weigh)
+
+    def claimant(self, text: str) -> str | None:
+        """Returns the language whose words weigh most, if they weigh enough."""
         words = text.split()
-        weight = sum(map(self._weights.__getitem__, set(words)))
-        return weight >= max(_ENOUGH, _ENOUGH * len(words) / _ONE_IN)
+        totals: dict[str, int] = {}
+        for weights in filter(None, map(self._weights.__getitem__, dict.fromkeys(words))):
+            for code, weight in weights.items():
+                totals[code] = totals.get(code, 0) + weight
+        code = max(totals, key=totals.__getitem__, default=None)
+        return code if code and totals[code] >= max(_ENOUGH, _ENOUGH * len(words) / _ONE_IN) else None
 
-    def _weight(self, word: str) -> int:
+    def _weigh(self, word: str) -> dict[str, int]:
         word = word.strip(".,?!").lower()[:_LONGEST_WORD]
-        return next((weight for weight, pattern in self._patterns if pattern.fullmatch(word)), 0)
+        return {code: weight for code, weight, pattern in self._patterns[::-1] if pattern.fullmatch(word)}

@@ -1,7 +1,7 @@
 """How a language spells its words: the questions that the lexicon's search asks, with their plain answers.
 
 The search works on *sounds*. In a language whose words keep their listed spellings those are just the letters
-in lower case, and `Spelling` serves as it is. A language whose words change as they join subclasses it.
+in lower case, and `Spelling` serves as it is. `brahmic/` has one for words that change as they join.
 """
 
 import functools
@@ -75,7 +75,8 @@ def read_suffixes(folder: Path) -> list[Suffix]:
 class Spelling:
     """A `key` is the sounds of a word, folded. `steps` is the split of its start that is being tried."""
 
-    vowels = consonants = ""
+    vowels = consonants = nukta = ""
+    doubling = ""  # The consonants that double where two words meet.
     link_vowel = ""  # The suffix that joins a number to its fraction, where that is one vowel.
     slack_vowel = ""  # A suffix that may instead be a numeral's own last vowel, said slackly.
 
@@ -108,9 +109,13 @@ class Spelling:
         """Merges the sounds that nobody keeps apart."""
         return sounds
 
-    def stem_shapes(self, sounds: str, entry: Entry) -> Iterable[Shape]:
-        """Returns the shapes of an entry, besides the one that is listed."""
-        return ()
+    def respelled(self, sounds: str, entry: Entry) -> list[str]:
+        """Returns an entry's sounds, and every other way in which the same word is said or spelled."""
+        return [sounds]
+
+    def shapes(self, sounds: str, entry: Entry) -> Iterable[Shape]:
+        """Returns the shapes that one of those ways takes, alone and before its neighbours."""
+        return (Shape(sounds, entry.bound),)
 
     def suffix_shapes(self, sounds: str) -> Iterable[Shape]:
         return (Shape(sounds),)
@@ -133,6 +138,17 @@ class Spelling:
     def takes_any_word(self, key: str, steps: Sequence[Step]) -> bool:
         """Whether `steps` are too telling to be the start of an unrelated word, whatever follows."""
         return False
+
+    def key(self, word: str) -> str:
+        return self.fold(self.to_sounds(word))
+
+    def bound_forms(self, word: str) -> list[str]:
+        """Returns the forms of a numeral that promise more of the number, the most formal first."""
+        return []
+
+    def fuse(self, left: str, right: str) -> str:
+        """Writes two words as one: முப்பத்து and ஐந்து are முப்பத்தைந்து (thirty-five)."""
+        return left + right
 
     def attach(self, word: str, suffix: str) -> str:
         """Joins a suffix to a word by the rules of writing."""

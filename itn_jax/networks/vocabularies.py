@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 FIRST = json.loads(Path(__file__).with_name("format_1.json").read_text("utf-8"))
-DEFAULT_LANGUAGE: str = FIRST["language"]  # Of a stored model, a gin file or a task that names none.
 
 
 class NamedAxis(NamedTuple):
@@ -31,7 +30,7 @@ NamedAxes = Mapping[str, NamedAxis]  # By the parameter's path, such as "units/k
 
 def numbered(vocabulary: str, language: str, names: Iterable[str]) -> tuple[str, ...]:
     """Returns a new model's vocabulary: that of format_1.json, then the rest of `names`, so no id moves."""
-    first = FIRST[vocabulary] if language == DEFAULT_LANGUAGE else ()
+    first = FIRST[vocabulary] if language == FIRST["language"] else ()
     return tuple(dict.fromkeys([*first, *names]))
 
 

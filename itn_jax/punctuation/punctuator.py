@@ -9,9 +9,10 @@ import numpy as np
 
 from itn_jax.encoder import loading
 from itn_jax.encoder.config import KIND as ENCODER
+from itn_jax.languages import language
 from itn_jax.networks import blas, model_folder
 from itn_jax.punctuation import evidence, features, network, words
-from itn_jax.punctuation.config import KIND, Config
+from itn_jax.punctuation.config import Config
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 
@@ -72,8 +73,8 @@ class SmallMarkModel:
 
 @functools.cache
 def _shipped(lang: str) -> SmallMarkModel | None:
-    name = f"{KIND}_{lang}"
-    return SmallMarkModel(model_folder.load(name)) if name in model_folder.shipped() else None
+    name = language.load(lang).punctuator
+    return SmallMarkModel(model_folder.load(name)) if name else None
 
 
 def load(stored: model_folder.StoredModel, base: Folder | None = None) -> MarkModel:
@@ -88,6 +89,20 @@ def parts_words(lang: str, before: Sequence[str], after: Sequence[str]) -> bool:
     keys = [words.read(word)[0] or words.TAG for word in (*before, *after)]
     none, *marks = model.logits([features.Passage(keys, [Mark.NONE] * len(keys))])[len(before) - 1]
     return bool(np.logaddexp.reduce(marks) > none + _MAY_WELL)
+
+
+def _write_periods(tokens: Sequence[Token], own: language.Language) -> None:
+    """Hindi ends a sentence in ।, unless it is all in Latin letters."""
+    if own.period == Mark.PERIOD.text:
+        return
+    is_native = False
+    for token in tokens:
+        is_native = is_native or not own.letters or bool(own.letters.search(token.text))
+        if token.mark in (Mark.PERIOD.text, Mark.QUESTION.text):
+            token.mark, is_native = (
+                own.period if is_native and token.mark == Mark.PERIOD.text else token.mark,
+                False,
+            )
 
 
 class Punctuator:
@@ -125,6 +140,8 @@ class Punctuator:
                 by_predictor.setdefault(predictor, []).append(tokens)
         for predictor, own in by_predictor.items():
             add_marks(predictor, own, final=final)
+        for tokens, lang in zip(passages, langs, strict=True):
+            _write_periods(tokens, language.load(lang))
 
     def _of(self, lang: str) -> MarkModel | None:
         large = loading.shipped(lang, self._base) if self._is_large else None

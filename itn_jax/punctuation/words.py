@@ -6,10 +6,10 @@
 import enum
 import functools
 import re
-import unicodedata
 from pathlib import Path
 
 from itn_jax import files
+from itn_jax.text.tokeniser import clean
 
 TAG = "<tag>"  # The key of whatever is not a word.
 
@@ -32,7 +32,7 @@ _CLOSERS = "\"'”’»)]}*_-" + "".join(_WRITTEN.values())
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")  # "p.m" and "ph.d", before their last period.
 _NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
-_UNSEEN = str.maketrans({"’": "'", ".": None, "\u200c": None, "\u200d": None})
+_UNSEEN = str.maketrans({"’": "'", ".": None})
 
 
 @functools.cache
@@ -50,7 +50,7 @@ def read(text: str) -> tuple[str, Mark]:
     after = after.replace("--", "—")
     mark = next((mark for mark, signs in _WRITTEN.items() if any(sign in after for sign in signs)), Mark.NONE)
     shape = _NUMBER.sub(lambda number: "0000" if _YEAR.fullmatch(number[0]) else "0", body)
-    return unicodedata.normalize("NFC", shape.translate(_UNSEEN)), mark
+    return clean(shape).translate(_UNSEEN), mark
 
 
 def mark_of(text: str) -> Mark:

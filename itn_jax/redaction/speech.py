@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from itn_jax.redaction.phrases import Role
 from itn_jax.redaction.terms import Term
+from itn_jax.text import tokeniser
 
 REACH = 60  # Terms. No word leads to a secret that is further on.
 _TURNS = 3  # Nor across more turns, of those that say something.
 _EDGE = Term()
-SENTENCE_ENDS = (".", "?", "!")
+SENTENCE_ENDS = tuple(tokeniser.SENTENCE_ENDS)
 
 
 class Lead(NamedTuple):

@@ -56,6 +56,24 @@ def read_amounts(chart: Chart, i: int) -> Iterator[Amount]:
         )
 
 
+def rough_amounts(chart: Chart, i: int) -> Iterator[tuple[Piece, Amount]]:
+    """Reads an amount whose suffix means "or so", and any scale word after it: നാലോ കോടി (4 or so crore).
+
+    The piece writes the count alone, as the suffix must stay where it is.
+    """
+    for amount in read_amounts(chart, i):
+        if chart.has(amount.stop, "+about"):
+            stop = chart.with_suffix(amount.stop)
+            scale = scale_after_suffix(chart, stop)
+            scaled = amount._replace(value=amount.value * scale, stop=stop + (scale > 1))
+            yield amount.piece(chart, i, amount.stop), scaled
+
+
+def scale_after_suffix(chart: Chart, i: int) -> int:
+    """Returns the size of a large scale word at `i`, or 1. With "or so" itself, it is the next choice."""
+    return SCALES[chart.units[i]] if keeps_word(chart, i) and not chart.has(i + 1, "+about") else 1
+
+
 def continues_amount(chart: Chart, i: int) -> bool:
     """Whether unit `i` makes the digits before it an amount."""
     is_decimal = chart.has(i, "point") and chart.is_a(i + 1, "number", "numeric")

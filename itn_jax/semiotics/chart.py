@@ -40,6 +40,7 @@ class Chart(Run):
 
     def __init__(self, morphs: Iterable[Morph], conventions: Conventions) -> None:
         super().__init__(morphs, conventions)
+        self.has_doubts = any(morph.doubted for morph in self.morphs)
         self._cardinals: dict[int, list[Numeral]] = {}
         self._pairs: dict[int, list[Pair]] = {}
         self.joints: set[int] = set()

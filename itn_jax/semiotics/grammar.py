@@ -114,6 +114,9 @@ def _parse(chart: Chart, i: int, offer: Offer) -> Parse | None:
         across_filler=chart.after_filler and not chart.after_filler.isdisjoint(range(i + 1, offer.stop)),
         homograph=kind in ("NUMBER", "TEMPORAL") and _is_doubted(chart, i, stop),
     )
+    if chart.has_doubts and not _is_doubted(chart, i, stop):
+        last = chart.morphs[offer.stop - 1]
+        evidence += features(opens_with_homograph=chart.morphs[i].doubted, ends_in_homograph=last.doubted)
     evidence += _incomplete(chart, i, offer.stop)
     if chart.naughts and not chart.naughts.isdisjoint(range(i, offer.stop)):
         is_announced = chart.has(i - 1, "code") or (kind == "MONEY" and chart.has(offer.stop - 1, "INR"))

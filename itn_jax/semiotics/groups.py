@@ -17,11 +17,12 @@ from itn_jax.semiotics.compounds.line import items_of
 from itn_jax.semiotics.compounds.roles import VERBS, Glossary, Role
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Span, Value
+from itn_jax.text.tokeniser import SENTENCE_ENDS
 from itn_jax.text.units import CATEGORIES, DAYS
 
 _MAX_WORDS_BETWEEN = 6
 _CLAUSE_LENGTH = 40  # Characters before an entity, in which the verb of its clause is looked for.
-_SENTENCE_END = re.compile(r"[.?!;]\s|\n")
+_SENTENCE_END = re.compile(rf"[{SENTENCE_ENDS};]\s|\n")
 _DAY_SLOTS = frozenset(("year", "month", "week", "day"))
 _TIME_SLOTS = frozenset(("clock", "daypart"))
 

@@ -11,6 +11,11 @@ class Habits:
 
     pairs: bool = False  # "nineteen ten" and "three forty" are one number each.
     joining_forms: bool = False  # A numeral changes its form when more of the number follows.
+    fused_hundreds: bool = False  # 300 is one word, so "three" and "hundred" may be two numbers.
+    whole_numerals: bool = False  # Each number below 100 is one word, so "twenty" and "five" are two numbers.
+    and_parts_numbers: bool = False  # "a hundred and fifty" is two numbers.
+    leading_fractions: bool = False  # "half more, three" is 3½.
+    bare_days: bool = False  # "for eighteen" is on the 18th.
     articles: bool = False  # "a" is seldom one: a dollar amount, half an hour.
     prepositions: bool = False  # "five in the morning"; "end of the month".
     bare_fractions: bool = False  # "two half" is 2½, with no word between.
@@ -26,9 +31,10 @@ class Habits:
     singular_currencies: Sequence[str] = ()  # Spellings that, after a number, describe the noun that follows.
     ordinal_endings: Mapping[str, str] = dataclasses.field(default_factory=dict)  # By last digits.
 
-    def ordinal_ending(self, figure: str) -> str:
+    def ordinal_ending(self, figure: str, spoken_ending: str = "") -> str:
+        """A language that lists none keeps the last letter that was spoken: Hindi's तीसरी (third) is 3री."""
         endings = self.ordinal_endings
-        return endings.get(figure[-2:]) or endings.get(figure[-1:]) or endings.get("other", "")
+        return endings.get(figure[-2:]) or endings.get(figure[-1:]) or endings.get("other", spoken_ending)
 
 
 class Locale(NamedTuple):

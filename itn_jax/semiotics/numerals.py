@@ -49,7 +49,7 @@ def below_hundred(run: Run, i: int) -> list[Numeral]:
     if unit not in BELOW_HUNDRED:
         return [n for n in written(run, i) if n.value in range(1, 100)] if unit == "written" else []
     found = []
-    if unit in TENS:
+    if unit in TENS and (run.shares_morph(i + 1) or not run.habits(i).whole_numerals):
         is_hundreds = run.has(i + 2, "1C") and run.shares_morph(i + 2)  # இருபது ஐநூறு is 20, 500.
         if DIGITS.get(run.units[i + 1]) and not is_hundreds:
             found.append(Numeral(TENS[unit] + DIGITS[run.units[i + 1]], i + 2, _ones_features(run, i + 1)))
@@ -79,7 +79,8 @@ def continued(run: Run, lead: Numeral) -> Iterator[Numeral]:
 def fractions(run: Run, whole: Numeral) -> Iterator[Numeral]:
     """Adds the fraction of ரெண்டரை (2½), பத்தே கால் (10¼) or "two and a half" to `whole`."""
     i = whole.stop
-    if run.has(i, "and") and not run.has(i + 1, "1/4"):  # "quarter three and quarter four"
+    # Not in "quarter three and quarter four".
+    if run.joins(i) and (run.shares_morph(i) or not run.has(i + 1, "1/4")):
         i = run.skip(i + 1, "a", "1")
     elif run.has(i, "+link"):
         i += 1
@@ -139,11 +140,12 @@ def _hundreds(run: Run, i: int) -> Iterator[Numeral]:
                 hundreds_of_tens=lead.value % 10 == 0,
             )
             hundreds.append(Numeral(lead.value * 100, lead.stop + 1, lead.features + doubts))
+    yield from _fractional_hundreds(run, leads)
     for head in hundreds:
-        start = run.skip(head.stop, "and")
+        start = head.stop + run.joins(head.stop)
         for rest in (*below_hundred(run, start), *_last_one(run, start)):
             # "two hundred fifty, three hundred"; "a hundred and five eighths"
-            if run.multiplies(rest.stop) or run.has(rest.stop, "parts"):
+            if run.multiplies(_morph_end(run, rest.stop)) or run.has(rest.stop, "parts"):
                 continue
             is_count = rest.value < 10 and run.counts_other(rest.stop)
             doubts = features(
@@ -155,6 +157,19 @@ def _hundreds(run: Run, i: int) -> Iterator[Numeral]:
             yield Numeral(head.value + rest.value, rest.stop, head.features + rest.features + doubts)
     yield from hundreds
     yield from (lead for lead in leads if not run.has(i, "a") or not run.has(lead.stop, "1C"))
+
+
+def _morph_end(run: Run, i: int) -> int:
+    """Steps over the fraction of डेढ़ (1½), which is in one morph with its whole part."""
+    return i + 2 if run.has(i, "and") and run.shares_morph(i) else i
+
+
+def _fractional_hundreds(run: Run, leads: list[Numeral]) -> Iterator[Numeral]:
+    """Reads साढ़े तीन सौ (3½ hundred)."""
+    for lead in leads:
+        if run.habits(lead.stop).leading_fractions:
+            counts = (count for count in fractions(run, lead) if run.has(count.stop, "1C"))
+            yield from (Numeral(int(count.value * 100), count.stop + 1, count.features) for count in counts)
 
 
 def _needs_its_and(run: Run, start: int, stop: int) -> bool:
@@ -239,13 +254,15 @@ def _grow(run: Run, terms: list[_Term], so_far: Numeral) -> Iterator[Numeral]:
     stop, last = so_far.stop, terms[-1].scale
     total = sum(term.value for term in terms)
     yield Numeral(total, stop, so_far.features)
-    if len(terms) == 1 and run.has(stop, "and") and run.has(stop + 1, "a") and run.has(stop + 2, "1/2"):
+    if len(terms) == 1 and run.joins(stop) and run.has(stop + 1, "a") and run.has(stop + 2, "1/2"):
         yield Numeral(total + last // 2, stop + 3, so_far.features)
     if (scale := SCALES.get(run.units[stop])) and (grown := _add_scale(run, stop, terms, None, scale)):
         yield from _grow(run, grown, so_far._replace(stop=stop + 1))
     if so_far.decimals or run.has(stop - 1, "k"):  # Nothing smaller follows "1.5 billion".
         return
-    is_joiner = run.has(stop, "and", COMMA) or (run.has(stop - 1, "crore") and run.has(stop, "+link"))
+    is_joiner = (
+        run.joins(stop) or run.has(stop, COMMA) or (run.has(stop - 1, "crore") and run.has(stop, "+link"))
+    )
     start = stop + is_joiner
     groups = (*_groups(run, start), *_last_one(run, start))
     for group in groups:
@@ -272,7 +289,9 @@ def _remainder_features(run: Run, stop: int, start: int, group: Numeral, scale: 
         return ()
     is_hundreds = group.value >= 100 and scale == 1000
     changes_language = run.morphs[stop - 1].english and not run.morphs[start].english
-    is_natural = scale == 1000 and not (run.habits(stop - 1).joining_forms or changes_language)
+    is_small_count = group.value < 10 and run.counts_other(group.stop)
+    is_usual = not is_small_count if run.habits(stop - 1).whole_numerals else scale == 1000
+    is_natural = is_usual and not (run.habits(stop - 1).joining_forms or changes_language)
     if is_natural and not run.has(stop, COMMA):
         return ()
     return features(
@@ -289,7 +308,8 @@ def _add_scale(run: Run, i: int, terms: list[_Term], group: Numeral | None, scal
     value, last = (group.value if group else 1) * scale, terms[-1].scale
     promised = _promises_more(run, i)
     if scale < last:
-        fits = value < last and (promised or (group is not None and not group.decimals))
+        is_whole = group is not None and (not group.decimals or run.shares_morph(group.stop - 1))
+        fits = value < last and (promised or is_whole)
         return [*terms, _Term(value, scale)] if fits else None
     # A larger scale multiplies all that came before it: 2,600 crore; one lakh crore.
     if scale <= terms[0].scale or scale < SCALES["million"]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from itn_jax.semiotics.habits import Conventions, Habits
 from itn_jax.text.spans import Piece, Span, Value
+from itn_jax.text.tokeniser import split_letters
 from itn_jax.text.units import BELOW_HUNDRED, CATEGORIES, DIGITS, STOP, CategoryName, Morph, Unit
 
 # Rules look a few units ahead and behind without checking for the ends of the list.
@@ -63,8 +64,12 @@ class Run:
 
     def multiplies(self, i: int) -> bool:
         """Whether unit `i` is a "hundred" that cannot start a number of its own after the one before it."""
-        is_apart = not (self.habits(i).pairs or self.shares_morph(i) or self.morphs[i].fused)
+        is_apart = self.habits(i).fused_hundreds and not (self.shares_morph(i) or self.morphs[i].fused)
         return self.units[i] == "1C" and not is_apart
+
+    def joins(self, i: int) -> bool:
+        """Whether unit `i` is an "and" that may stand inside a number."""
+        return self.units[i] == "and" and (self.shares_morph(i) or not self.habits(i).and_parts_numbers)
 
     def counts(self, i: int) -> bool:
         """Whether unit `i` is a thing that the number before it would count."""
@@ -87,8 +92,11 @@ class Run:
             suffix += morph.text if self.is_a(i, "suffix") else f" {morph.text}"
             end = morph.end
             i += len(morph.units)
-        is_ordinal = self.has(stop, "th") and self.shares_morph(stop)
-        ordinal = self.habits(stop).ordinal_ending(figure) if is_ordinal else ""
+        ordinal = ""
+        if self.has(stop, "th") and self.shares_morph(stop):
+            ordinal = self.habits(stop).ordinal_ending(
+                figure, "".join(split_letters(self.morphs[stop].text)[-1:])
+            )
         return Piece(self.morphs[start].start, end, figure, suffix=suffix, ordinal=ordinal)
 
     def with_suffix(self, stop: int) -> int:

@@ -62,5 +62,5 @@ def _sentences(start: str, run: Sequence[Doc]) -> tuple[list[str], list[int]]:
 
 def _sentence_so_far(tokens: Sequence[Token]) -> str:
     last = itertools.islice(reversed(tokens), _LONGEST_START)
-    own = itertools.takewhile(lambda token: not (token.mark in (".", "?") or ends_sentence(token.text)), last)
+    own = itertools.takewhile(lambda token: not ends_sentence(token.text + token.mark), last)
     return "".join(reversed([f"{token.text}{token.mark} " for token in own]))

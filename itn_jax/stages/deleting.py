@@ -11,6 +11,7 @@ from typing import NamedTuple
 from itn_jax.punctuation.words import ends_sentence
 from itn_jax.text.doc import Doc, Rewrite, touched
 from itn_jax.text.entities import KINDS
+from itn_jax.text.tokeniser import SENTENCE_ENDS
 
 _CONTEXT = 12  # Words on either side, by which a comma is judged.
 
@@ -63,7 +64,9 @@ def _rewrites(doc: Doc, run: Deletion) -> Iterator[Rewrite]:
     words, (first, stop, _) = doc.spoken, run
     before, last = words[first - 1] if first else "", words[stop - 1]
     starts_sentence = not before or ends_sentence(before)
-    end_mark = last[-1] if last[-1] in ".?!" and not last.endswith("..") and not starts_sentence else ""
+    end_mark = (
+        last[-1] if last[-1] in SENTENCE_ENDS and not last.endswith("..") and not starts_sentence else ""
+    )
     is_last = stop == len(words)
     if before.endswith(",") and (end_mark or is_last or (last.endswith(",") and not _needs_comma(doc, run))):
         at = _end(doc, first - 1)

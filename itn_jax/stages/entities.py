@@ -49,18 +49,20 @@ class FindEntities:
       keeps_morphs: whether a later stage needs every morph of a doc that may hold an entity, and not only
         those near a number. It is then scanned once for both.
       large: a large model that helps the default one, and the folder of its base if that was named.
+      lang: the language of every doc, if one was named.
     """
 
     def __init__(
-        self, lexicons: Lexicons, model: str, keeps_morphs: bool, large: Large | None = None
+        self, lexicons: Lexicons, model: str, keeps_morphs: bool, large: Large | None = None, lang: str = ""
     ) -> None:
         self._lexicons, self._model, self._keeps_morphs, self._large = lexicons, model, keeps_morphs, large
+        self._lang = lang
         self._finders: dict[str, Finder] = {}
         if model not in ("default", "lexicon"):  # So that a bad model is reported now, and not later.
             from itn_jax.itn import models
 
-            lang, finder = models.load_finder(model, lexicons)
-            self._finders[lang] = finder
+            own, finder = models.load_finder(model, lexicons, lang)
+            self._finders[own] = finder
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         for lang in dict.fromkeys(doc.lang for doc in docs):
@@ -77,7 +79,7 @@ class FindEntities:
         return sum(getattr(finder, "rejected", 0) for finder in self._finders.values())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FindEntities, (self._lexicons, self._model, self._keeps_morphs, self._large)
+        return FindEntities, (self._lexicons, self._model, self._keeps_morphs, self._large, self._lang)
 
     def _finder(self, lang: str) -> Finder:
         if self._model == "lexicon":

@@ -10,9 +10,9 @@ from itn_jax.itn.finder import Rules
 from itn_jax.languages import language
 from itn_jax.stages.deleting import Deletion, delete
 from itn_jax.text.doc import Doc
-from itn_jax.text.tokeniser import clean
+from itn_jax.text.tokeniser import SENTENCE_ENDS, clean
 
-_MARKS = ",….?!"
+_MARKS = f",…{SENTENCE_ENDS}"
 _DASHES = ("-", "--", "\u2013", "\u2014")
 _PHRASE_WORDS = 3  # At most.
 

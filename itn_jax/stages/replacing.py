@@ -10,7 +10,7 @@ from itn_jax.errors import InputError
 from itn_jax.files import read_lines
 from itn_jax.stages.deleting import Deletion, delete
 from itn_jax.text.doc import Doc, Rewrite, Verbatim, touched
-from itn_jax.text.tokeniser import clean, forms_and_marks
+from itn_jax.text.tokeniser import SENTENCE_ENDS, clean, forms_and_marks
 
 Replacements = str | os.PathLike[str] | Mapping[str, str]
 _LONGEST = 15  # Words of a phrase. Live captions look no further ahead.
@@ -89,7 +89,7 @@ def _whole_words(doc: Doc, new: Rewrite) -> Deletion | None:
     ):
         return None
     offset, word = doc.words[stop - 1]
-    return None if word[new.end - offset :].strip(",.?!") else Deletion(first, stop)
+    return None if word[new.end - offset :].strip(f",{SENTENCE_ENDS}") else Deletion(first, stop)
 
 
 def _key(form: str) -> str:

@@ -16,8 +16,12 @@ import regex
 
 from itn_jax.text.cache import Cache
 
+SENTENCE_ENDS = ".?!।"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
+# Malayalam's letters without a vowel have an older encoding with a joiner, which NFC leaves as it is.
+_CHILLUS = dict(zip("ണനരലളക", "ൺൻർൽൾൿ", strict=True))
+_OLD_CHILLU = re.compile(f"([{''.join(_CHILLUS)}])\u0d4d\u200d")
 _LETTER = regex.compile(rf".[\p{{M}}{INVISIBLE}]*+", regex.DOTALL)
 # An address is one form, and so holds no numeral: two@example.com. So is a terminal's colour code.
 FORM = regex.compile(
@@ -62,4 +66,6 @@ def clean(text: str) -> str:
     """Returns `text` composed, in lower case, and without joiners and other invisible characters."""
     if text.isascii():
         return text.lower()
+    if "\u200d" in text:
+        text = _OLD_CHILLU.sub(lambda found: _CHILLUS[found[1]], text)
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).lower()

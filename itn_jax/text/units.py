@@ -15,10 +15,14 @@ from typing import Literal, NamedTuple, cast, get_args
 _Number = Literal[
     "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "16", "17", "18",
     "19", "20", "30", "40", "50", "60", "70", "80", "90", "1C", "1K", "lakh", "million", "crore", "billion",
-    "trillion", "quadrillion", "quintillion", "sextillion", "1/4", "1/2", "3/4", "a", "written",
+    "kharab", "trillion", "quadrillion", "quintillion", "sextillion", "1/4", "1/2", "3/4", "a", "written",
 ]
 # "oh" is a spoken zero, "k" a thousand, and "parts" what makes "thirds" of three.
-_Numeric = Literal["oh", "point", "minus", "first", "decade", "parts", "double", "triple", "k"]
+# The last three are fractions that come before their number.
+_Numeric = Literal[
+    "oh", "point", "minus", "first", "decade", "parts", "double", "triple", "k",
+    "quarter-more", "half-more", "quarter-less",
+]
 # USD and INR are "dollars" and "rupees", which a locale may claim. The two with a country's name it cannot.
 _Currency = Literal[
     "INR", "USD", "EUR", "GBP", "JPY", "CNY", "KRW", "AUD", "CAD", "SGD", "MYR", "LKR", "AED", "SAR", "CHF",
@@ -38,7 +42,8 @@ _Period = Literal["day", "week", "month", "year", "weekend"]
 _Modifier = Literal["this", "next", "last", "every"]
 _Edge = Literal["start", "middle", "end"]
 # The nouns of a date, where a language says them: "the 5th date", "Monday weekday", "month each".
-_Calendar = Literal["date", "weekday", "each"]
+# The last two are days that lie either way from today, as the tense says.
+_Calendar = Literal["date", "weekday", "each", "one-day-off", "two-days-off"]
 # What is counted. "duration" turns the word for o'clock into hours; "measure" is any other counted noun.
 # "per-hundred" is a word for percent that stays a word unless MEASURE is asked for.
 _Measure = Literal[
@@ -47,7 +52,7 @@ _Measure = Literal[
     "degree", "volt", "watt", "per-hundred", "lb", "mm", "sqft", "km/h", "mph", "celsius", "fahrenheit",
     "kW", "kWh", "Hz", "GHz", "KB", "MB", "GB", "TB", "Mbps", "fortnight",
 ]
-_Suffix = Literal["th", "+dative", "+locative", "+genitive", "+link", "+suffix"]
+_Suffix = Literal["th", "+dative", "+locative", "+genitive", "+link", "+about", "+until", "+suffix"]
 # "figure" is digits that are no plain number (B12), "garbled" a word that ends like a numeral and is none,
 # "vague" is several or few, and "code", "price" and "era" announce an identifier, an amount and a year.
 # "letter" is the Q of Q3, and "filler" is uh. Between digits "not" may be a zero, as in Indian English.
@@ -118,17 +123,28 @@ SCALES: dict[Unit, int] = {
     "million": 10**6,
     "crore": 10**7,
     "billion": 10**9,
+    "kharab": 10**11,
     "trillion": 10**12,
     "quadrillion": 10**15,
     "quintillion": 10**18,
     "sextillion": 10**21,
 }
 FRACTIONS: dict[Unit, str] = {"1/4": "25", "1/2": "5", "3/4": "75"}  # Each with its decimals.
+# Each with what it adds to the whole number, and the fraction after that: a quarter less than 3 is 2¾.
+LEADING_FRACTIONS: dict[Unit, tuple[int, Unit]] = {
+    "quarter-more": (0, "1/4"),
+    "half-more": (0, "1/2"),
+    "quarter-less": (-1, "3/4"),
+}
 REPEATS: dict[Unit, int] = {"double": 2, "triple": 3}
 MONTHS: tuple[Unit, ...] = get_args(_Gregorian)
 WEEKDAYS: tuple[Unit, ...] = get_args(_Weekday)
 DAYPARTS: tuple[Unit, ...] = get_args(_Daypart)
 DAYS: dict[Unit, int] = dict(zip(get_args(_Day), range(-2, 3), strict=True))  # From today.
+DAYS_BY_TENSE: dict[Unit, tuple[Unit, Unit]] = {
+    "one-day-off": ("yesterday", "tomorrow"),
+    "two-days-off": ("day-before-yesterday", "day-after-tomorrow"),
+}
 PERIODS: tuple[Unit, ...] = ("day", "week", "month", "year")
 MODIFIERS: tuple[Unit, ...] = get_args(_Modifier)
 EDGES: tuple[Unit, ...] = get_args(_Edge)

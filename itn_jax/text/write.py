@@ -17,6 +17,7 @@ from itn_jax.text.doc import Doc, Rewrite, Token, Verbatim
 from itn_jax.text.entities import Entity
 from itn_jax.text.results import Edit, Result
 from itn_jax.text.spans import Span
+from itn_jax.text.tokeniser import SENTENCE_ENDS
 
 _REST_OF_WORD = re.compile(r"\S*")
 _SYMBOL = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")  # A speech recogniser's: <unk>, [noise].
@@ -82,7 +83,7 @@ def sentences(doc: Doc) -> list[str]:
 
 def _ends_sentence(new: Rewrite) -> bool:
     return new.text.endswith("\n") or (
-        new.start == new.end and new.text.rstrip('"').endswith((".", "?", "!"))
+        new.start == new.end and new.text.rstrip('"').endswith(tuple(SENTENCE_ENDS))
     )
 
 

@@ -16,9 +16,9 @@ from itn_jax.data.cutting import excerpts, halves
 from itn_jax.data.examples import Example, read_examples
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
-from itn_jax.evaluation.labelled import Label, read_labelled
+from itn_jax.evaluation.labelled import Label, dev_sets
 from itn_jax.itn.editor.network import EditorModel
-from itn_jax.itn.models import network_finder
+from itn_jax.itn.models import language_of, network_finder
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.itn.tagger import calibration
 from itn_jax.itn.tagger.network import TaggerModel
@@ -103,7 +103,9 @@ class ItnSource:
     def _examples(self) -> Iterator[Example]:
         rng = random.Random(self.seed)
         for path in self.examples:
-            for example in itertools.islice(read_examples(path), self.limit):
+            for example in itertools.islice(
+                read_examples(path, language_of(self.model.describe())), self.limit
+            ):
                 yield from excerpts(example, rng) if rng.random() < self.excerpt_share else [example]
 
 
@@ -127,13 +129,12 @@ class EntityScorer:
     """Entity F1 on each of `dev_files`, which are labelled files. Without a corpus folder there are none."""
 
     def __init__(self, dev_files: Sequence[str], data_dir: str | None = None) -> None:
-        paths = [Path(data_dir or "", name) for name in dev_files]
-        self._sets = {path.stem: read_labelled(path) for path in paths if path.is_file()}
+        self._dev_files, self._data_dir = dev_files, data_dir
 
     def __call__(self, stored: StoredModel) -> dict[str, float]:
-        finder = network_finder(stored)
+        finder, lang = network_finder(stored), Path(language_of(stored.config)).name
         scores = {}
-        for name, sentences in self._sets.items():
+        for name, sentences in dev_sets(self._dev_files, self._data_dir, lang).items():
             found = finder.recognize([Doc(sentence.text) for sentence in sentences])
             labels = (list(map(Label.of, matches)) for matches in found)
             scores[f"{name}_f1"] = score(list(map(compare, sentences, labels))).f1

@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from itn_jax.data.augment.carriers import Calls, Draft, speak_written, swap_entity, swap_spelling
-from itn_jax.data.augment.negatives import Negatives
-from itn_jax.data.augment.spelling import Misspellings, SubstitutionMatrix, by_ear, garble
+from itn_jax.data.augment.negatives import Negatives, word_pattern
+from itn_jax.data.augment.spelling import Misspellings, SubstitutionMatrix
 from itn_jax.data.examples import Example, label
 from itn_jax.data.overlap import HeldOut
+from itn_jax.errors import InputError
 from itn_jax.itn.finder import LexiconFinder
-from itn_jax.languages.ta.script import CONSONANTS
+from itn_jax.languages.verbalizer import NoWordError
 from itn_jax.text.entities import KINDS, Kind
 from itn_jax.text.tokeniser import FORM
 from itn_jax.text.units import UNJUDGED, Morph
@@ -23,7 +24,8 @@ _RUN_TOGETHER = 0.08  # Of the spaces between numerals, in those sentences.
 _OF_MORE_CLASSES = 0.25  # The share of generated sentences, where those classes are asked for.
 _WAY_WEIGHTS = (1, 2, 2, 3)  # The matrix, one wrong sound, a garbled letter, and errors by ear.
 _SHORTEST = 4  # Characters. A shorter entity with a misspelling in it could be anything.
-_SHORT_WORD = re.compile("[ஃ-்]{2,7}")
+_SHORT_WORD = 7  # Characters.
+_PATIENCE = 5000  # Drafts in a row that give no new sentence.
 _COMMON = 3  # A variation that the corpus has this often as another word is that word.
 
 
@@ -50,7 +52,9 @@ class Augmenter:
         self._kinds = kinds
         self._more_kinds = sorted(kinds.difference(KINDS)) if kinds else []
         self._negatives, self._unjudged = negatives, unjudged
-        self._finder, self._matrix, self._misspellings = finder, matrix, Misspellings()
+        self._finder, self._language, self._matrix = finder, finder.language, matrix
+        self._misspellings = Misspellings(finder.language)
+        self.unsaid: set[str] = set()  # What the lexicon had no word for.
         self._real, self._written = real, written
         self._with_entities = [example for example in real if example.entities]
         plain = [example.text for example in real if not example.entities]
@@ -60,8 +64,10 @@ class Augmenter:
         entries = finder.scanner.lexicon.entries
         self._listed = [entry.spelling for entry in entries if finder.read(entry.spelling)]
         asides = list(self._asides([*plain, *english]))
-        self._calls = Calls(asides)
-        short = (word for word in self._other_words if asides and _SHORT_WORD.fullmatch(word))
+        self._calls = Calls(finder.language, asides)
+        short = filter(
+            word_pattern(finder.language, _SHORT_WORD).fullmatch, self._other_words if asides else ()
+        )
         self._short_words = [word for word in short if not finder.scan(word)]
 
     def examples(
@@ -75,13 +81,24 @@ class Augmenter:
         rng = random.Random(seed)
         real = rng.sample(self._real, min(len(self._real), count // 2))
         found = {e.text: e._replace(morphs=_in_order(e.morphs, self._masks(e.text))) for e in real}
+        failures = 0
         while len(found) < count:
-            draft = self._draft(rng)
-            example = self._label(draft, rng)
+            example = self._example(rng)
             if example and example.text not in found and example.text not in held_out:
-                found[example.text] = example
+                found[example.text], failures = example, 0
                 advance(len(found))
+            elif (failures := failures + 1) > _PATIENCE:
+                raise InputError(
+                    f"the lexicon and the text give only {len(found):,} sentences; lower --count"
+                )
         return rng.sample(list(found.values()), count)
+
+    def _example(self, rng: random.Random) -> Example | None:
+        try:
+            return self._label(self._draft(rng), rng)
+        except NoWordError as error:
+            self.unsaid.add(error.meant)
+            return None
 
     def _asides(self, texts: Iterable[str]) -> Iterator[str]:
         """Yields a few words from each text, if the lexicon knows nothing in them."""
@@ -98,11 +115,11 @@ class Augmenter:
             return self._calls.draw(rng, rng.choice(self._more_kinds).lower())
         share = rng.random()
         if share < 0.2 and self._with_entities:
-            return swap_entity(rng.choice(self._with_entities), rng)
+            return swap_entity(self._language, rng.choice(self._with_entities), rng)
         if share < 0.28 and self._with_entities:
             return Draft(rng.choice(self._with_entities).text)
         if share < 0.33 and self._written:
-            return speak_written(rng.choice(self._written), rng)
+            return speak_written(self._language, rng.choice(self._written), rng)
         if 0.33 <= share < 0.39 and self._with_entities:
             return swap_spelling(rng.choice(self._with_entities), rng.choice(self._listed), rng)
         if 0.39 <= share < 0.45 and self._short_words:
@@ -126,7 +143,7 @@ class Augmenter:
         morphs = [m for m in morphs if not any(start <= m.start <= end for start, end in draft.lookalikes)]
         example, masks = label(draft.text, self._finder, morphs, self._kinds), self._masks(draft.text)
         values = _values(example)
-        if not draft.text or collections.Counter(draft.values) - collections.Counter(values):
+        if not draft.text.strip() or collections.Counter(draft.values) - collections.Counter(values):
             return None
         if masks or rng.random() >= _VARIED:
             return example._replace(morphs=_in_order(example.morphs, masks))
@@ -149,20 +166,23 @@ class Augmenter:
             ):
                 spans.add(word.span())
         for start, end in sorted(spans, reverse=True):
-            ways = self._matrix.vary, self._misspellings.vary, garble, by_ear
+            misspell = self._misspellings
+            ways = self._matrix.vary, misspell.vary, misspell.garble, misspell.by_ear
             new = rng.choices(ways, _WAY_WEIGHTS)[0](text[start:end], rng)
             is_other_word = self._other_words[new] >= _COMMON or new in self._negatives
             if new[:1].isalpha() and (not is_other_word or len(example.morphs) > 2):
                 text = text[:start] + new + text[end:]
                 morphs = [_shift(morph, end, len(new) - (end - start)) for morph in morphs]
-        return _run_together(text, morphs, rng)
+        return _run_together(text, morphs, self._language.spelling.consonants, rng)
 
 
-def _run_together(text: str, morphs: list[Morph], rng: random.Random) -> tuple[str, list[Morph]]:
+def _run_together(
+    text: str, morphs: list[Morph], consonants: str, rng: random.Random
+) -> tuple[str, list[Morph]]:
     """Now and then drops the space between two numerals, as a recogniser does."""
     for first, second in reversed(list(itertools.pairwise(morphs))):
         are_numerals = first.category.name == second.category.name == "number" and not first.text.isascii()
-        is_apart = text[first.end : second.start] == " " and text[second.start] in CONSONANTS
+        is_apart = text[first.end : second.start] == " " and text[second.start] in consonants
         if are_numerals and is_apart and rng.random() < _RUN_TOGETHER:
             text = text[: first.end] + text[second.start :]
             morphs = [_shift(morph, second.start, -1) for morph in morphs]

@@ -3,7 +3,6 @@
 import collections
 import itertools
 import random
-import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -20,19 +19,21 @@ from itn_jax.data.overlap import HeldOut
 from itn_jax.errors import InputError, needs_extra
 from itn_jax.itn.finder import LexiconFinder, lexicon_finder
 from itn_jax.languages.entries import read_entries
-from itn_jax.languages.tables import read_table
+from itn_jax.languages.language import Language, check_script
+from itn_jax.languages.spoken_words import registers_of
 from itn_jax.stages.compounds import read_classes
+from itn_jax.text.tokeniser import FORM
 
 _MAX_LENGTH = 400  # Characters. A longer sentence would fill most of a training row, and is cut.
 _FEWEST, _PER_SENTENCE, _MOST = 20_000, 4, 400_000  # Sentences to write, where no count is given.
 _TALK_WEIGHT = 10  # Talk is scarce beside books, and its words matter more.
-_WORD = re.compile("[ஃ-்]+|[A-Za-z]+")
 
 
 def augment(
     files: Sequence[Path],
     data_dir: Path | None,
     *,
+    language: Language,
     count: int | None,
     seed: int = 0,
     lexicon: Path | None = None,
@@ -49,16 +50,22 @@ def augment(
       teacher: labels the sentences in place of the built-in lexicon and `lexicon`.
       report: is told of each stage, and of each tenth of the sentences.
     """
-    finder = teacher or lexicon_finder("ta", tuple(read_entries(lexicon)) if lexicon else ())
+    if "formal" not in registers_of(language):
+        raise InputError(f"{language.folder}: its lexicon has no numerals of its own for `augment` to say")
+    name = language.name
+    finder = teacher or lexicon_finder(language.code, tuple(read_entries(lexicon)) if lexicon else ())
     kinds = read_classes(classes) if classes else None
     accepted = read_pairs(bootstrapped / "pairs.tsv") if bootstrapped else []
-    held_out = HeldOut.from_corpus(data_dir)
+    held_out = HeldOut.from_corpus(data_dir, name)
     corpus = None if files and not project else data_dir  # Its text would drown the user's own.
     pairs = [
-        cells[:2] for path in _files_if_any(corpus, "ta/parallel", "tsv") for cells in read_parallel(path)
+        cells[:2]
+        for path in _files_if_any(corpus, f"{name}/parallel", "tsv")
+        for cells in read_parallel(path)
     ]
-    pool = files or _files_if_any(data_dir, "ta/pool", "txt")
-    spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (tamil for _, tamil in pairs)))
+    pool = files or _files_if_any(data_dir, f"{name}/pool", "txt")
+    spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (text for _, text in pairs)))
+    check_script(language, list(spoken), str(files[0]) if files else f"{name}/pool")
     report(f"Labelling {len(spoken):,} sentences")
     texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))
     real = {text: label(text, finder, kinds=kinds) for text in texts}
@@ -74,20 +81,20 @@ def augment(
     report("Making hard negatives")
     resemblance, english = Resemblance(finder.scanner.lexicon), [english for english, _ in pairs]
     unjudged = unjudged_words(real, finder, resemblance)
-    talk = [*real, *(turn for (turn,) in read_table("ta/turns.tsv", 1))]
-    tamil_words = _count_words(_sentences(corpus, "ta/running"))
-    tamil_words.update({word: _TALK_WEIGHT * n for word, n in _count_words(talk).items()})
+    talk = [*real, *(turn for (turn,) in language.table("turns.tsv", 1))]
+    own_words = _count_words(_sentences(corpus, f"{name}/running"))
+    own_words.update({word: _TALK_WEIGHT * n for word, n in _count_words(talk).items()})
     english_words = _count_words(itertools.chain(english, _sentences(corpus, "en/speech")))
     for word in unjudged:
-        del tamil_words[word]
-    negatives = Negatives(tamil_words, english_words, finder, resemblance)
+        del own_words[word]
+    negatives = Negatives(own_words, english_words, finder, resemblance)
     report(f"{len(negatives.words):,} hard negatives; {len(unjudged):,} words that the lexicon cannot judge")
 
     augmenter = Augmenter(
         finder,
-        SubstitutionMatrix([*matched_pairs(real.values()), *accepted]),
+        SubstitutionMatrix(language.spelling, [*matched_pairs(real.values()), *accepted]),
         list(real.values()),
-        list(_sentences(corpus, "ta/written")),
+        list(_sentences(corpus, f"{name}/written")),
         english,
         negatives=negatives,
         unjudged=unjudged,
@@ -100,18 +107,21 @@ def augment(
             report(f"{done:,} of {total:,} sentences")
 
     yield from augmenter.examples(total, seed, held_out, advance)
+    if augmenter.unsaid:
+        report(f"Left out, as the lexicon has no word for them: {', '.join(sorted(augmenter.unsaid))}")
 
 
-def own_lexicon(run: Path, lexicon: Path | None) -> LexiconFinder:
+def own_lexicon(run: Path, language: Language, lexicon: Path | None) -> LexiconFinder:
     """Returns what a bootstrap run knows, which after a cold or a warm start is not the built-in lexicon."""
     if not (run / "decisions.tsv").is_file():
         raise InputError(f"{run}: it has no decisions.tsv, so it is no folder of `itn-jax bootstrap`")
     learned = itertools.chain.from_iterable(map(read_entries, filter(None, (run / "lexicon.tsv", lexicon))))
-    return LexiconFinder.of("ta", [*starting_entries(Decisions(run / "decisions.tsv").start), *learned])
+    start = Decisions(run / "decisions.tsv", language).start
+    return LexiconFinder.of(language.code, [*starting_entries(language, start), *learned])
 
 
 def _count_words(texts: Iterable[str]) -> collections.Counter[str]:
-    return collections.Counter(itertools.chain.from_iterable(map(_WORD.findall, texts)))
+    return collections.Counter(itertools.chain.from_iterable(map(FORM.findall, texts)))
 
 
 def _sentences(data_dir: Path | None, folder: str) -> Iterator[str]:
@@ -126,4 +136,4 @@ def _project(pairs: Sequence[list[str]], held_out: HeldOut, rules: LexiconFinder
     with needs_extra("large", "--project"):
         from itn_jax.data.projection import Projector
 
-    return Projector().project(((english, tamil) for english, tamil in pairs if tamil not in held_out), rules)
+    return Projector().project(((english, text) for english, text in pairs if text not in held_out), rules)

@@ -1,12 +1,11 @@
 """Spelling variations: the paper's substitution matrix, edits of one sound, and ASR errors.
 
 The matrix counts, for each run of up to three sounds, what stood in its place in matched pairs such as
-முப்பத்தைந்து and முப்பத்தஞ்சு (thirty-five). Runs are in sounds (see languages/ta/script.py), so a change of
+முப்பத்தைந்து and முப்பத்தஞ்சு (thirty-five). Runs are in sounds (see languages/brahmic/script.py), so a change of
 vowel is learned once and not for each consonant.
 """
 
 import collections
-import functools
 import random
 import re
 import string
@@ -14,27 +13,28 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import Levenshtein
 
-from itn_jax.languages.ta.script import CONSONANTS, VOWELS, to_letters, to_sounds
-from itn_jax.languages.tables import read_table
+from itn_jax.languages.language import Language
+from itn_jax.languages.spelling import Spelling
 from itn_jax.text.tokeniser import split_letters
 
 _MAX_ORDER = 3
-_STACKED, _PULLI = "ிுூ", "்"
 _FEWEST_LETTERS = 3  # Less one letter, so short a word is another word.
+_COMMON_VOWELS = 6  # The first of each script: a, i and u, short and long.
 _LOST_ENDS = 0.2
 _SOUNDS_PER_ERROR = 3
 
 
 class SubstitutionMatrix:
-    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, spelling: Spelling, pairs: Iterable[tuple[str, str]]) -> None:
+        self._spelling = spelling
         self.counts: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
         for known, variant in pairs:
-            for source, target in _substitutions(to_sounds(known), to_sounds(variant)):
+            for source, target in _substitutions(spelling.to_sounds(known), spelling.to_sounds(variant)):
                 self.counts[source][target] += 1
 
     def vary(self, word: str, rng: random.Random) -> str:
         """Returns `word` with one run replaced, drawn by its count, or as it is if the matrix has none."""
-        sounds = to_sounds(word)
+        sounds = self._spelling.to_sounds(word)
         runs = (
             (at, sounds[at : at + n]) for n in range(1, _MAX_ORDER + 1) for at in range(len(sounds) - n + 1)
         )
@@ -44,7 +44,7 @@ class SubstitutionMatrix:
         if not options:
             return word
         at, run, new, _ = rng.choices(options, [option[-1] for option in options])[0]
-        return to_letters(sounds[:at] + new + sounds[at + len(run) :])
+        return self._spelling.to_letters(sounds[:at] + new + sounds[at + len(run) :])
 
 
 def _substitutions(known: str, variant: str) -> Iterable[tuple[str, str]]:
@@ -66,68 +66,67 @@ def _substitutions(known: str, variant: str) -> Iterable[tuple[str, str]]:
 
 
 class Misspellings:
-    """Changes one sound at random: for a like one, mostly; else it is dropped, doubled or cut by a space."""
+    """Three ways to misspell a word. A language's misspellings.tsv and by_ear.tsv make two of them truer."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: Language) -> None:
+        self._spelling = spelling = language.spelling
         self._alike: dict[str, list[str]] = collections.defaultdict(list)
-        for (row,) in read_table("ta/misspellings.tsv", 1):
-            group = [to_sounds(sound) for sound in row.split()]
+        for (row,) in language.table("misspellings.tsv", 1):
+            group = [spelling.to_sounds(sound) for sound in row.split()]
             for sound in group:
                 self._alike[sound] += [other for other in group if other != sound]
+        rules = (map(spelling.to_sounds, row) for row in language.table("by_ear.tsv", 2))
+        self._by_ear = [(re.compile(old), new) for old, new in rules]
 
     def vary(self, word: str, rng: random.Random) -> str:
-        sounds = to_sounds(word)
+        """Changes one sound: for a like one, mostly; else it is dropped, doubled or cut by a space."""
+        vowels, sounds = self._spelling.vowels, self._spelling.to_sounds(word)
+        if not sounds:
+            return word
         at = rng.randrange(len(sounds))
         sound, following = sounds[at], sounds[at + 1 : at + 2]
-        is_vowel = sound in VOWELS
-        others = string.ascii_lowercase if sound.isascii() else VOWELS if is_vowel else CONSONANTS
-        changes = [rng.choice(self._alike.get(sound) or others)] * 4 + [rng.choice(others)]
+        is_vowel = sound in vowels
+        others = "" if sound.isascii() else vowels if is_vowel else self._spelling.consonants
+        others = others or string.ascii_lowercase
+        changes = [rng.choice(self._alike.get(sound) or others)] * 4 + [rng.choice(others), ""]
         if not is_vowel:
-            changes += [
-                "",
-                sound * 2,
-                sound + ("" if sound.isascii() or following in VOWELS else rng.choice("அஅஇஉ")),
-            ]
+            has_vowel = sound.isascii() or following in vowels
+            changes += sound * 2, sound + ("" if has_vowel else rng.choice(vowels[:_COMMON_VOWELS]))
         elif 0 < at < len(sounds) - 1:
-            changes += ["", f"{sound} "]
-        else:  # A first vowel may gain a glide, and a last one may be lost.
-            changes.append("" if at else rng.choice("யவ") + sound)
-        varied = to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
+            changes.append(f"{sound} ")
+        varied = self._spelling.to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
         return varied if len(varied) > 1 else word
 
+    def by_ear(self, word: str, rng: random.Random) -> str:
+        """Makes the errors of a recogniser that writes what it hears, as Whisper does: several in one word.
 
-def by_ear(word: str, rng: random.Random) -> str:
-    """Makes the errors of a recogniser that writes what it hears, as Whisper does: several in one word.
+        ஆயிரத்து தொள்ளாயிரத்து (1,900 and) comes out as அயரத்து தொல்லையிரத்து.
+        """
+        sounds = self._spelling.to_sounds(word)
+        places = [(found, new) for old, new in self._by_ear for found in old.finditer(sounds)]
+        taken = len(sounds)
+        count = min(len(places), rng.choice((1, 2, 2, 3)), len(sounds) // _SOUNDS_PER_ERROR)
+        for found, new in sorted(rng.sample(places, count), key=lambda place: -place[0].start()):
+            if found.end() <= taken:
+                sounds, taken = (
+                    sounds[: found.start()] + found.expand(new) + sounds[found.end() :],
+                    found.start(),
+                )
+        return self._spelling.to_letters(sounds.replace("_", " "))
 
-    ஆயிரத்து தொள்ளாயிரத்து (1,900 and) comes out as அயரத்து தொல்லையிரத்து.
-    """
-    sounds = to_sounds(word)
-    places = [(found, new) for old, new in _by_ear_rules() for found in old.finditer(sounds)]
-    taken = len(sounds)
-    chosen = rng.sample(places, min(len(places), rng.choice((1, 2, 2, 3)), len(sounds) // _SOUNDS_PER_ERROR))
-    for found, new in sorted(chosen, key=lambda place: -place[0].start()):
-        if found.end() <= taken:
-            sounds, taken = sounds[: found.start()] + found.expand(new) + sounds[found.end() :], found.start()
-    return to_letters(sounds.replace("_", " "))
-
-
-@functools.cache
-def _by_ear_rules() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(to_sounds(old)), to_sounds(new)) for old, new in read_table("ta/by_ear.tsv", 2)]
-
-
-def garble(word: str, rng: random.Random) -> str:
-    """Makes an error of a recogniser that writes a character at a time, and knows no spelling."""
-    letters = split_letters(word)
-    at = rng.randrange(len(letters))
-    base, sign = letters[at][0], letters[at][1:]
-    if base not in CONSONANTS:
-        return word
-    changes = [base + base + sign, base + sign + base + sign]  # A syllable comes twice: டடுவெல்வ் (twelve).
-    if sign:
-        changes += [base, base + sign + rng.choice((sign, *_STACKED))]  # இரண்டாயிரத்துி (2,000 and)
-    if at and len(letters) > _FEWEST_LETTERS:
-        changes += ["", sign, sign]  # The letter is lost, or its consonant is: இன்ைக்கி (today).
-    if at and rng.random() < _LOST_ENDS and letters[-1][0] in CONSONANTS:
-        at, changes = len(letters) - 1, [letters[-1][0], letters[-1][0] + _PULLI]  # முப்பத், ரெண்ட (32)
-    return "".join([*letters[:at], rng.choice(changes), *letters[at + 1 :]])
+    def garble(self, word: str, rng: random.Random) -> str:
+        """Makes an error of a recogniser that writes a character at a time, and knows no spelling."""
+        letters, spelling = split_letters(word), self._spelling
+        at = rng.randrange(len(letters))
+        base, sign = letters[at][0], letters[at][1:]
+        if base not in spelling.consonants:
+            return word
+        changes = [base + base + sign, base + sign + base + sign]  # A syllable comes twice: டடுவெல்வ் (twelve).
+        if sign:
+            other = spelling.to_letters(base + rng.choice(spelling.vowels[:_COMMON_VOWELS]))[1:]
+            changes += [base, base + sign + (other or sign)]  # இரண்டாயிரத்துி (2,000 and)
+        if at and len(letters) > _FEWEST_LETTERS:
+            changes += ["", sign, sign]  # The letter is lost, or its consonant is: இன்ைக்கி (today).
+        if at and rng.random() < _LOST_ENDS and (last := letters[-1][0]) in spelling.consonants:
+            at, changes = len(letters) - 1, [last, spelling.to_letters(last)]  # ரெண்ட, முப்பத் (32)
+        return "".join([*letters[:at], rng.choice(changes), *letters[at + 1 :]])

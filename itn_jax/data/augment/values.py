@@ -5,7 +5,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
+from itn_jax.languages.language import Language
+from itn_jax.languages.spoken_words import REGISTERS, registers_of
+from itn_jax.languages.verbalizer import Verbalizer
 from itn_jax.semiotics.classes.date import Date
 from itn_jax.semiotics.classes.digits import Digits
 from itn_jax.semiotics.classes.money import MoneyValue
@@ -16,7 +18,9 @@ from itn_jax.semiotics.compounds import Address, Code, Duration, MeasureValue, P
 from itn_jax.text.spans import Value
 from itn_jax.text.units import DAYPARTS
 
-_REGISTER_WEIGHTS = (25, 40, 15, 12, 8)  # The pool is nearly all formal; calls are not.
+_REGISTER_WEIGHTS = dict(
+    zip(REGISTERS, (25, 40, 15, 12, 8), strict=True)
+)  # Calls are less formal than a pool.
 
 
 class Spoken(NamedTuple):
@@ -24,9 +28,12 @@ class Spoken(NamedTuple):
     value: str
 
 
-def say_slot(slot: str, suffix: str, rng: random.Random) -> Spoken:
+def say_slot(language: Language, slot: str, suffix: str, rng: random.Random) -> Spoken:
     """Returns a new entity for one of `SLOTS`, in a register drawn at random."""
-    verbalizer = Verbalizer(rng.choices(REGISTERS, _REGISTER_WEIGHTS)[0], rng)
+    registers = registers_of(language)
+    verbalizer = Verbalizer(
+        language, rng.choices(registers, [_REGISTER_WEIGHTS[r] for r in registers])[0], rng
+    )
     value = draw_value(slot, rng)
     if slot == "ORDINAL":
         text = verbalizer.ordinal(int(str(value)))

@@ -1,7 +1,7 @@
 """Finds spellings that resemble known ones, by Jaro and Jaro-Winkler similarity (Singhal et al., A.1).
 
-Words are compared in sounds (see script.py). A span of an unknown word is tried if known stems lead up to
-it and suffixes or stems follow it. With பன்னிரண்டு (twelve) known:
+Words are compared in sounds (see languages/brahmic/script.py). A span of an unknown word is tried if known
+stems lead up to it and suffixes or stems follow it. With பன்னிரண்டு (twelve) known:
 
     பன்னண்டாம் (twelfth)  =  பன்னண்ட் + ஆம்   gives the candidate பன்னண்டு, 12
 
@@ -19,12 +19,10 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Prefix
 
-from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
+from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import Lexicon
-from itn_jax.languages.ta import morphology
-from itn_jax.languages.ta.morphology import fold
-from itn_jax.languages.ta.script import VOWELS, to_letters, to_sounds
+from itn_jax.languages.spelling import read_suffixes
 from itn_jax.text.units import CATEGORIES, WORDS
 
 # Either is enough. Jaro-Winkler favours a common start, so it must be higher to mean as much.
@@ -75,13 +73,15 @@ class _Match(NamedTuple):
 
 def is_read(word: str, lexicon: Lexicon) -> bool:
     """Whether `lexicon` knows a stem in `word`. What it guesses from the ending alone does not count."""
-    morphs = lexicon.analyse(word).morphs
-    return bool(morphs) and morphs[0].units != (morphology.guess_unit(to_sounds(word)),)
+    morphs, spelling = lexicon.analyse(word).morphs, lexicon.spelling
+    return bool(morphs) and morphs[0].units != (spelling.guess_unit(spelling.to_sounds(word)),)
 
 
-def find_candidates(counts: Mapping[str, int], entries: Sequence[Entry]) -> list[Candidate]:
+def find_candidates(
+    language: Language, counts: Mapping[str, int], entries: Sequence[Entry]
+) -> list[Candidate]:
     """Returns the best candidate of each word that `entries` do not spell, the most similar first."""
-    known, lexicon = _Known(entries), Lexicon(language.load("ta"), entries)
+    known, lexicon = _Known(language, entries), Lexicon(language, entries)
     best: dict[str, tuple[_Cut, _Match, float]] = {}
     unseen = (word for word in counts if len(word) <= _LONGEST_WORD and word[0].isalpha())
     while block := list(itertools.islice(unseen, _BLOCK)):
@@ -101,7 +101,11 @@ def find_candidates(counts: Mapping[str, int], entries: Sequence[Entry]) -> list
     candidates = []
     for words in by_key.values():
         cut, match, rival = best[words[0]]
-        spellings = to_letters(cut.stem), match.entry, to_letters(match.sounds)
+        spellings = (
+            language.spelling.to_letters(cut.stem),
+            match.entry,
+            language.spelling.to_letters(match.sounds),
+        )
         occurrences = sum(counts[word] for word in words)
         candidates.append(Candidate(*spellings, match.similarity, rival, tuple(words), occurrences))
     return sorted(candidates, key=lambda c: (-c.similarity, -c.occurrences, c.spelling))
@@ -114,10 +118,11 @@ def _anchor(key: str, ending: _Ending, after: str) -> str:
 
 def _repairs(cut: _Cut, match: _Match, lexicon: Lexicon) -> bool:
     """Whether the word is well formed with `match` in the place of the cut stem."""
-    known = fold(match.sounds)
+    known = lexicon.spelling.fold(match.sounds)
     if known == cut.key or not known.endswith(_anchor(cut.key, cut.ending, cut.after)):
         return False
-    repaired = to_letters(cut.before + known.removesuffix(cut.ending.plain) + cut.ending.changed + cut.after)
+    stem = known.removesuffix(cut.ending.plain) + cut.ending.changed
+    repaired = lexicon.spelling.to_letters(cut.before + stem + cut.after)
     return is_read(repaired, lexicon) and lexicon.analyse(repaired).morphs[-1].units != (WORDS,)
 
 
@@ -130,13 +135,14 @@ def _may_be_misheard(entry: Entry) -> bool:
 class _Known:
     """The stems and suffixes of a lexicon, in folded sounds."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, language: Language, entries: Iterable[Entry]) -> None:
+        self._spelling = spelling = language.spelling
         self._stems: dict[str, tuple[str, Entry]] = {}
         self._numerals: set[str] = set()
         self._pieces = {
-            fold(shape.sounds)
-            for s in morphology.suffixes()
-            for shape in morphology.suffix_shapes(to_sounds(s.spelling))
+            spelling.fold(shape.sounds)
+            for s in read_suffixes(language.folder)
+            for shape in spelling.suffix_shapes(spelling.to_sounds(s.spelling))
         }
         endings = {_Ending("", "", False)}
         for entry in entries:
@@ -150,16 +156,14 @@ class _Known:
         self._is_tail = functools.lru_cache(1 << 16)(self._check_tail)
 
     def _add(self, entry: Entry) -> Iterator[_Ending]:
-        listed = to_sounds(entry.spelling)
+        listed, fold = self._spelling.to_sounds(entry.spelling), self._spelling.fold
         self._stems[fold(listed)] = listed, entry
         if listed.isascii():
             return
-        for sounds in [listed] if entry.exact else morphology.respell(listed, english=entry.english):
+        for sounds in self._spelling.respelled(listed, entry):
             stem = fold(sounds)
             self._stems.setdefault(stem, (sounds, entry))
-            for shape in morphology.stem_shapes(
-                sounds, entry.units[-1], bound=entry.bound, english=entry.english
-            ):
+            for shape in self._spelling.shapes(sounds, entry):
                 changed = fold(shape.sounds)
                 self._pieces.add(changed)
                 if CATEGORIES[entry.units[-1]].name == "number":
@@ -169,13 +173,13 @@ class _Known:
 
     def _check_tail(self, rest: str) -> bool:
         """Whether `rest` is made of suffixes and stems, in any order, and perhaps a linking consonant."""
-        return rest in ("", *"கசதப") or any(
+        return rest in ("", *self._spelling.doubling) or any(
             rest[:end] in self._pieces and self._is_tail(rest[end:]) for end in range(1, len(rest) + 1)
         )
 
     def cuts(self, word: str) -> Iterator[_Cut]:
         """Yields each way to see `word` as known numerals, one unknown stem, and a known tail."""
-        sounds = to_sounds(word)
+        sounds, fold = self._spelling.to_sounds(word), self._spelling.fold
         key = fold(sounds)
         if key.isascii():
             yield _Cut(word, "", key, key, _Ending("", "", False), "")
@@ -201,7 +205,7 @@ class _Known:
             if self._is_tail(after):
                 for stop in range(max(0, end - self._longest_ending), end + 1):
                     for ending in self._endings.get(key[stop:end], ()):
-                        fits = not ending.before_vowel or (after and after[0] in VOWELS)
+                        fits = not ending.before_vowel or (after and after[0] in self._spelling.vowels)
                         if fits and _anchor(key[:stop] + ending.plain, ending, after) in self._anchors:
                             yield stop, ending, after
 

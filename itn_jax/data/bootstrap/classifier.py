@@ -19,8 +19,7 @@ from itn_jax.data.bootstrap.embeddings import Embed
 from itn_jax.data.bootstrap.samples import SampledLine, make_samples
 from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.itn.finder import LexiconFinder
-from itn_jax.languages.ta.morphology import fold
-from itn_jax.languages.ta.script import VOWELS, to_sounds
+from itn_jax.languages.spelling import Spelling
 from itn_jax.text.units import CATEGORIES
 
 OUT_OF_PLACE = "it does not stand where such a word would"
@@ -79,7 +78,11 @@ class Classifier:
             return f"a number must be seen {_FEWEST_FOR_A_NUMBER} times"
         if candidate.similarity - candidate.rival < _MARGIN:
             return "it is as close to a word of another meaning"
-        return None if is_plain_misspelling(candidate) else "it differs too much for its value to be sure"
+        return (
+            None
+            if is_plain_misspelling(candidate, self._lexicon.spelling)
+            else "it differs too much for its value to be sure"
+        )
 
     def evidence(self, candidate: Candidate) -> float:
         """Returns log-odds that a candidate is of its kind: the network's or, for a number, its company's."""
@@ -107,7 +110,7 @@ class Classifier:
             for side, word in enumerate((before, after)):
                 for morph in self._lexicon.analyse(word).morphs:
                     beside[row, side, _KINDS[morph.category.name]] = 1
-        embedded = self._embed([sample.occurrence for sample in samples])
+        embedded = self._embed([sample.occurrence for sample in samples], self._lexicon.spelling)
         kinds = np.array([_KINDS[sample.category] for sample in samples])
         return np.hstack([embedded, beside.reshape(len(samples), -1)]), kinds
 
@@ -116,14 +119,14 @@ def _category(candidate: Candidate) -> str:
     return CATEGORIES[candidate.known.units[0]].name
 
 
-def is_plain_misspelling(candidate: Candidate) -> bool:
+def is_plain_misspelling(candidate: Candidate, spelling: Spelling) -> bool:
     """Whether a candidate can only be its match misspelled, and not a longer, shorter or other word.
 
     ஐயாயிரம் (5,000) is a numeral and resembles ஆயிரம் (1,000): only a person can say what it is worth.
     """
-    found, known = (fold(to_sounds(spelling)) for spelling in (candidate.spelling, candidate.nearest))
+    found, known = spelling.key(candidate.spelling), spelling.key(candidate.nearest)
     # A last vowel is often slack, but a last consonant may be an ending, and a first sound another digit.
-    is_same_end = found[-1] == known[-1] or {found[-1], known[-1]} <= set(VOWELS)
+    is_same_end = found[-1] == known[-1] or {found[-1], known[-1]} <= set(spelling.vowels)
     edits = 2 if len(known) >= _LONG else 1
     return (
         found[0] == known[0]

@@ -1,6 +1,6 @@
 """What has been decided: all the state of a run, from which every other file of its folder follows.
 
-    # itn-jax decisions 1, start cold
+    # itn-jax decisions 1, start cold, language ta
     பன்னண்டு	12		பன்னிரண்டு	classifier
     இருப்பது	-		இருபது	person
 
@@ -16,17 +16,15 @@ from typing import Literal, NamedTuple, get_args
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
-from itn_jax.languages import language
 from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry, parse_units
-from itn_jax.languages.ta.morphology import fold
-from itn_jax.languages.ta.script import to_sounds
+from itn_jax.languages.language import DEFAULT_LANGUAGE, Language
 from itn_jax.text.tokeniser import clean
 from itn_jax.text.units import WORDS
 
 Start = Literal["builtin", "cold", "warm"]
 VERSION = 1
 REJECTED = (WORDS,)
-_HEADER = re.compile(r'"?# itn-jax decisions (\d{1,9})(?:, start (\w+))?')
+_HEADER = re.compile(r'"?# itn-jax decisions (\d{1,9})(?:, start (\w+))?(?:, language ([^\t"]+))?')
 
 
 class Decision(NamedTuple):
@@ -35,8 +33,8 @@ class Decision(NamedTuple):
     by: str
 
 
-def starting_entries(start: Start) -> list[Entry]:
-    return language.load("ta").entries() if start == "builtin" else language.load("ta").seed_entries()
+def starting_entries(language: Language, start: Start) -> list[Entry]:
+    return language.entries() if start == "builtin" else language.seed_entries()
 
 
 def marks_of(entry: Entry) -> str:
@@ -57,12 +55,14 @@ def parse_entry(spelling: str, units: str, marks: str) -> Entry:
 class Decisions:
     """The file at `path`, which is created if need be. `start` may be left to the file to say."""
 
-    def __init__(self, path: Path, start: Start | None = None) -> None:
-        self._path = path
+    def __init__(self, path: Path, language: Language, start: Start | None = None) -> None:
+        self._path, self._language, self._key = path, language.name, language.spelling.key
         self._by_key: dict[str, Decision] = {}
         if not path.exists():
             with write_whole(path) as file:
-                file.write(f"# itn-jax decisions {VERSION}, start {start or 'builtin'}\n")
+                file.write(
+                    f"# itn-jax decisions {VERSION}, start {start or 'builtin'}, language {language.name}\n"
+                )
         self.start = self._read()
         if start not in (None, self.start):
             raise InputError(
@@ -70,7 +70,7 @@ class Decisions:
             )
 
     def __contains__(self, spelling: str) -> bool:
-        return _key(spelling) in self._by_key
+        return self._key(spelling) in self._by_key
 
     def accepted(self) -> list[Decision]:
         return [decision for decision in self._by_key.values() if decision.entry.units != REJECTED]
@@ -82,7 +82,7 @@ class Decisions:
             entry = decision.entry
             units = "-" if entry.units == REJECTED else " ".join(entry.units)
             rows += "\t".join((entry.spelling, units, marks_of(entry), decision.known, decision.by)) + "\n"
-            self._by_key[_key(entry.spelling)] = decision
+            self._by_key[self._key(entry.spelling)] = decision
         with self._path.open("a+b") as file:
             file.seek(-1, os.SEEK_END)
             line_end = b"" if file.read() in b"\r\n" else b"\n"  # An editor may have dropped the last.
@@ -99,6 +99,8 @@ class Decisions:
             raise InputError(
                 f"{self._path}: the first line should be like `# itn-jax decisions 1, start builtin`"
             )
+        if (own := (header[3] or DEFAULT_LANGUAGE).strip()) != self._language:
+            raise InputError(f"{self._path}: this run is of the language {own}; name that with --lang")
         for line in lines:
             spelling, units, marks, known, by, *_ = [
                 *(c.strip(' "') for c in line.text.split("\t")),
@@ -106,13 +108,9 @@ class Decisions:
             ]
             try:
                 if not spelling.startswith("#"):
-                    self._by_key[_key(spelling)] = Decision(
+                    self._by_key[self._key(spelling)] = Decision(
                         parse_entry(spelling, units, marks), clean(known), by
                     )
             except InputError as error:
                 raise InputError(f"{self._path}, line {line.number}: {error}") from None
         return header[2]  # type: ignore[return-value]
-
-
-def _key(spelling: str) -> str:
-    return fold(to_sounds(spelling))

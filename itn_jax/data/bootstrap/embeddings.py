@@ -6,35 +6,33 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from itn_jax.data.bootstrap.transcripts import Occurrence
-from itn_jax.languages.ta.morphology import fold
-from itn_jax.languages.ta.script import to_sounds
+from itn_jax.languages.spelling import Spelling
 from itn_jax.networks.xlmr.vectors import Embedder
 
-Embed = Callable[[Sequence[Occurrence]], np.ndarray]
+Embed = Callable[[Sequence[Occurrence], Spelling], np.ndarray]
 
 _BUCKETS = 512  # For each of the three words.
 _XLMR_LAYERS = 4
 
 
-def ngram_vectors(occurrences: Sequence[Occurrence]) -> np.ndarray:
+def ngram_vectors(occurrences: Sequence[Occurrence], spelling: Spelling) -> np.ndarray:
     """Hashes the character n-grams of a word and, apart, the starts and ends of its two neighbours."""
     vectors = np.zeros((len(occurrences), 3, _BUCKETS), np.float32)
-    for row, (before, word, after) in enumerate(occurrences):
+    for row, occurrence in enumerate(occurrences):
+        before, word, after = (f"<{spelling.key(word)}>" for word in occurrence)
         for slot, grams in enumerate((_edges(before), _ngrams(word), _edges(after))):
             buckets = [zlib.crc32(gram.encode()) % _BUCKETS for gram in grams]
             vectors[row, slot, buckets] = len(buckets) ** -0.5
     return vectors.reshape(len(occurrences), 3 * _BUCKETS)
 
 
-def _ngrams(word: str) -> Iterator[str]:
-    sounds = f"<{fold(to_sounds(word))}>"
+def _ngrams(sounds: str) -> Iterator[str]:
     return (
         sounds[start : start + size] for size in (2, 3, 4) for start in range(max(1, len(sounds) - size + 1))
     )
 
 
-def _edges(word: str) -> tuple[str, ...]:
-    sounds = f"<{fold(to_sounds(word))}>"
+def _edges(sounds: str) -> tuple[str, ...]:
     return sounds[:4], sounds[:6], sounds[-3:], sounds[-5:]
 
 
@@ -42,7 +40,7 @@ def xlmr_vectors(source: str) -> Embed:
     """Returns a function that averages XLM-R's vectors over a word, and over each of its neighbours."""
     embedder = Embedder(source, layers=_XLMR_LAYERS)
 
-    def embed(occurrences: Sequence[Occurrence]) -> np.ndarray:
+    def embed(occurrences: Sequence[Occurrence], spelling: Spelling) -> np.ndarray:
         vectors = np.zeros((len(occurrences), 3, embedder.config.width), np.float32)
         for row, subwords in embedder.unordered([" ".join(words) for words in occurrences]):
             start = 0

@@ -1,15 +1,18 @@
 """Generated speech: the warm start's entries, and phrases for the classifier to learn from."""
 
+import contextlib
 import itertools
 import random
 from collections.abc import Iterator, Sequence
 
+from itn_jax.errors import InputError
 from itn_jax.itn.finder import LexiconFinder
-from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
+from itn_jax.languages.language import Language
 from itn_jax.languages.lexicon import Lexicon
-from itn_jax.languages.ta import morphology
-from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
+from itn_jax.languages.spelling import read_suffixes
+from itn_jax.languages.spoken_words import registers_of
+from itn_jax.languages.verbalizer import NoWordError, Verbalizer
 from itn_jax.text import units
 from itn_jax.text.entities import Kind
 from itn_jax.text.tokeniser import clean
@@ -26,12 +29,14 @@ _GLOSSES = (
 )
 
 
-def phrases(rng: random.Random, inflected: float = 0.4) -> Iterator[tuple[str, str]]:
+def phrases(language: Language, rng: random.Random, inflected: float = 0.4) -> Iterator[tuple[str, str]]:
     """Yields, without end, an entity said in some register, and its value. A share of them have a suffix."""
-    speakers = [Verbalizer(register, rng) for register in REGISTERS]
+    speakers = [Verbalizer(language, register, rng) for register in registers_of(language)]
+    if "formal" not in registers_of(language):
+        raise InputError(f"{language.folder}: its lexicon has no numerals of its own; list at least 1 to 10")
     suffixes = [
         s.written or s.spelling
-        for s in morphology.suffixes()
+        for s in read_suffixes(language.folder)
         if s.slot in ("inflection", "case") or s.unit == "+link"
     ]
     while True:
@@ -48,18 +53,19 @@ def phrases(rng: random.Random, inflected: float = 0.4) -> Iterator[tuple[str, s
             ("TEMPORAL", rng.choice(_GLOSSES)),
         )
         kind, value = rng.choice(choices)
-        suffix = rng.choice(suffixes) if rng.random() < inflected else ""
-        yield clean(rng.choice(speakers).say(kind, value, suffix)), value
+        suffix = rng.choice(suffixes) if suffixes and rng.random() < inflected else ""
+        with contextlib.suppress(NoWordError):
+            yield clean(rng.choice(speakers).say(kind, value, suffix)), value
 
 
-def warm_entries(count: int = WARM_ENTRIES) -> list[Entry]:
+def warm_entries(language: Language, count: int = WARM_ENTRIES) -> list[Entry]:
     """Returns generated words, whole and with their suffixes, as a dictionary of numerals would list them.
 
     The built-in lexicon gives each word its units, in phrases that it reads as the value that was said.
     """
-    finder = LexiconFinder.of("ta", language.load("ta").entries())
+    finder = LexiconFinder.of(language.code, language.entries())
     entries: dict[str, Entry] = {}
-    for text, value in itertools.islice(phrases(random.Random(0), 0.9), 50 * count):
+    for text, value in itertools.islice(phrases(language, random.Random(0), 0.9), 50 * count):
         if all(word in entries for word in text.split()):
             continue
         morphs = finder.scan(text)
@@ -83,7 +89,7 @@ def _words(text: str, morphs: list[Morph]) -> Iterator[Entry]:
             yield Entry(spelling, meaning, word[0].english, word[-1].bound)
 
 
-def new_stems(base: Sequence[Entry], words: Sequence[Entry]) -> list[Entry]:
+def new_stems(language: Language, base: Sequence[Entry], words: Sequence[Entry]) -> list[Entry]:
     """Returns the few of `words` that `base` and the sound rules cannot spell from shorter ones."""
     stems: list[Entry] = []
     bare = (word for word in words if not any(CATEGORIES[unit].name == "suffix" for unit in word.units))
@@ -92,7 +98,7 @@ def new_stems(base: Sequence[Entry], words: Sequence[Entry]) -> list[Entry]:
         return len(entry.units), len(entry.spelling) if len(entry.units) == 1 else 0
 
     for _, group in itertools.groupby(sorted(bare, key=size), size):
-        lexicon = Lexicon(language.load("ta"), [*base, *stems])
+        lexicon = Lexicon(language, [*base, *stems])
         stems += [
             entry
             for entry in group

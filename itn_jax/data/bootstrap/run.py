@@ -19,6 +19,7 @@ from itn_jax.data.examples import label, write_examples
 from itn_jax.errors import InputError
 from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages.entries import Entry, write_entries
+from itn_jax.languages.language import Language
 
 DECISIONS, SHEET, LEXICON, PAIRS = "decisions.tsv", "review.tsv", "lexicon.tsv", "pairs.tsv"
 EXACT, BOOTSTRAPPED = "exact.jsonl", "bootstrapped.jsonl"
@@ -50,33 +51,36 @@ class BootstrapRun:
     def __init__(
         self,
         folder: Path,
+        language: Language,
         start: Start | None = None,
         additions: Iterable[Entry] = (),
         embed: Embed = ngram_vectors,
         known: Sequence[Entry] = (),
     ) -> None:
-        self.folder, self._embed = folder, embed
+        self.folder, self._language, self._embed = folder, language, embed
         taken = [name for name in (LEXICON, PAIRS, SHEET, EXACT, BOOTSTRAPPED) if (folder / name).exists()]
         if taken and not (folder / DECISIONS).exists():
             raise InputError(
                 f"{folder}: it has no {DECISIONS}, and its {taken[0]} would be replaced; use another folder"
             )
         folder.mkdir(parents=True, exist_ok=True)
-        self.decisions = Decisions(folder / DECISIONS, start)
+        self.decisions = Decisions(folder / DECISIONS, language, start)
         self._take_answers()
-        self._base = list(known) or starting_entries(self.decisions.start)
-        self._warm = generated.warm_entries() if self.decisions.start == "warm" else []
-        self._additions = [*generated.new_stems(self._base, self._warm), *additions]
+        self._base = list(known) or starting_entries(language, self.decisions.start)
+        self._warm = generated.warm_entries(language) if self.decisions.start == "warm" else []
+        self._additions = [*generated.new_stems(language, self._base, self._warm), *additions]
         self._transcripts = Transcripts(())
         self._classifier: Classifier | None = None
         self._asked: set[str] = set()
 
     def exact_finder(self) -> LexiconFinder:
         """Returns what matches the starting entries as whole words, with no sound rule and no suffix."""
-        return LexiconFinder.of("ta", [*self._warm, *self._base, *self._additions], inflect=False)
+        return LexiconFinder.of(
+            self._language.code, [*self._warm, *self._base, *self._additions], inflect=False
+        )
 
     def finder(self) -> LexiconFinder:
-        return LexiconFinder.of("ta", [*self._base, *self._grown()])
+        return LexiconFinder.of(self._language.code, [*self._base, *self._grown()])
 
     def search(self, sentences: Iterable[str]) -> None:
         """Sets the transcripts in which the rounds look for spellings."""
@@ -143,7 +147,7 @@ class BootstrapRun:
         return [*self._additions, *(decision.entry for decision in self.decisions.accepted())]
 
     def _candidates(self) -> list[Candidate]:
-        found = find_candidates(self._transcripts.counts, [*self._base, *self._grown()])
+        found = find_candidates(self._language, self._transcripts.counts, [*self._base, *self._grown()])
         return [candidate for candidate in found if candidate.spelling not in self.decisions]
 
     def _take_answers(self) -> None:
@@ -156,5 +160,7 @@ class BootstrapRun:
 def _write_labelled(path: Path, sentences: Iterable[str], finder: LexiconFinder) -> int:
     counter = itertools.count()
     examples = (example for text in sentences if (example := label(text, finder)).entities)
-    write_examples(path, (example for example, _ in zip(examples, counter, strict=False)))
+    write_examples(
+        path, (example for example, _ in zip(examples, counter, strict=False)), finder.language.code
+    )
     return next(counter)

@@ -14,8 +14,8 @@ from itn_jax.data.bootstrap.candidates import is_read
 from itn_jax.data.bootstrap.generated import phrases
 from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
 from itn_jax.itn.finder import LexiconFinder
-from itn_jax.languages.ta import morphology
-from itn_jax.languages.ta.script import CONSONANTS, VOWELS, to_letters, to_sounds
+from itn_jax.languages.language import Language
+from itn_jax.languages.spelling import Spelling
 
 _GENERATED_PHRASES = 600
 _SEARCHED_WORDS = 30_000
@@ -40,7 +40,7 @@ def make_samples(
 
     real = (occurrence for word in known for occurrence in transcripts.occurrences(word))
     by_category = collections.defaultdict(list)
-    for sample in _in_entities(itertools.chain(real, _generated(elsewhere, rng)), finder):
+    for sample in _in_entities(itertools.chain(real, _generated(finder.language, elsewhere, rng)), finder):
         by_category[sample.category].append(sample)
     numerals = [sample.occurrence.word for sample in by_category["number"]]
     # The square root gives rare kinds, such as months, a share that can be learned.
@@ -49,7 +49,7 @@ def make_samples(
     samples: list[SampledLine] = []
     for members in rng.choices(list(by_category.values()), shares, k=count // 2):
         place, category, _ = rng.choice(members)
-        word = _misspell(place.word, rng) if rng.random() < 0.8 else place.word
+        word = _misspell(place.word, finder.language.spelling, rng) if rng.random() < 0.8 else place.word
         wrong, chance = rng.choice(elsewhere), rng.random()
         if chance < 0.6:
             wrong = wrong._replace(word=word)
@@ -59,8 +59,8 @@ def make_samples(
     return samples
 
 
-def _generated(elsewhere: list[Occurrence], rng: random.Random) -> Iterator[Occurrence]:
-    for phrase, _ in itertools.islice(phrases(rng), _GENERATED_PHRASES):
+def _generated(language: Language, elsewhere: list[Occurrence], rng: random.Random) -> Iterator[Occurrence]:
+    for phrase, _ in itertools.islice(phrases(language, rng), _GENERATED_PHRASES):
         place = rng.choice(elsewhere)
         words = [place.before, *phrase.split(), place.after]
         yield from map(Occurrence, words, words[1:], words[2:])
@@ -75,19 +75,21 @@ def _in_entities(occurrences: Iterable[Occurrence], finder: LexiconFinder) -> It
             yield SampledLine(occurrence, first.category.name)
 
 
-def _misspell(word: str, rng: random.Random) -> str:
+def _misspell(word: str, spelling: Spelling, rng: random.Random) -> str:
     """Drops, doubles or replaces one sound after the first."""
-    sounds = to_sounds(word)
+    sounds = spelling.to_sounds(word)
     if len(sounds) < 4:
         return word
     at = rng.randrange(1, len(sounds))
-    alphabet = "aeioulnrst" if word.isascii() else VOWELS if sounds[at] in VOWELS else CONSONANTS
-    changes = [rng.choice(alphabet)] if sounds[at] in VOWELS else ["", sounds[at] * 2, rng.choice(alphabet)]
-    return to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
+    is_vowel = sounds[at] in spelling.vowels
+    own = "" if word.isascii() else spelling.vowels if is_vowel else spelling.consonants
+    other = rng.choice(own or "aeioulnrst")
+    changes = [other] if is_vowel else ["", sounds[at] * 2, other]
+    return spelling.to_letters(sounds[:at] + rng.choice(changes) + sounds[at + 1 :])
 
 
 def _invalid_numeral(numerals: list[str], finder: LexiconFinder, rng: random.Random) -> str | None:
     """Fuses two numerals that make no one number, such as "five" and "thirty"."""
-    word = morphology.fuse(rng.choice(numerals), rng.choice(numerals))
+    word = finder.language.spelling.fuse(rng.choice(numerals), rng.choice(numerals))
     matches = finder.read(word)
     return None if [(match.start, match.end) for match in matches] == [(0, len(word))] else word

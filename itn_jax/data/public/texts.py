@@ -5,12 +5,13 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 
-from itn_jax.languages.ta.script import TAMIL
+from itn_jax.languages.brahmic.script import letters_of
 
 Files = Mapping[str, str]
 Document = list[str]  # Its paragraphs or turns.
 
 _FEWEST_WORDS = 4
+_TAMIL = re.compile(letters_of("tamil"))
 _PROSE = re.compile(r"[.?!][\"'”’]?$")
 _NOTICE_FROM = 5  # A paragraph in this many books is one of Wikisource's own notices.
 _SPEAKER = re.compile(r"\*\*([^*]+):\*\*\s*")
@@ -26,7 +27,7 @@ def _spaced(text: str) -> str:
 def books(files: Files) -> Iterator[Document]:
     """Keeps the paragraphs of prose. Headings, verse and lists of contributors end in no mark."""
     prose = [
-        [line for line in map(_spaced, text.splitlines()) if _PROSE.search(line) and TAMIL.search(line)]
+        [line for line in map(_spaced, text.splitlines()) if _PROSE.search(line) and _TAMIL.search(line)]
         for text in files.values()
     ]
     seen = collections.Counter(line for book in prose for line in set(book))

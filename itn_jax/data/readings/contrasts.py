@@ -18,7 +18,7 @@ from pathlib import Path
 from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.files import read_lines
-from itn_jax.languages.tables import FOLDER
+from itn_jax.languages.language import load
 from itn_jax.semiotics.classes import parse_value
 
 _KINDS = {"N": "NUMBER", "M": "MONEY", "D": "DATETIME", "T": "TEMPORAL"}
@@ -27,7 +27,7 @@ _MARK = re.compile(r"\{([^{}|\s](?:[^{}|]*[^{}|\s])?)\|([^{}|]+)\}")
 
 def contrast_files(language: str) -> list[Path]:
     """Returns the files of contrasts that come with a language, such as "en", in order."""
-    return sorted((FOLDER / language / "contrasts").glob("*.txt"))
+    return sorted((load(language).folder / "contrasts").glob("*.txt"))
 
 
 def read_contrasts(path: str | os.PathLike[str]) -> Iterator[Sentence]:

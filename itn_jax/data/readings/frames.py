@@ -18,10 +18,10 @@ from collections.abc import Iterator
 
 from itn_jax.data.readings.contrasts import parse_marked
 from itn_jax.data.templates import Templates
-from itn_jax.data.voices import VOICES, Voice
+from itn_jax.data.voices import Voice, voice_of
 from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Sentence
-from itn_jax.languages.tables import FOLDER
+from itn_jax.languages.language import load
 from itn_jax.text.units import MONTHS
 
 _SLOT = r"<(en )?(?:(month)|(\+?)(\d+)(?:-(\d+)(?::(\d+))?)?)(?: ([^<>]+))?>"
@@ -31,15 +31,15 @@ _RUN_ON_RATE = 0.3
 
 def framed_sentences(language: str, rng: random.Random, draws: int = 16) -> Iterator[Sentence]:
     """Yields up to `draws` sentences of each frame. Some run on from another, by a word of `@joiner`."""
-    templates = Templates(sorted((FOLDER / language / "frames").glob("*.txt")))
-    frames, joiners = templates.lines, templates.lists["joiner"]
+    templates = Templates(sorted((load(language).folder / "frames").glob("*.txt")))
+    frames, joiners = templates.lines, templates.lists.get("joiner")
     before = ""
     for _ in range(draws):
         for place, frame in rng.sample(frames, len(frames)):
             try:
-                line = fill(templates.choose(frame, rng), VOICES[language](rng), rng)
-                runs_on = before and rng.random() < _RUN_ON_RATE
-                yield parse_marked(f"{before} {rng.choice(joiners)} {line}" if runs_on else line)
+                line = fill(templates.choose(frame, rng), voice_of(load(language), rng), rng)
+                runs_on = before and joiners and rng.random() < _RUN_ON_RATE
+                yield parse_marked(f"{before} {rng.choice(joiners or '')} {line}" if runs_on else line)
             except (InputError, KeyError, IndexError) as error:
                 raise InputError(f"{place}: {error}") from None
             before = line

@@ -13,6 +13,7 @@ from itn_jax.formats.recognisers.pieces import SPACES, Copy, JsonText, number
 from itn_jax.formats.recognisers.timing import take_times
 from itn_jax.text import write
 from itn_jax.text.doc import Doc
+from itn_jax.text.tokeniser import SENTENCE_ENDS
 
 Successors = dict[int, list[Any]]  # For the `id` of a word's record, the records that take its place.
 
@@ -103,7 +104,7 @@ def _mark_record(word: Any, mark: str, description: Description) -> Any:
     if description.mark_is_timed and (end := description.field(word, "end")):
         record |= {description.paths_of(role)[0]: end.value for role in ("start", "end")}
     if description.mark_ends:
-        record[description.mark_ends] = mark in ".?!"
+        record[description.mark_ends] = mark in SENTENCE_ENDS
     return record
 
 

@@ -24,7 +24,7 @@ from itn_jax.semiotics.run import MARGIN
 from itn_jax.text.cache import Cache
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Value
-from itn_jax.text.tokeniser import clean
+from itn_jax.text.tokeniser import SENTENCE_ENDS, clean
 from itn_jax.text.units import BELOW_HUNDRED, CATEGORIES, DIGITS, STOP, TENS, Morph, Unit
 
 # Words of like meaning share a broad class and a narrow one, so what is learned of "train" holds for "ferry".
@@ -176,7 +176,7 @@ def read_classes(file: bytes) -> Classes:
 
 
 def _plain(word: str) -> str:
-    return "0" * min(len(word), 4) if word.isdigit() else _EDGE if word in ".?!" else clean(word)
+    return "0" * min(len(word), 4) if word.isdigit() else _EDGE if word in SENTENCE_ENDS else clean(word)
 
 
 _PLAIN = Cache(_plain)

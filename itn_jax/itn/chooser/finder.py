@@ -7,6 +7,7 @@ from typing import Protocol
 from itn_jax.itn.chooser.decoding import decode
 from itn_jax.itn.finder import LexiconFinder, unreplaced, without_overlap
 from itn_jax.semiotics.grammar import Offered
+from itn_jax.semiotics.lattice import hand_weights
 from itn_jax.text.doc import Doc
 from itn_jax.text.spans import Span
 from itn_jax.text.units import Morph
@@ -17,6 +18,15 @@ Scan = Callable[[Sequence[Doc]], Iterable[Sequence[Morph]]]
 class Scorer(Protocol):
     def score(self, docs: Sequence[Doc], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
         """Returns the scores of each run's parses, for the runs of all the docs in order."""
+
+
+class HandScorer:
+    """The `Scorer` of a language that has no chooser."""
+
+    def score(self, docs: Sequence[Doc], offers: Sequence[Sequence[Offered]]) -> list[list[float]]:
+        weights = hand_weights()
+        lattices = (run.lattice for runs in offers for run in runs)
+        return [[sum(map(weights.__getitem__, parse.features)) for parse in it.parses] for it in lattices]
 
 
 class ChooserFinder:

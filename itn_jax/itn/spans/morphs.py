@@ -61,8 +61,8 @@ def morphs_of(letters: Sequence[str], spans: Sequence[UnitSpan], spelling: Spell
             fused=index > 0 and spans[index - 1].stop == first,
             confidence=confidence,
         )
-        vowel = spelling.letter_sounds(letters[stop - 1])[1:]
-        lent = vowel if "lends" in marks and vowel and vowel in spelling.vowels else ""
+        vowel = spelling.letter_sounds(letters[stop - 1])[1:].removeprefix(spelling.nukta)
+        lent = vowel if "lends" in marks and vowel and vowel[0] in spelling.vowels else ""
         if lent and not (index + 1 < len(spans) and spans[index + 1].first == stop):
             # The whole suffix is that vowel: மூணா (is it three?), பத்தே கால் (ten and a quarter).
             unit: Unit = "+link" if lent == spelling.link_vowel else "+suffix"

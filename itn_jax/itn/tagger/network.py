@@ -89,7 +89,8 @@ class TaggerModel:
     def features(
         self, text: str, entities: Sequence[Entity], morphs: Sequence[Morph]
     ) -> dict[str, np.ndarray]:
-        targets = letter_targets(text, morphs, [entity.end for entity in entities], self.labels)
+        ends = [entity.end for entity in entities]
+        targets = letter_targets(text, morphs, ends, self.labels, self.encoder.language)
         return self.encoder.features(split_letters(text)) | targets
 
     def init(self, rng: jax.Array, batch: Batch) -> Any:

@@ -11,7 +11,6 @@ from pathlib import Path
 from itn_jax.files import read_rows, split_cell
 from itn_jax.languages.entries import Entry
 from itn_jax.languages.spelling import STEM, Affix, Step
-from itn_jax.languages.ta import script
 from itn_jax.languages.ta.spelling import TamilSpelling
 from itn_jax.text.units import CATEGORIES
 
@@ -27,10 +26,10 @@ _ALSO_NATIVE = ("INR", "point", "duration", "minute")
 
 
 class LatinSpelling(TamilSpelling):
-    def __init__(self) -> None:
-        super().__init__()
-        rows = read_rows(Path(__file__).with_name("latin.tsv"), 2)
-        self._sounds = {key: script.to_sounds(cells[1]) for _, cells in rows for key in split_cell(cells[0])}
+    def __init__(self, folder: Path, script: str) -> None:
+        super().__init__(folder, script)
+        rows, to_sounds = read_rows(folder / "latin.tsv", 2), self.script.to_sounds
+        self._sounds = {key: to_sounds(cells[1]) for _, cells in rows for key in split_cell(cells[0])}
         self._piece = re.compile("|".join([*sorted(self._sounds, key=len, reverse=True), "."]), re.IGNORECASE)
 
     def has_entry(self, entry: Entry) -> bool:

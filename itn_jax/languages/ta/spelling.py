@@ -1,67 +1,27 @@
-"""Tamil's answers to the lexicon's search: how its words sound, change and join."""
+"""What Tamil adds to the Brahmic spelling: which of its words may share one, and how suffixes are written."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import cast
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from itn_jax.languages.entries import Entry
-from itn_jax.languages.spelling import STEM, Affix, Repair, Shape, Spelling, Step
-from itn_jax.languages.ta import morphology, script
-from itn_jax.text.units import SCALES, Unit
+from itn_jax.languages.brahmic.spelling import BrahmicSpelling
+from itn_jax.languages.spelling import STEM, Affix, Step, read_suffixes
+from itn_jax.text.units import SCALES
 
-_HARD_CONSONANTS = "கசதப"  # These double where words meet: மாதத்தவணை (monthly instalment).
 _SHORTEST_WORD = 4  # Sounds. Less than this after a stem is an ending that we do not know, and no word.
 # A stem of fewer sounds begins too many other words: ஆறு (six) and ஆறுமுகம் (a name).
 _TELLING_NUMERAL, _TELLING_NOUN = 7, 5
+_LATIN = str.maketrans("அஆஇஉஎஏஒஓகஙசஞடணநபமயரலவளறனஜஸஹஃ", "aaiueeooknsndnnpmyrlvlrnjshh") | str.maketrans(
+    {"ஈ": "ee", "ஊ": "oo", "ஐ": "ai", "ஔ": "au", "த": "th", "ழ": "zh", "ஷ": "sh"}
+)
 
 
-class TamilSpelling(Spelling):
-    vowels, consonants, link_vowel = script.VOWELS, script.CONSONANTS, "ஏ"
+class TamilSpelling(BrahmicSpelling):
     slack_vowel = "அ"
 
-    def to_sounds(self, text: str) -> str:
-        return script.to_sounds(text)
-
-    def to_letters(self, sounds: str) -> str:
-        return script.to_letters(sounds)
-
-    def has_misspelling(self, word: str, before: int) -> bool:
-        return morphology.has_misspelling(word, before)
-
-    def repairs(self, word: str) -> Iterator[Repair]:
-        return morphology.repairs(word)
-
-    def fold(self, sounds: str) -> str:
-        return morphology.fold(sounds)
-
-    def stem_shapes(self, sounds: str, entry: Entry) -> Iterator[Shape]:
-        if sounds.isascii():
-            return
-        for spelling in [sounds] if entry.exact else morphology.respell(sounds, english=entry.english):
-            yield from morphology.stem_shapes(
-                spelling, entry.units[-1], bound=entry.bound, english=entry.english
-            )
-
-    def suffix_shapes(self, sounds: str) -> Iterable[Shape]:
-        return morphology.suffix_shapes(sounds)
-
-    def guess_unit(self, sounds: str) -> Unit | None:
-        return cast("Unit | None", morphology.guess_unit(sounds))
-
-    def ends_word(self, key: str, steps: Sequence[Step]) -> bool:
-        last, _, end = steps[-1]
-        # All that is left may be the echo of the next word's first sound: பத்துக்குப் பிறகு (after ten).
-        is_echo = end + 1 == len(key) and key[end] in _HARD_CONSONANTS and not last.english
-        return not last.before_vowel and (end == len(key) or is_echo)
-
-    def next_starts(self, key: str, steps: Sequence[Step]) -> list[int]:
-        last, _, end = steps[-1]
-        if end == len(key):
-            return []
-        if last.before_vowel:
-            return [end] if key[end] in self.vowels else []
-        is_doubled = key[end] in _HARD_CONSONANTS and key[end + 1 : end + 2] == key[end]
-        return [end, end + 1] if is_doubled else [end]
+    def __init__(self, folder: Path, script: str) -> None:
+        super().__init__(folder, script)
+        self._suffixes = sorted(read_suffixes(folder), key=lambda suffix: -len(suffix.spelling))
 
     def may_follow(self, key: str, steps: Sequence[Step], affix: Affix) -> bool:
         last, _, end = steps[-1]
@@ -91,18 +51,20 @@ class TamilSpelling(Spelling):
         return affix.category in ("currency", "calendar") and end - start >= _TELLING_NOUN
 
     def attach(self, word: str, suffix: str) -> str:
-        return morphology.attach(word, suffix)
-
-    def after_digits(self, suffix: str) -> str:
-        """A word that was fused to the number comes in morphs: மணிய் and இல் are மணியில் (at … o'clock)."""
-        return (
-            suffix
-            if suffix.isascii()
-            else self.to_letters(morphology.rewritten("digits", self.to_sounds(suffix)))
-        )
-
-    def by_ear(self, key: str) -> str:
-        return morphology.rewritten("ear", key)
+        """Joins by the rules of writing: லட்சம் and க்கு (for a lakh) are லட்சத்துக்கு."""
+        stem, ending = self.to_sounds(word), self.to_sounds(suffix)
+        if stem.endswith("சஅ"):  # லட்ச, as it stands before a noun.
+            word, stem = word + "ம்", stem + "ம"
+        slot = next((s.slot for s in self._suffixes if ending.startswith(self.to_sounds(s.spelling))), None)
+        if not slot or word.isascii():
+            return word + suffix
+        if stem.endswith("அம") and slot == "case":
+            stem = stem[:-1] + "ததஉ"
+        if ending[0] in self.vowels:
+            stem = next(self.rules.each(("vowel",), stem), stem)
+        elif stem[-1] not in self.vowels and stem[-1] != "ய" and ending[1:2] not in self.vowels:
+            stem += "உ"  # Three consonants cannot meet: டாலருக்கு.
+        return self.to_letters(stem + ending)
 
     def bare_stems(self, word: str) -> Iterator[str]:
         sounds = self.to_sounds(word)
@@ -119,4 +81,5 @@ class TamilSpelling(Spelling):
         return re.compile(f"{joint}(?P<suffix>(?:{'|'.join(map(re.escape, sounds))}){{1,2}})")
 
     def to_latin(self, word: str) -> str:
-        return script.to_latin(word)
+        """Spells a name as most of its bearers do: செந்தில் is senthil."""
+        return re.sub(r"(th|[kps])\1", r"\1", self.to_sounds(word).translate(_LATIN))

@@ -106,6 +106,36 @@ def read_bare_day(chart: Chart, i: int) -> Iterator[Offer]:
                 yield _offer(chart, i, {"D": day}, evidence)
 
 
+def read_counted_day(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads പതിനെട്ടിന് (for eighteen) as the 18th, in a language that says days as plain numbers."""
+    if not chart.habits(i).bare_days:
+        return
+    for day in _days(chart, i):
+        after = chart.with_suffix(day.stop)
+        if day.marked or chart.counts(after):
+            continue
+        has_dative, before = chart.has(day.stop, "+dative"), chart.before(i)
+        is_after_month = chart.has(before, "month") and chart.is_a(before - 1, "modifier")
+        is_before_daypart = chart.is_a(day.stop + 1, "daypart") and not chart.is_a(before, "daypart")
+        evidence = features(
+            bare_day=True,
+            bare_day_with_dative=has_dative and day.value > 12,
+            bare_day_of_month=is_after_month and not chart.has(day.stop, WORDS),
+            bare_day_announced=has_dative and is_before_daypart,
+            bare_day_in_range=_leads_to_day(chart, after, day.value),
+        )
+        yield _offer(chart, i, {"D": day}, evidence)
+
+
+def _leads_to_day(chart: Chart, i: int, value: int) -> bool:
+    """Whether later days follow, the last with its month or the word for date: (29) to 31 August."""
+    for other in _days(chart, chart.skip(i, "from", COMMA, *_RANGE_WORDS)):
+        if other.value > value and not chart.shares_morph(other.stop):
+            is_dated = chart.has(other.stop - 1, "date") or chart.is_a(other.stop, "month")
+            return is_dated or _leads_to_day(chart, chart.with_suffix(other.stop), other.value)
+    return False
+
+
 def _opens_range(chart: Chart, stop: int) -> bool:
     """Whether "to the ninth of May" follows."""
     others = _days(chart, chart.skip(stop + 1, "the")) if chart.has(stop, *_RANGE_WORDS) else ()
@@ -352,6 +382,7 @@ RULES = (
     Rule(read_date, ("number", "numeric"), needs=("month",)),
     Rule(read_day, ("number", "numeric"), needs=("calendar",)),
     Rule(read_bare_day, ("number",), needs=("suffix",)),
+    Rule(read_counted_day, ("number",)),
     Rule(read_numeric_date, ("number", "numeric"), needs=("number",)),
     Rule(read_year, ("number",)),
     Rule(read_decade, ("number",), needs=("numeric",)),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import ClassVar, Self
 
-from itn_jax.semiotics.amounts import Amount, in_digits, read_amounts
+from itn_jax.semiotics.amounts import Amount, in_digits, read_amounts, rough_amounts
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.parses import Features, Offer, features
@@ -73,6 +73,15 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
             currency = _currency(chart, _COINS[chart.units[word]][0])
             yield _offer(
                 chart, i, word + 1, amount._replace(value=value, figure=in_digits(value)), currency, doubts
+            )
+
+
+def read_rough_money(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads നൂറോളം രൂപ (a hundred or so rupees). The word for the currency stays, as the suffix must."""
+    for piece, amount in rough_amounts(chart, i):
+        if currency := _currency(chart, chart.units[amount.stop]):
+            yield Offer(
+                amount.stop + 1, MoneyValue(amount.value, currency), ("money", *amount.features), (piece,)
             )
 
 
@@ -167,6 +176,7 @@ def _offer(chart: Chart, start: int, stop: int, amount: Amount, currency: str, e
 
 RULES = (
     Rule(read_money, ("number", "numeric"), needs=("currency",)),
+    Rule(read_rough_money, ("number",), needs=("suffix",)),
     Rule(read_currency_first, ("currency",), needs=("number",)),
     Rule(read_unclear_price, ("number",), needs=("currency",)),
 )

@@ -8,7 +8,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import ClassVar, Self
 
-from itn_jax.semiotics.amounts import Amount, in_digits, keeps_word, read_amounts
+from itn_jax.semiotics.amounts import (
+    Amount,
+    in_digits,
+    keeps_word,
+    read_amounts,
+    rough_amounts,
+    scale_after_suffix,
+)
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.parses import Features, Offer, features
@@ -57,6 +64,19 @@ def read_number(chart: Chart, i: int) -> Iterator[Offer]:
         yield Offer(stop, Number(amount.value), evidence, (piece,))
 
 
+def read_rough_scale(chart: Chart, i: int) -> Iterator[Offer]:
+    """Reads both numbers of മൂന്നോ നാലോ കോടി (three or four crore) as crores."""
+    evidence = "number", "scale_after_suffix"
+    for piece, amount in rough_amounts(chart, i):
+        if chart.is_a(amount.stop - 1, "number"):
+            yield Offer(amount.stop, Number(amount.value), evidence, (piece,))
+            continue
+        for other in chart.cardinals(amount.stop):
+            scale = scale_after_suffix(chart, chart.with_suffix(other.stop))
+            if chart.has(other.stop, "+about") and scale > 1 and amount.value < other.value:
+                yield Offer(amount.stop, Number(amount.value * scale), evidence, (piece,))
+
+
 def _against(chart: Chart, i: int, amount: Amount) -> Features:
     """Names what shows that a well-formed numeral is two things that met."""
     value, after = amount.value, amount.stop
@@ -95,6 +115,8 @@ def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads the "twenty" of "twenty to thirty thousand" as 20,000."""
     pairs = (pair.joined for pair in chart.pairs(i) if pair.first.value < 10)
     for first in (*chart.cardinals(i), *(pair._replace(features=(*pair.features, "pair")) for pair in pairs)):
+        if chart.shares_morph(first.stop):
+            continue
         word = chart.skip(first.stop, "+locative")
         # முதல் is both "first" and "from".
         start = word + (
@@ -113,7 +135,7 @@ def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
             range_is_close=high <= _CLOSE_ENDS * low,
             range_falls=high < low and not chart.has(i - 1, "from"),
             range_without_word=not has_word,
-            range_of_neighbours=not has_word and high - low == (1 if low < 10 else 5 if low < 30 else 10),
+            range_of_neighbours=not has_word and high - low in _steps(low),
             range_with_and=chart.has(word, "and") and not chart.has(i - 1, "between"),
         )
         # "2 to 3 million", but "20,000 to 30,000".
@@ -121,6 +143,11 @@ def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
         piece = chart.piece(i, first.stop, in_digits(Fraction(low * scale, math.prod(kept))))
         all_features = ("number", *first.features, *evidence)
         yield Offer(first.stop, Number(low * scale), all_features, (piece._replace(style="amount"),))
+
+
+def _steps(number: int | Fraction) -> tuple[float, ...]:
+    """Returns how far above `number` the next one in a rough range lies."""
+    return (0.5, 1) if number < 10 else (1, 2, 5) if number < 30 else (5, 10)
 
 
 def _shared_scale(chart: Chart, first: Numeral, other: Amount) -> tuple[int, int]:
@@ -173,11 +200,7 @@ def read_common_fraction(chart: Chart, i: int) -> Iterator[Offer]:
 def read_mixed_number(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads "six and seven eighths", but not "we had six and two thirds of them left"."""
     for whole in chart.cardinals(i):
-        if (
-            chart.has(i - 1, "between")
-            or not chart.has(whole.stop, "and")
-            or whole.value not in range(1, 1000)
-        ):
+        if chart.has(i - 1, "between") or not chart.joins(whole.stop) or whole.value not in range(1, 1000):
             continue
         for above, below in _common_fractions(chart, whole.stop + 1, takes_article=True):
             stop = chart.with_suffix(below.stop)
@@ -253,6 +276,7 @@ RULES = (
     Rule(read_label, ("number",), needs=("trigger",)),
     Rule(read_label, ("trigger",), needs=("number",)),
     Rule(read_number, ("number", "numeric")),
+    Rule(read_rough_scale, ("number",), needs=("suffix",)),
     Rule(read_range_start, ("number",), needs=("number",)),
     Rule(read_to, ("number",), needs=("number",)),
     Rule(read_lone_fraction, ("number",)),

@@ -172,6 +172,8 @@ def _to_the_hour(chart: Chart, i: int, minutes: Numeral, hour: Numeral, is_quart
 def _clocks(chart: Chart, i: int) -> Iterator[_Clock]:
     if chart.has(i, "a") and not chart.habits(i).articles:
         yield _Clock(1, 0, i + 1)
+    if chart.has(i, "3/4") and chart.habits(i).leading_fractions:  # A quarter less than one.
+        yield _Clock(12, 45, i + 1, by_fraction=True)
     if chart.has(i, "written"):
         figure = chart.morphs[i].text
         if time := Time.parse(figure.replace(".", ":") if chart.has(i + 1, "am", "pm") else figure):
@@ -182,6 +184,11 @@ def _clocks(chart: Chart, i: int) -> Iterator[_Clock]:
         for whole in numerals.fractions(chart, hour):
             yield _Clock(
                 int(hour.value), int(whole.value % 1 * 60), whole.stop, hour.features, by_fraction=True
+            )
+        if chart.has(hour.stop, "+link"):  # മൂന്നേ ഇരുപത് (three, and twenty).
+            minutes = (minute for minute in chart.below_hundred(hour.stop + 1) if minute.value < 60)
+            yield from (
+                _Clock(int(hour.value), int(it.value), it.stop, ("minutes_linked",)) for it in minutes
             )
         for minute in (minute for minute in chart.second_halves(hour.stop) if minute.value < 60):
             # பத்து பதினொரு மணிக்கு is "at ten or eleven".
@@ -222,7 +229,7 @@ def _against(chart: Chart, i: int, clock: _Clock) -> Features:
 def _in_favour(chart: Chart, i: int, clock: _Clock) -> Features:
     """Names what makes a time of a bare hour, or of an hour and its minutes."""
     before, after, minute = chart.before(i), clock.stop, clock.minute
-    has_dative = chart.has(after, "+dative")
+    has_dative = chart.has(after, "+dative", "+until")
     before_daypart = _precedes_daypart(chart, after) and (minute or chart.habits(i).prepositions)
     if chart.is_a(before, "daypart"):
         is_closed = has_dative or chart.has(after, "+locative", STOP, *_RANGE_WORDS)
@@ -317,19 +324,23 @@ def _offer(chart: Chart, i: int, clock: _Clock, evidence: Features) -> Offer:
     """Takes in the clock word, am or pm, and the minutes of பத்து மணி முப்பது நிமிடம் (10 h 30 min)."""
     figure = f"{clock.hour}:{clock.minute:02}" if clock.minute else str(clock.hour)
     pieces = [chart.piece(i, clock.stop, figure)]
-    stop, minute, meridiem = chart.skip(clock.stop, "o'clock"), clock.minute, ""
+    stop, hour, minute, meridiem = chart.skip(clock.stop, "o'clock"), clock.hour, clock.minute, ""
     if stop > clock.stop and not minute:
-        for minutes in chart.below_hundred(stop):
-            if minutes.value < 60 and chart.has(minutes.stop, "minute"):
-                pieces.append(chart.piece(stop, minutes.stop, str(minutes.value)))
-                stop, minute = minutes.stop + 1, int(minutes.value)
+        # The clock word itself may say that minutes follow: बजकर (having struck), बजने में (until it strikes).
+        way = chart.units[stop] if chart.shares_morph(stop) else None
+        start = stop = stop + bool(way)
+        for minutes in chart.below_hundred(start):
+            is_named = chart.has(minutes.stop, "minute")
+            if minutes.value < 60 and (is_named or (way and not chart.counts(minutes.stop))):
+                pieces.append(chart.piece(start, minutes.stop, str(minutes.value)))
+                stop, minute = minutes.stop + is_named, int(minutes.value)
+                hour, minute = (hour - 1 or 12, 60 - minute) if way == "before" else (hour, minute)
+                break
     if chart.has(stop, "am", "pm"):
         meridiem = chart.units[stop]
         pieces.append(chart.piece(stop, stop + 1, meridiem.upper()))
         stop = chart.skip(stop + 1, "o'clock")
-    return Offer(
-        stop, Time(clock.hour, minute, meridiem), ("time", *clock.features, *evidence), tuple(pieces)
-    )
+    return Offer(stop, Time(hour, minute, meridiem), ("time", *clock.features, *evidence), tuple(pieces))
 
 
 RULES = (

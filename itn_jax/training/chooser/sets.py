@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from itn_jax.data.corpora import VARIABLE
-from itn_jax.data.readings import tamil
+from itn_jax.data.readings import judgements
 from itn_jax.data.readings.contrasts import contrast_files, read_contrasts
 from itn_jax.data.readings.frames import framed_sentences
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
-from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
-from itn_jax.itn.models import network_finder
+from itn_jax.evaluation.labelled import Label, Sentence, dev_sets, read_labelled
+from itn_jax.itn.models import language_of, network_finder
+from itn_jax.languages.language import DEFAULT_LANGUAGE, load
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.doc import Doc
 
@@ -70,9 +71,13 @@ def from_corpus(
     )
 
 
-def judged(data_dir: str | None, weight: float) -> LabelledSet:
-    """The real Tamil sentences of the corpus that languages/ta/judged.tsv labels."""
-    return LabelledSet("judged", functools.partial(tamil.judged, _corpus(data_dir)), weight)
+def judged(data_dir: str | None, weight: float, language: str = DEFAULT_LANGUAGE) -> LabelledSet:
+    """The real sentences of the corpus that a language's judged.tsv labels, if it has one."""
+    if not (load(language).folder / judgements.FILE).is_file():
+        return LabelledSet("judged", list, weight)
+    return LabelledSet(
+        "judged", functools.partial(judgements.judged, _corpus(data_dir), load(language)), weight
+    )
 
 
 def _corpus(data_dir: str | None) -> Path:
@@ -100,11 +105,10 @@ class HeldOutScorer:
     data_dir: str | None = None
 
     def __call__(self, stored: StoredModel) -> dict[str, float]:
-        paths = (Path(self.data_dir or "", name) for name in self.dev_files)
         sets = {
             it.name: list(itertools.islice(it.sentences(held_out=True), _MOST_SCORED)) for it in self.sets
         }
-        sets |= {path.stem: read_labelled(path) for path in paths if path.is_file()}
+        sets |= dev_sets(self.dev_files, self.data_dir, Path(language_of(stored.config)).name)
         finder, scores = network_finder(stored), {}
         for name, sentences in sets.items():
             found = finder.recognize([Doc(sentence.text) for sentence in sentences])

@@ -4,16 +4,15 @@ import dataclasses
 import functools
 import random
 from collections.abc import Iterator
-from pathlib import Path
 
 from itn_jax import files
+from itn_jax.languages import language
 from itn_jax.punctuation import words
 from itn_jax.punctuation.features import Passage
 from itn_jax.punctuation.words import TAG, Mark
 from itn_jax.training.punctuation import taught
 
 Marked = list[tuple[str, Mark]]  # Keys, each with the mark after it.
-LANGUAGES = Path(__file__).parents[2] / "languages"
 _FILLER, _ADDRESS = "filler", "address"
 # In a text that has a kind of noise, the share of words, or of sentence ends, that it touches.
 _FILLER_RATE, _ERROR_RATE, _TAG_RATE, _CUT_RATE, _STRAY_MARK_RATE = 0.03, 0.06, 0.02, 0.15, 0.15
@@ -50,7 +49,7 @@ def _goes_on(text: str, following: str) -> bool:
 @functools.cache
 def _ways(lang: str, table: str) -> dict[str, list[str]]:
     """Returns the ways to say each first cell of one of a language's tables, if it has that table."""
-    path = LANGUAGES / lang / f"{table}.tsv"
+    path = language.load(lang).folder / f"{table}.tsv"
     rows = [row.cells for row in files.read_rows(path, 2)] if path.is_file() else []
     return {key: files.split_cell(ways) for key, ways, *_ in rows}
 
@@ -79,7 +78,7 @@ def _say(said: Marked, way: str, mark: Mark) -> None:
 class Noise:
     """Each number is the share of texts that get that kind of noise."""
 
-    lang: str = "en"  # Whose recognised.tsv and colloquial.tsv say how things are spoken.
+    lang: str = "en"  # Whose recognised.tsv and colloquial.tsv say how things are spoken, or "auto".
     run_on: float = 0.55  # Nothing shows where the speaker changes.
     short_turns: float = 0.3  # Of the others: turns are also cut at the ends of sentences.
     spoken: float = 0.5  # Numbers are in words, and hyphens are spaces.
@@ -94,6 +93,9 @@ class Noise:
 
     def passages(self, text: str, rng: random.Random) -> Iterator[tuple[Passage, list[Mark]]]:
         """Yields passages with their right marks. `text` has a line break wherever a turn starts or ends."""
+        if self.lang == "auto":
+            yield from dataclasses.replace(self, lang=language.detect(text).code).passages(text, rng)
+            return
         turns = [marked_words(line) for line in text.split("\n")]
         for turn in filter(None, turns[:-1]):
             turn[-1] = turn[-1][0], max(turn[-1][1], Mark.PERIOD)

@@ -1,7 +1,6 @@
-"""Tamil sentences for the chooser, labelled by their digits, by their translation, or by a reader."""
+"""Tamil sentences for the chooser, labelled by their digits or by their translation."""
 
 from itn_jax.data.readings.tamil.aligned import aligned_pairs
-from itn_jax.data.readings.tamil.judgements import judged
 from itn_jax.data.readings.tamil.spoken import spoken_text
 
-__all__ = ["aligned_pairs", "judged", "spoken_text"]
+__all__ = ["aligned_pairs", "spoken_text"]

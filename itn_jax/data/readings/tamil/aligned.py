@@ -34,7 +34,7 @@ class _LookAlike(NamedTuple):
 
 def aligned_pairs(data_dir: Path, rng: random.Random) -> Iterator[Sentence]:
     """Yields, shuffled, the sentences of `ta/parallel` in which the English settles a look-alike word."""
-    held_out = HeldOut.from_corpus(data_dir)
+    held_out = HeldOut.from_corpus(data_dir, "ta")
     paths = corpus_files(data_dir, "ta/parallel", "tsv")
     pairs = list({row[1]: row[0] for path in paths for row in read_parallel(path)}.items())
     rng.shuffle(pairs)

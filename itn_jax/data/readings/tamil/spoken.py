@@ -26,7 +26,9 @@ from itn_jax.data.readings.tamil.words import (
     split_sentences,
 )
 from itn_jax.evaluation.labelled import Sentence
-from itn_jax.languages.ta.verbalizer import Register, Verbalizer
+from itn_jax.languages.language import load
+from itn_jax.languages.spoken_words import Register
+from itn_jax.languages.verbalizer import Verbalizer
 from itn_jax.text.units import MONTHS
 
 _REGISTERS: tuple[Register, ...] = ("formal", "formal", "colloquial", "colloquial", "colloquial", "english")
@@ -45,7 +47,7 @@ _DAY = "(?:[12][0-9]|3[01]|[1-9])"
 
 def spoken_text(data_dir: Path, rng: random.Random) -> Iterator[Sentence]:
     """Yields, shuffled, the sentences with digits of `ta/written`, `ta/running` and `ta/parallel`, spoken."""
-    held_out = HeldOut.from_corpus(data_dir)
+    held_out = HeldOut.from_corpus(data_dir, "ta")
     written = list(dict.fromkeys(_sentences_with_digits(data_dir)))
     rng.shuffle(written)
     for text in written:
@@ -131,9 +133,9 @@ class _Speaker:
     """Says the written expressions of one sentence. A method returns None where it is in doubt."""
 
     def __init__(self, register: Register, rng: random.Random, text: str) -> None:
-        self._voice = Verbalizer(register, rng)
+        self._voice = Verbalizer(load("ta"), register, rng)
         # Only Tamil numerals take Tamil's ordinal suffixes.
-        self._tamil_voice = Verbalizer("formal" if register == "formal" else "colloquial", rng)
+        self._tamil_voice = Verbalizer(load("ta"), "formal" if register == "formal" else "colloquial", rng)
         self._rng = rng
         self._text = text
         self._methods: dict[str, Callable[[re.Match[str]], str | None]] = {

@@ -1,6 +1,6 @@
 """Real sentences in which parses compete, with the labels that a model gave them on reading each.
 
-The corpora are not ours to ship, so `ta/judged.tsv` knows a sentence only by its file and its hash.
+The corpora are not ours to ship, so a language's judged.tsv knows a sentence only by its file and its hash.
 """
 
 import collections
@@ -15,18 +15,18 @@ from itn_jax.data.readings.contrasts import parse_marked
 from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Sentence
 from itn_jax.files import Row, read_lines, read_rows
-from itn_jax.languages.tables import FOLDER
+from itn_jax.languages.language import Language
 
-JUDGEMENTS = FOLDER / "ta" / "judged.tsv"
+FILE = "judged.tsv"
 _HEADER = "# itn-jax judged sentences 1"
 # The hashes are of sentences cut in just this way, so another way needs another version.
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _SPAN = re.compile(r"([0-9]+):([0-9]+) (.+)")
 
 
-def judged(data_dir: Path, path: Path = JUDGEMENTS) -> Iterator[Sentence]:
-    """Yields the sentences that `path` judges, less any that the corpus folder lacks or holds out."""
-    held_out = HeldOut.from_corpus(data_dir)
+def judged(data_dir: Path, language: Language) -> Iterator[Sentence]:
+    """Yields the sentences that are judged, less any that the corpus folder lacks or holds out."""
+    path, held_out = language.folder / FILE, HeldOut.from_corpus(data_dir, language.name)
     for source, rows in _read_judgements(path).items():
         for text in _texts(data_dir / source):
             row = rows.pop(sentence_hash(text), None)
@@ -53,7 +53,7 @@ def _read_judgements(path: Path) -> dict[str, dict[str, Row]]:
 
 
 def _texts(source: Path) -> Iterator[str]:
-    """Yields each Tamil line of a corpus file, compressed or not, and then the sentences in it."""
+    """Yields each line of a corpus file, compressed or not, and then the sentences in it."""
     for path in filter(Path.is_file, (source, source.with_name(f"{source.name}.xz"))):
         lines = (row[1] for row in read_parallel(path)) if source.suffix == ".tsv" else read_sentences(path)
         for line in lines:
