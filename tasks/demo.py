@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import Example
+from itn_jax.languages.language import DEFAULT_LANGUAGE, load
 
 from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split
 
@@ -27,7 +28,8 @@ def source(read: Callable[[str], Iterable[str]]) -> RecordSource:
 
 @functools.cache
 def itn_examples() -> dict[str, Sequence[Example]]:
-    return _splits({example.text: example for example in augment([], None, count=_SENTENCES)}.values())
+    made = augment([], None, language=load(DEFAULT_LANGUAGE), count=_SENTENCES)
+    return _splits({example.text: example for example in made}.values())
 
 
 @functools.cache

@@ -1,14 +1,15 @@
 """The ITN tasks, itn.FORM.DATA, and the mixtures of Singhal et al.'s Tables 5 and 6."""
 
-from collections.abc import Iterator
+import os
 
 import seqio
 
 from itn_jax.data.examples import read_examples
 from itn_jax.evaluation.labelled import read_labelled
+from itn_jax.languages.language import DEFAULT_LANGUAGE, ENGLISH, Language, codes, load
 
 from . import demo
-from .itn_forms import FORMS
+from .itn_forms import forms
 from .itn_records import of_example, of_sentence
 from .pipeline import add_task
 from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
@@ -16,38 +17,52 @@ from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
 SETUPS = ("human", "cold", "warm")
 
 
-def _read_examples(path: str) -> Iterator[str]:
-    return map(of_example, read_examples(path))
+def _labelled(language: Language, name: str) -> Split:
+    pattern = f"{language.name}/labelled/{name}.jsonl"
+    shards = in_corpus(pattern, "it holds labelled sentences, as for `itn-jax evaluate`")
+    return Split(shards, lambda path: (of_sentence(one, language.code) for one in read_labelled(path)))
 
 
-def _labelled(name: str) -> Split:
-    shards = in_corpus(f"ta/labelled/{name}.jsonl", "it holds labelled sentences, as for `itn-jax evaluate`")
-    return Split(shards, lambda path: map(of_sentence, read_labelled(path)))
+def _corpus(language: Language, pattern: str, origin: str) -> RecordSource:
+    shards = in_corpus(f"{language.name}/{pattern}", origin)
+    train = Split(shards, lambda path: map(of_example, read_examples(path, language.code)))
+    held_out = {VALIDATION: _labelled(language, "dev"), TEST: _labelled(language, "test")}
+    return RecordSource({TRAIN: train, **held_out}, counted=True)
 
 
-def _corpus(pattern: str, origin: str) -> RecordSource:
-    train = Split(in_corpus(pattern, origin), _read_examples)
-    return RecordSource({TRAIN: train, VALIDATION: _labelled("dev"), TEST: _labelled("test")}, counted=True)
+def _augmented(language: Language) -> RecordSource:
+    return _corpus(language, "augmented/*.jsonl", "`itn-jax augment -o` writes such a file")
 
 
-def _sources() -> dict[str, RecordSource]:
+def _bootstrapped(language: Language, run: str, part: str) -> RecordSource:
+    return _corpus(language, f"bootstrap/{run}/{part}.jsonl", "`itn-jax bootstrap -o` writes that folder")
+
+
+def add_language(lang: str | os.PathLike[str]) -> None:
+    """Registers itn.FORM.NAME.augmented and itn.FORM.NAME.bootstrapped, for a language's code or folder."""
+    language = load(lang)
     sources = {
-        f"{setup}_{part}": _corpus(
-            f"ta/bootstrap/{setup}/{part}.jsonl", "`itn-jax bootstrap -o` writes that folder"
-        )
+        "augmented": _augmented(language),
+        "bootstrapped": _bootstrapped(language, "*", "bootstrapped"),
+    }
+    for form_name, form in forms(language.code).items():
+        for name, source in sources.items():
+            add_task(f"itn.{form_name}.{language.name}.{name}", source, form)
+
+
+def _add_default_language() -> None:
+    """Its tasks have no language in their names, and include each set-up of the paper."""
+    language = load(DEFAULT_LANGUAGE)
+    sources = {
+        f"{setup}_{part}": _bootstrapped(language, setup, part)
         for setup in SETUPS
         for part in ("exact", "bootstrapped")
-    }
-    return sources | {
-        "augmented": _corpus("ta/augmented/*.jsonl", "`itn-jax augment -o` writes such a file"),
-        "calls": RecordSource({VALIDATION: _labelled("calls_dev")}),
+    } | {
+        "augmented": _augmented(language),
+        "calls": RecordSource({VALIDATION: _labelled(language, "calls_dev")}),
         "demo": demo.source(lambda split: map(of_example, demo.itn_examples()[split])),
     }
-
-
-def register() -> None:
-    sources = _sources()
-    for form_name, form in FORMS.items():
+    for form_name, form in forms(language.code).items():
         prefix = f"itn.{form_name}."
         for name, source in sources.items():
             add_task(prefix + name, source, form)
@@ -58,3 +73,10 @@ def register() -> None:
                 [f"{prefix}{setup}_bootstrapped", f"{prefix}augmented"],
                 default_rate=seqio.mixing_rate_num_examples,
             )
+
+
+def register() -> None:
+    _add_default_language()
+    for code in codes():
+        if code not in (DEFAULT_LANGUAGE, ENGLISH):
+            add_language(code)

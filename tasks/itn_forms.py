@@ -3,6 +3,7 @@
 Every form's `inputs` are bytes. The tagger's and the editor's tags have one item for each letter.
 """
 
+import functools
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -27,8 +28,7 @@ from itn_jax.itn.tagger.finder import read_scores
 from itn_jax.itn.tagger.labels import TAGS, letter_targets, unit_labels
 from itn_jax.itn.tagger.scoring import LetterScores
 from itn_jax.itn.transducer.actions import SYMBOLS, read_actions
-from itn_jax.languages.language import DEFAULT_LANGUAGE
-from itn_jax.networks.vocabularies import FIRST
+from itn_jax.networks.vocabularies import ADDED, FIRST
 from itn_jax.stages.figures import result_of
 from itn_jax.text.spans import Span
 from itn_jax.text.tokeniser import split_letters
@@ -39,7 +39,7 @@ from .pipeline import BYTES, Features, Form, Record, as_bytes
 # A tagger predicts these columns for each letter, row after row: the fields of `LetterScores`.
 SCORE_COLUMNS = (len(TAGS), 1, 1, len(MARKS))
 _EDITOR_IDS = "values", "written"
-_LABELS, _SYMBOLS = unit_labels(), mask_symbols()
+_labels, _symbols = functools.cache(unit_labels), functools.cache(mask_symbols)
 
 
 def _converter(
@@ -69,14 +69,14 @@ def _converter(
     return convert
 
 
-def _tagger(example: Example) -> dict[str, np.ndarray]:
+def _tagger(lang: str, example: Example) -> dict[str, np.ndarray]:
     ends = [entity.end for entity in example.entities]
-    letters = letter_targets(example.text, example.morphs, ends, _LABELS)
+    letters = letter_targets(example.text, example.morphs, ends, _labels(lang), lang)
     return letters | {"targets": letters["units"]}
 
 
-def _editor(example: Example) -> dict[str, np.ndarray]:
-    edits = edit_targets(example.text, example.entities, _SYMBOLS)
+def _editor(lang: str, example: Example) -> dict[str, np.ndarray]:
+    edits = edit_targets(example.text, example.entities, _symbols(lang))
     return edits | {"targets": edits["tags"]}
 
 
@@ -98,7 +98,9 @@ def _gold(example: Mapping[str, Any]) -> tuple[str, list[Label]]:
     return example["text"].decode(), itn_records.read_labels(example["labels"])
 
 
-def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
+def _read_tagger(
+    lang: str, output: Sequence[float], example: Mapping[str, Any], is_target: bool = False
+) -> Record:
     text, labels = _gold(example)
     if is_target:
         return _record(text, labels)
@@ -106,44 +108,50 @@ def _read_tagger(output: Sequence[float], example: Mapping[str, Any], is_target:
     rows = np.reshape(output, (-1, sum(SCORE_COLUMNS)))[: len(letters)].astype(np.float32)
     tags, units, probabilities, marks = np.split(rows, np.cumsum(SCORE_COLUMNS)[:-1], axis=1)
     scores = LetterScores(tags, units[:, 0].astype(int), probabilities[:, 0], marks)
-    return _rendered(text, read_scores(text, letters, scores, _LABELS, lexicon_finder(DEFAULT_LANGUAGE)))
+    return _rendered(lang, text, read_scores(text, letters, scores, _labels(lang), lexicon_finder(lang)))
 
 
-def _read_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
+def _read_editor(
+    lang: str, output: Sequence[float], example: Mapping[str, Any], is_target: bool = False
+) -> Record:
     text, labels = _gold(example)
     if is_target:
         return _record(text, labels)
-    return _read_blocks(text, list(read_edits(text, np.reshape(output, (-1, COLUMNS)), _SYMBOLS)))
+    return _read_blocks(lang, text, list(read_edits(text, np.reshape(output, (-1, COLUMNS)), _symbols(lang))))
 
 
-def _read_unit_editor(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
+def _read_unit_editor(
+    lang: str, output: Sequence[float], example: Mapping[str, Any], is_target: bool = False
+) -> Record:
     text, labels = _gold(example)
     if is_target:
         return _record(text, labels)
-    return _read_spans(text, read_unit_edits(np.reshape(output, (-1, COLUMNS)), UNIT_SYMBOLS))
+    return _read_spans(lang, text, read_unit_edits(np.reshape(output, (-1, COLUMNS)), UNIT_SYMBOLS))
 
 
-def _read_actions(output: Sequence[float], example: Mapping[str, Any], is_target: bool = False) -> Record:
+def _read_actions(
+    lang: str, output: Sequence[float], example: Mapping[str, Any], is_target: bool = False
+) -> Record:
     text, labels = _gold(example)
     if is_target:
         return _record(text, labels)
     written, has_values = np.reshape(output[1:], (-1, 2)), bool(output[0])
-    return _read_spans(text, read_actions(split_letters(text), written, SYMBOLS, has_values=has_values))
+    return _read_spans(lang, text, read_actions(split_letters(text), written, SYMBOLS, has_values=has_values))
 
 
-def _read_spans(text: str, output: Output) -> Record:
-    return _rendered(text, read_output(text, output, lexicon_finder(DEFAULT_LANGUAGE)))
+def _read_spans(lang: str, text: str, output: Output) -> Record:
+    return _rendered(lang, text, read_output(text, output, lexicon_finder(lang)))
 
 
-def _read_blocks(text: str, blocks: Sequence[Block]) -> Record:
-    return _rendered(text, read_blocks(text, blocks, lexicon_finder(DEFAULT_LANGUAGE)))
+def _read_blocks(lang: str, text: str, blocks: Sequence[Block]) -> Record:
+    return _rendered(lang, text, read_blocks(text, blocks, lexicon_finder(lang)))
 
 
-def _rendered(text: str, spans: Sequence[Span]) -> Record:
-    return result_of(text, spans, DEFAULT_LANGUAGE).to_dict()
+def _rendered(lang: str, text: str, spans: Sequence[Span]) -> Record:
+    return result_of(text, spans, lang).to_dict()
 
 
-def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = False) -> Record:
+def _read_markup(lang: str, output: str, example: Mapping[str, Any], is_target: bool = False) -> Record:
     """Offsets are into the composed text, which is what the model read."""
     text, labels = _gold(example)
 
@@ -154,7 +162,7 @@ def _read_markup(output: str, example: Mapping[str, Any], is_target: bool = Fals
     if is_target:
         moved = (it._replace(start=len(composed(it.start)), end=len(composed(it.end))) for it in labels)
         return _record(whole, moved)
-    return _read_blocks(whole, aligned_blocks(whole, output))
+    return _read_blocks(lang, whole, aligned_blocks(whole, output))
 
 
 def entity_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> dict[str, float]:
@@ -181,49 +189,61 @@ def _ids(size: int) -> seqio.Feature:
 
 
 _TEXT = seqio.Feature(BYTES)
-FORMS = {
-    "tagger": Form(
-        {
-            "inputs": _TEXT,
-            "targets": _ids(len(_LABELS)),
-            "tags": _ids(len(TAGS)),
-            "marks": _ids(2 ** len(MARKS)),
-        },
-        _converter(_tagger, ids=("targets", "tags", "marks")),
-        _read_tagger,
-        entity_metrics,
-        itn_records.of_text,
-        numbering=(*_LABELS, *TAGS, *MARKS),
-        earlier_numberings=[(*FIRST["labels"], *TAGS, *MARKS)],
-    ),
-    "editor": Form(
-        {
-            "inputs": _TEXT,
-            "targets": _ids(2 * MOST_MASKS + 2),
-            **dict.fromkeys(_EDITOR_IDS, _ids(len(_SYMBOLS))),
-        },
-        _converter(_editor, ids=("targets", *_EDITOR_IDS)),
-        _read_editor,
-        entity_metrics,
-        itn_records.of_text,
-        numbering=_SYMBOLS,
-        earlier_numberings=[FIRST["symbols"]],
-    ),
-    **{
-        name: Form(
-            {"inputs": _TEXT, "targets": _ids(BYTES.vocab_size)},
-            _converter(_whole, ids=("targets",)),
-            postprocess,
+
+
+def _earlier(vocabulary: str, lang: str) -> list[Sequence[str]]:
+    return [FIRST[vocabulary], FIRST[vocabulary] + ADDED[vocabulary]] if lang == FIRST["language"] else []
+
+
+def forms(lang: str) -> dict[str, Form]:
+    labels, symbols = _labels(lang), _symbols(lang)
+
+    def own(function: Callable[..., Any]) -> Callable[..., Any]:
+        return functools.partial(function, lang)
+
+    return {
+        "tagger": Form(
+            {
+                "inputs": _TEXT,
+                "targets": _ids(len(labels)),
+                "tags": _ids(len(TAGS)),
+                "marks": _ids(2 ** len(MARKS)),
+            },
+            _converter(own(_tagger), ids=("targets", "tags", "marks")),
+            own(_read_tagger),
             entity_metrics,
             itn_records.of_text,
-        )
-        for name, postprocess in (("unit_editor", _read_unit_editor), ("transducer", _read_actions))
-    },
-    "seq2seq": Form(
-        {"inputs": _TEXT, "targets": _TEXT},
-        _converter(_seq2seq),
-        _read_markup,
-        entity_metrics,
-        itn_records.of_text,
-    ),
-}
+            numbering=(*labels, *TAGS, *MARKS),
+            earlier_numberings=[(*earlier, *TAGS, *MARKS) for earlier in _earlier("labels", lang)],
+        ),
+        "editor": Form(
+            {
+                "inputs": _TEXT,
+                "targets": _ids(2 * MOST_MASKS + 2),
+                **dict.fromkeys(_EDITOR_IDS, _ids(len(symbols))),
+            },
+            _converter(own(_editor), ids=("targets", *_EDITOR_IDS)),
+            own(_read_editor),
+            entity_metrics,
+            itn_records.of_text,
+            numbering=symbols,
+            earlier_numberings=_earlier("symbols", lang),
+        ),
+        **{
+            name: Form(
+                {"inputs": _TEXT, "targets": _ids(BYTES.vocab_size)},
+                _converter(_whole, ids=("targets",)),
+                own(postprocess),
+                entity_metrics,
+                itn_records.of_text,
+            )
+            for name, postprocess in (("unit_editor", _read_unit_editor), ("transducer", _read_actions))
+        },
+        "seq2seq": Form(
+            {"inputs": _TEXT, "targets": _TEXT},
+            _converter(_seq2seq),
+            own(_read_markup),
+            entity_metrics,
+            itn_records.of_text,
+        ),
+    }

@@ -22,8 +22,8 @@ def of_text(text: str) -> str:
     return _join(Example(text, (), ()), ())
 
 
-def of_sentence(sentence: Sentence) -> str:
-    guess = label(sentence.text, lexicon_finder("ta", ()))
+def of_sentence(sentence: Sentence, lang: str) -> str:
+    guess = label(sentence.text, lexicon_finder(lang))
     entities, morphs = [], []
     for gold in (gold for gold in sentence.labels if not gold.optional):
         spoken = sentence.text[gold.start : gold.end]

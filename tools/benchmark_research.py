@@ -13,6 +13,7 @@ from itn_jax.data import corpora
 from itn_jax.evaluation.labelled import read_labelled
 from itn_jax.itn.blocks.finder import BlockFinder
 from itn_jax.itn.finder import lexicon_finder
+from itn_jax.languages.language import load
 from itn_jax.networks import model_folder
 from itn_jax.text.doc import Doc
 
@@ -48,7 +49,7 @@ def transcripts(real: list[str], count: int) -> list[str]:
 
     rng = random.Random(0)
     lines = dict.fromkeys(rng.sample(real, min(len(real), count // 3)))
-    entities = phrases(rng)
+    entities = phrases(load("ta"), rng)
     while len(lines) < count:
         words = rng.choice(real).split()
         words.insert(rng.randint(0, len(words)), next(entities)[0])

@@ -18,17 +18,20 @@ from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
 
 
-def stages(runs: list[Path]) -> Iterator[tuple[str, LexiconFinder]]:
-    seed = language.load("ta").seed_entries()
-    yield "exact matching, cold seed", LexiconFinder.of("ta", seed, inflect=False)
-    yield "cold seed with the sound rules", LexiconFinder.of("ta", seed)
-    yield "exact matching, warm seed", LexiconFinder.of("ta", [*warm_entries(), *seed], inflect=False)
+def stages(runs: list[Path], lang: str) -> Iterator[tuple[str, LexiconFinder]]:
+    seed = language.load(lang).seed_entries()
+    yield "exact matching, cold seed", LexiconFinder.of(lang, seed, inflect=False)
+    yield "cold seed with the sound rules", LexiconFinder.of(lang, seed)
+    yield (
+        "exact matching, warm seed",
+        LexiconFinder.of(lang, [*warm_entries(language.load(lang)), *seed], inflect=False),
+    )
     for run in runs:
         yield (
             f"bootstrapped: {run.name}",
-            LexiconFinder.of("ta", [*seed, *read_entries(run / "lexicon.tsv")]),
+            LexiconFinder.of(lang, [*seed, *read_entries(run / "lexicon.tsv")]),
         )
-    yield "full lexicon", LexiconFinder.of("ta", language.load("ta").entries())
+    yield "full lexicon", LexiconFinder.of(lang, language.load(lang).entries())
 
 
 def measure(finder: LexiconFinder, sentences: list[Sentence]) -> Score:
@@ -37,9 +40,9 @@ def measure(finder: LexiconFinder, sentences: list[Sentence]) -> Score:
     return score(list(map(compare, sentences, labels)))
 
 
-def main(labelled: Path, runs: list[Path]) -> None:
+def main(labelled: Path, runs: list[Path], lang: str = language.DEFAULT_LANGUAGE) -> None:
     sentences = read_labelled(labelled)
-    scores = [(name, measure(finder, sentences)) for name, finder in stages(runs)]
+    scores = [(name, measure(finder, sentences)) for name, finder in stages(runs, lang)]
     exact, rules, full = (scores[index][1].recall for index in (0, 1, -1))
     print("| stage | P | R | F1 | gap closed, from exact matching | from the sound rules |")
     print("|---|---|---|---|---|---|")

@@ -29,8 +29,6 @@ from itn_jax.itn.finder import Finder, LexiconFinder
 from itn_jax.itn.models import combine
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
-from itn_jax.languages.ta import morphology
-from itn_jax.languages.ta.script import to_letters, to_sounds
 from itn_jax.networks import model_folder
 from itn_jax.text.doc import Doc
 from itn_jax.text.units import ENOUGH
@@ -56,11 +54,13 @@ def spellings() -> list[Entry]:
 def _respellings(entry: Entry) -> list[str]:
     if entry.exact or entry.spelling.isascii():
         return [entry.spelling]
-    return list(map(to_letters, morphology.respell(to_sounds(entry.spelling), english=entry.english)))
+    spelling = TAMIL.spelling
+    ways = spelling.respelled(spelling.to_sounds(entry.spelling), entry._replace(exact=False))
+    return list(map(spelling.to_letters, ways))
 
 
 def _key(entry: Entry) -> str:
-    return TAMIL.spelling.fold(to_sounds(entry.spelling))
+    return TAMIL.spelling.key(entry.spelling)
 
 
 def without(is_forgotten: Callable[[Entry], bool]) -> list[Entry]:
@@ -88,7 +88,9 @@ def forgetful_tagger(work: Path, data_dir: Path) -> model_folder.StoredModel:
     examples = work / "examples.jsonl"
     if not examples.exists():
         teacher = LexiconFinder.of("ta", without(lambda entry: in_fifth(entry) or in_dialect(entry)))
-        write_examples(examples, augment([], data_dir, count=SENTENCES, teacher=teacher, report=print))
+        write_examples(
+            examples, augment([], data_dir, language=TAMIL, count=SENTENCES, teacher=teacher, report=print)
+        )
     return _train("tagger/compact.gin", examples, work / "tagger", f"STEPS={STEPS}")
 
 
@@ -124,8 +126,8 @@ def dialect(work: Path, data_dir: Path) -> dict[str, Finder]:
     """Adapts to the unlabelled transcripts that `talk_dev` was drawn from, less that set."""
     left, tagger = without(in_dialect), forgetful_tagger(work, data_dir)
     (calls,) = (p for p in corpora.corpus_files(data_dir, "ta/pool_unlicensed") if "dialects" in p.name)
-    held_out = HeldOut.from_corpus(data_dir)
-    run = BootstrapRun(work / "mine", known=left)
+    held_out = HeldOut.from_corpus(data_dir, "ta")
+    run = BootstrapRun(work / "mine", TAMIL, known=left)
     run.search(text for text in corpora.read_sentences(calls) if text not in held_out)
     before = LexiconFinder.of("ta", left)
     for _ in range(ROUNDS):
@@ -136,7 +138,15 @@ def dialect(work: Path, data_dir: Path) -> dict[str, Finder]:
     after = run.finder()
     examples = work / "mine.jsonl"
     if not examples.exists():
-        made = augment([calls], data_dir, count=None, bootstrapped=run.folder, teacher=after, report=print)
+        made = augment(
+            [calls],
+            data_dir,
+            language=TAMIL,
+            count=None,
+            bootstrapped=run.folder,
+            teacher=after,
+            report=print,
+        )
         write_examples(examples, made)
     tuned = _train("tagger/fine_tune.gin", examples, work / "tuned", f"INIT_FROM='{tagger.path}'")
     return {

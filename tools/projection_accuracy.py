@@ -46,7 +46,7 @@ def _overlap(one: Span, other: Span) -> bool:
 
 def _by_position(word: Span, alignment: Alignment) -> Span:
     """The baseline: the Tamil word that is as far through its sentence."""
-    words = [match.span() for match in FORM.finditer(alignment.tamil)]
+    words = [match.span() for match in FORM.finditer(alignment.translation)]
     return words[len(words) * word[0] // len(alignment.english)]
 
 
@@ -85,7 +85,7 @@ def main(massive: Path, pairs: int = 500, model: str = hub.BASE) -> None:
         precision, recall = right / max(aligned, 1), right / len(results)
         print(f"{method}: {len(results)} expressions, P {precision:.1%}, R {recall:.1%}")
 
-    examples = label_alignments(alignments)
+    examples = label_alignments(alignments, lexicon_finder("ta"))
     slots = {tamil.text: [span for _, span in tamil.slots] for _, tamil in sample.values()}
     inside = [
         any(_overlap((entity.start, entity.end), span) for span in slots[example.text])

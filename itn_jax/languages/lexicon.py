@@ -59,6 +59,7 @@ _WITHOUT_SPACES = str.maketrans("’", "'", " \u00a0.-")
 _SPACED = re.compile("[’ \u00a0.-]")
 _FIGURE = Affix(("written",), "number", slot="figure")
 _OTHER_WORD = Affix((WORDS,), "gap")
+_OTHER_ENDING = Affix(("+suffix",), "suffix", slot="ending")
 
 
 class Analysis(NamedTuple):
@@ -214,7 +215,7 @@ class Lexicon:
         stem_starts: set[int] = {0}
         is_worth_a_search = len(key) <= _INDEXED or self._openings[key[:_INDEXED]]
         steps = self._split(key, [], stem_starts, set()) if is_worth_a_search else None
-        if steps and steps[-1].affix == _OTHER_WORD:
+        if steps and steps[-1].affix in (_OTHER_WORD, _OTHER_ENDING):
             # முன்னூறுவாய்க்கு is "for ₹300", though it could be 300 and another word.
             steps = self._split(key, [], set(), set(), is_whole=True) or steps
         tails = tuple([key[at:] for at in stem_starts if at < len(key) and _begins(self._joinable, key[at:])])
@@ -289,8 +290,14 @@ class Lexicon:
                         if found := self._split(key, longer, stem_starts, failed, is_whole):
                             return found
                         failed.add((end, affix))
-        if steps and starts and not is_whole and self.spelling.takes_any_word(key, steps):
-            return [*steps, Step(_OTHER_WORD, starts[-1], len(key))]
+        return self._with_rest(key, steps, starts[-1]) if steps and starts and not is_whole else None
+
+    def _with_rest(self, key: str, steps: list[Step], start: int) -> list[Step] | None:
+        """Takes the rest of a word, which is not known, as another word or as an ending, if it may."""
+        if self.spelling.takes_any_word(key, steps):
+            return [*steps, Step(_OTHER_WORD, start, len(key))]
+        if self.spelling.takes_any_ending(key, steps):
+            return [*steps, Step(_OTHER_ENDING, steps[-1].end, len(key))]
         return None
 
     def _may_open(self, affix: Affix) -> bool:

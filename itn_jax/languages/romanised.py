@@ -30,8 +30,8 @@ class Romanised:
         for weights in filter(None, map(self._weights.__getitem__, dict.fromkeys(words))):
             for code, weight in weights.items():
                 totals[code] = totals.get(code, 0) + weight
-        code = max(totals, key=totals.__getitem__, default=None)
-        return code if code and totals[code] >= max(_ENOUGH, _ENOUGH * len(words) / _ONE_IN) else None
+        best = max(totals, key=totals.__getitem__, default=None)
+        return best if best and totals[best] >= max(_ENOUGH, _ENOUGH * len(words) / _ONE_IN) else None
 
     def _weigh(self, word: str) -> dict[str, int]:
         word = word.strip(".,?!").lower()[:_LONGEST_WORD]

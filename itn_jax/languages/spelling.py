@@ -139,6 +139,10 @@ class Spelling:
         """Whether `steps` are too telling to be the start of an unrelated word, whatever follows."""
         return False
 
+    def takes_any_ending(self, key: str, steps: Sequence[Step]) -> bool:
+        """Whether the rest of the word, whatever it is, can be kept as an ending of `steps`."""
+        return False
+
     def key(self, word: str) -> str:
         return self.fold(self.to_sounds(word))
 

@@ -95,7 +95,7 @@ class Verbalizer:
 
     def digits(self, digits: str) -> str:
         """Reads digits out, some runs as "double" or "triple"."""
-        words = []
+        words: list[str] = []
         for run in re.finditer(r"(\d)\1{0,2}", digits):
             repeat = {2: "double", 3: "triple"}.get(len(run[0]))
             word = self._word(run[1])

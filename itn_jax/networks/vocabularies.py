@@ -4,7 +4,8 @@ A tagger has *labels*, an editor *symbols*, and a compact encoder an alphabet of
 stored in the model's config, so a model means the same whatever words and classes are added after it.
 
 format_1.json holds those of version 0.1.0, whose models stored no vocabulary but the labels and whose SeqIO
-caches are numbered by them. It must never change.
+caches are numbered by them. added_in_0_2.json holds what the caches of version 0.2.0 have beyond those.
+Neither may change.
 """
 
 import functools
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 FIRST = json.loads(Path(__file__).with_name("format_1.json").read_text("utf-8"))
+ADDED = json.loads(Path(__file__).with_name("added_in_0_2.json").read_text("utf-8"))
 
 
 class NamedAxis(NamedTuple):
@@ -29,8 +31,8 @@ NamedAxes = Mapping[str, NamedAxis]  # By the parameter's path, such as "units/k
 
 
 def numbered(vocabulary: str, language: str, names: Iterable[str]) -> tuple[str, ...]:
-    """Returns a new model's vocabulary: that of format_1.json, then the rest of `names`, so no id moves."""
-    first = FIRST[vocabulary] if language == FIRST["language"] else ()
+    """Returns a new model's vocabulary: the released one, then the rest of `names`, so no id moves."""
+    first = [*FIRST[vocabulary], *ADDED.get(vocabulary, ())] if language == FIRST["language"] else ()
     return tuple(dict.fromkeys([*first, *names]))
 
 

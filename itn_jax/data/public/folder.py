@@ -1,17 +1,21 @@
 """Which files of the corpus folder each public source makes."""
 
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from itn_jax.data.public import texts
-from itn_jax.data.public.sources import SOURCES, download
+from itn_jax.data.public.sources import SOURCES, download, source_of
 from itn_jax.data.public.texts import Document, Files
+from itn_jax.errors import InputError
 from itn_jax.files import write_whole
+from itn_jax.languages.language import codes
 
 DOWNLOADS, CREDITS = "downloads", "SOURCES.md"
 _HELD_OUT = 2  # Books or podcasts, for each of dev and test.
+_PARALLEL = ("joshua", "ntrex")
 _POOL = 60_000  # Sentences.
 Parts = Iterator[tuple[str, Iterable[str]]]  # Each file's path, and its lines.
 Fetch = Callable[[str], Files]
@@ -21,14 +25,14 @@ def make_corpus(folder: Path, langs: Iterable[str], host: str, report: Callable[
     """Fills `folder`. A file that is already there is kept, so the user's own text is never replaced."""
 
     def fetch(name: str) -> Files:
-        report(f"Fetching {SOURCES[name].credit}")
+        report(f"Fetching {source_of(name).credit}")
         return download(name, folder / DOWNLOADS, host)
 
     credits = (
         f"- {s.credit} ({s.licence}): https://github.com/{s.repository}/tree/{s.commit}"
         for s in SOURCES.values()
     )
-    parts = ({"ta": _tamil, "en": _english}[lang](fetch) for lang in langs)
+    parts = [_parts(lang, fetch) for lang in langs]
     for name, lines in itertools.chain(*parts, [(CREDITS, ["# Sources", "", *credits])]):
         path = folder / name
         if path.exists() or path.with_name(f"{path.name}.xz").exists():
@@ -37,6 +41,26 @@ def make_corpus(folder: Path, langs: Iterable[str], host: str, report: Callable[
         path.parent.mkdir(parents=True, exist_ok=True)
         with write_whole(path) as file:
             file.writelines(f"{line}\n" for line in lines)
+
+
+def _parts(lang: str, fetch: Fetch) -> Parts:
+    if lang not in codes():
+        raise InputError(
+            f"no public text is pinned for {lang}; put your own in NAME/pool of the corpus folder"
+        )
+    return {"ta": _tamil, "en": _english}.get(lang, functools.partial(_from_translations, lang))(fetch)
+
+
+def _parallel(lang: str, fetch: Fetch) -> dict[str, list[str]]:
+    return {f"{lang}/parallel/{name}.tsv": list(texts.pairs(fetch(f"{name}/{lang}"))) for name in _PARALLEL}
+
+
+def _from_translations(lang: str, fetch: Fetch) -> Parts:
+    """The translated side gives such a language its pool, and its text with digits."""
+    yield from (parallel := _parallel(lang, fetch)).items()
+    lines = dict.fromkeys(row.partition("\t")[2] for rows in parallel.values() for row in rows)
+    yield f"{lang}/written/translations.txt", (line for line in lines if re.search(r"\d", line))
+    yield f"{lang}/pool/translations.txt", (line for line in lines if not re.search(r"\d", line))
 
 
 def _tamil(fetch: Fetch) -> Parts:
@@ -48,8 +72,7 @@ def _tamil(fetch: Fetch) -> Parts:
     yield "ta/written/wikisource.txt", (sentence for sentence in sentences if re.search(r"\d", sentence))
     spoken = [sentence for sentence in sentences if not re.search(r"\d", sentence)]
     yield "ta/pool/wikisource.txt", spoken[:: max(len(spoken) // _POOL, 1)]
-    for name in "joshua", "ntrex":
-        yield f"ta/parallel/{name}.tsv", texts.pairs(fetch(name))
+    yield from _parallel("ta", fetch).items()
 
 
 def _english(fetch: Fetch) -> Parts:

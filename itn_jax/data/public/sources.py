@@ -83,15 +83,22 @@ SOURCES = {
 }
 
 
+def source_of(name: str) -> Dataset:
+    return SOURCES[name.partition("/")[0]]
+
+
 def download(name: str, folder: Path, host: str) -> dict[str, str]:
-    """Returns the text of each of a source's files, by its path. None in `folder` is fetched again."""
+    """Returns the text of each of a source's files, by its path. None in `folder` is fetched again.
+
+    `name` may end in one language of the source, as "ntrex/hi" does.
+    """
     if not re.match("https?://[^/]", host):
         raise InputError(f"{host}: a mirror's address starts with https:// or http://")
-    source = SOURCES[name]
+    source, store_name = source_of(name), name.partition("/")[0]
     registry = {path: checksum for _, (own, path, checksum) in read_rows(CHECKSUMS) if own == name}
     base = f"{host.rstrip('/')}/{source.repository}/{source.commit}"
     urls = {path: f"{base}/{urllib.parse.quote(path, safe='/%')}" for path in registry}
-    store = pooch.create(folder / name, base, registry=registry, urls=urls)
+    store = pooch.create(folder / store_name, base, registry=registry, urls=urls)
     pooch.get_logger().setLevel("ERROR")
     texts = {}
     for path, url in urls.items():

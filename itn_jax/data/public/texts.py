@@ -40,10 +40,10 @@ def sentences(documents: list[Document]) -> Iterator[str]:
 
 
 def pairs(files: Files) -> Iterator[str]:
-    """Yields English, a tab and Tamil. The files are listed in twos, each English one before its Tamil."""
+    """Yields English, a tab and its translation. The files are listed in twos, the English one first."""
     texts = [text.removesuffix("\n").split("\n") for text in files.values()]
-    for english, tamil in zip(texts[::2], texts[1::2], strict=True):
-        rows = zip(map(_spaced, english), map(_spaced, tamil), strict=True)
+    for english, translation in zip(texts[::2], texts[1::2], strict=True):
+        rows = zip(map(_spaced, english), map(_spaced, translation), strict=True)
         yield from ("\t".join(row) for row in rows if all(row))
 
 

@@ -14,6 +14,7 @@ import optax
 
 from itn_jax.errors import InputError
 from itn_jax.itn.seq2seq.markup import annotate
+from itn_jax.languages.language import DEFAULT_LANGUAGE
 from itn_jax.networks import model_folder
 from itn_jax.networks.t5 import hub
 from itn_jax.networks.t5.network import BUCKETS, MAX_DISTANCE, T5, T5Config, buckets
@@ -45,11 +46,13 @@ class Seq2seqModel:
     input_length: int = 450
     target_length: int = 450
     pretrained: str | None = None
+    language: str = DEFAULT_LANGUAGE
     kind: ClassVar[str] = "seq2seq"
 
     @classmethod
     def from_json(cls, config: Mapping[str, Any]) -> "Seq2seqModel":
-        return cls(T5Config(**config["t5"]), config["input_length"], config["target_length"])
+        lengths, language = (config["input_length"], config["target_length"]), config.get("language")
+        return cls(T5Config(**config["t5"]), *lengths, language=language or DEFAULT_LANGUAGE)
 
     @classmethod
     def from_stored(cls, stored: model_folder.StoredModel) -> "Seq2seqModel":
@@ -73,7 +76,9 @@ class Seq2seqModel:
         sizes = {
             name: size for name, size in dataclasses.asdict(self.config).items() if name != "dropout_rate"
         }
-        return {"t5": sizes, "input_length": self.input_length, "target_length": self.target_length}
+        lengths = {"input_length": self.input_length, "target_length": self.target_length}
+        language = {} if self.language == DEFAULT_LANGUAGE else {"language": self.language}
+        return {"t5": sizes, **lengths, **language}
 
     @staticmethod
     def features(text: str, entities: Sequence[Entity], morphs: object = ()) -> dict[str, np.ndarray]:
@@ -140,7 +145,9 @@ def _is_model_folder(source: str) -> bool:
     return Path(source, model_folder.DESCRIPTION).is_file()
 
 
-def pretrained(source: str, input_length: int, target_length: int, dropout: float = 0.1) -> Seq2seqModel:
+def pretrained(
+    source: str, input_length: int, target_length: int, dropout: float = 0.1, language: str = DEFAULT_LANGUAGE
+) -> Seq2seqModel:
     """Returns a model that starts from a byT5: on the hub, in a folder like the hub's, or converted."""
     if _is_model_folder(source):
         sizes = Seq2seqModel.from_json(model_folder.read_description(Path(source))["config"]).config
@@ -149,4 +156,4 @@ def pretrained(source: str, input_length: int, target_length: int, dropout: floa
     config = dataclasses.replace(sizes, dropout_rate=dropout)
     if config.vocab_size != T5Config.vocab_size:
         raise InputError(f"{source}: it has {config.vocab_size} tokens, and a byT5 has {T5Config.vocab_size}")
-    return Seq2seqModel(config, input_length, target_length, source)
+    return Seq2seqModel(config, input_length, target_length, source, language)

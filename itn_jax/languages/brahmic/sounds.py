@@ -19,7 +19,7 @@ from itn_jax.languages.spelling import Shape
 # fmt: off
 RuleKind = Literal[
     "same", "native", "loan", "latin", "ending", "clipped", "tail", "bound", "vowel", "doubles", "open",
-    "join", "digits", "ear", "looks", "name",
+    "runs-on", "join", "digits", "ear", "looks", "name",
 ]
 # fmt: on
 

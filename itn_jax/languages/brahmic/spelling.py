@@ -85,6 +85,12 @@ class BrahmicSpelling(Spelling):
         verdicts = self.rules.verdicts("open", key[:end] + _JOINT + key[end:])
         return not last.english and any(last.category in categories.split() for categories in verdicts)
 
+    def takes_any_ending(self, key: str, steps: Sequence[Step]) -> bool:
+        end = steps[-1].end
+        held = {name.lower() for affix, _, _ in steps for name in (affix.category, affix.units[-1])}
+        verdicts = self.rules.verdicts("runs-on", key[:end] + _JOINT + key[end:])
+        return not steps[0].affix.english and any(held.intersection(names.split()) for names in verdicts)
+
     def bound_forms(self, word: str) -> list[str]:
         return [self.to_letters(sounds) for sounds in self.rules.each(("bound",), self.to_sounds(word))]
 

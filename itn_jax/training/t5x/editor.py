@@ -22,8 +22,9 @@ class EditorFeaturizer(LetterFeaturizer[EditorModel]):
 
     def __init__(self, model: EditorModel) -> None:
         super().__init__(model)
-        self._model_ids = np.array(symbol_ids(mask_symbols(), model.symbols), np.int32)
-        self._task_ids = np.array(symbol_ids(model.symbols, mask_symbols()), np.float32)
+        task_symbols = mask_symbols(model.encoder.language)
+        self._model_ids = np.array(symbol_ids(task_symbols, model.symbols), np.int32)
+        self._task_ids = np.array(symbol_ids(model.symbols, task_symbols), np.float32)
 
     def predict(self, params: Params, batch: Mapping[str, jax.Array]) -> jax.Array:
         places: Any = self._model.network.apply({"params": params}, batch, method="predict")

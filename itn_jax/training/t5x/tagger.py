@@ -54,7 +54,7 @@ class TaggerFeaturizer(LetterFeaturizer[TaggerModel]):
 
     def __init__(self, model: TaggerModel) -> None:
         super().__init__(model)
-        self._task_labels = unit_labels()
+        self._task_labels = unit_labels(model.encoder.language)
         ids = indices(self._task_labels)
         if lost := [label for label in model.labels if label not in ids]:
             raise InputError(
