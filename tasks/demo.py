@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import Example
-from itn_jax.languages.language import DEFAULT_LANGUAGE, load
+from itn_jax.languages.language import load
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split
 

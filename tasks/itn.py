@@ -6,7 +6,8 @@ import seqio
 
 from itn_jax.data.examples import read_examples
 from itn_jax.evaluation.labelled import read_labelled
-from itn_jax.languages.language import DEFAULT_LANGUAGE, ENGLISH, Language, codes, load
+from itn_jax.languages.language import ENGLISH, Language, codes, load
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 from . import demo
 from .itn_forms import forms

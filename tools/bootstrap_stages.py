@@ -40,7 +40,7 @@ def measure(finder: LexiconFinder, sentences: list[Sentence]) -> Score:
     return score(list(map(compare, sentences, labels)))
 
 
-def main(labelled: Path, runs: list[Path], lang: str = language.DEFAULT_LANGUAGE) -> None:
+def main(labelled: Path, runs: list[Path], lang: str = "ta") -> None:
     sentences = read_labelled(labelled)
     scores = [(name, measure(finder, sentences)) for name, finder in stages(runs, lang)]
     exact, rules, full = (scores[index][1].recall for index in (0, 1, -1))

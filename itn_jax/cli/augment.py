@@ -11,7 +11,7 @@ from itn_jax.cli._streams import expanded
 from itn_jax.errors import InputError
 from itn_jax.files import check_not_input, note_input
 from itn_jax.languages import language
-from itn_jax.languages.language import DEFAULT_LANGUAGE
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 
 def command(

@@ -20,7 +20,7 @@ from itn_jax.formats.outputs import chunks_of
 from itn_jax.formats.parts import joined
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
-from itn_jax.languages.language import DEFAULT_LANGUAGE
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
     from itn_jax.data.bootstrap.run import BootstrapRun, Declined

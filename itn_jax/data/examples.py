@@ -20,7 +20,8 @@ from typing import Any, NamedTuple
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.itn.finder import LexiconFinder
-from itn_jax.languages.language import DEFAULT_LANGUAGE, load
+from itn_jax.languages.language import load
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 from itn_jax.stages import Pipeline
 from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select
 from itn_jax.stages.figures import result_of

@@ -49,7 +49,7 @@ def _ending(rest: str, lexicon: Lexicon) -> tuple[Morph, ...]:
         return (Morph(("percent",), 0, 1, rest),)
     if rest.lower() in ("st", "nd", "rd", "th"):
         return (Morph(("th",), 0, len(rest), rest, english=True),)
-    if not FORM.fullmatch(rest):
+    if not FORM.fullmatch(f"0{rest}"):  # It may start with a vowel sign: 12-ാം (12th).
         return ()
     morphs = lexicon.analyse(rest).morphs
     may_follow = morphs and (morphs[0].category.name in _MAY_FOLLOW or morphs[0].units == ("k",))

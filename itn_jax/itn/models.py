@@ -14,9 +14,10 @@ from itn_jax.itn.chooser.scoring import ParseScorer
 from itn_jax.itn.finder import Finder, LexiconFinder, Rules, lexicon_finder
 from itn_jax.itn.tagger.finder import TaggerFinder
 from itn_jax.itn.tagger.proposals import Proposer
-from itn_jax.languages.language import DEFAULT_LANGUAGE, Language, load
+from itn_jax.languages.language import Language, load
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
     from itn_jax.encoder.predictor import EncoderPredictor

@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -20,6 +21,7 @@ VERSION = 1
 class Description:
     version: int = VERSION
     script: str = ""
+    letters: str = ""
     guest: str = ""
     seed: list[str] = dataclasses.field(default_factory=list)
     words: list[str] = dataclasses.field(default_factory=list)
@@ -48,7 +50,7 @@ def read_description(folder: Path, guests: Collection[str]) -> Description:
     try:
         described = _described(tomllib.loads(text))
         _check(described, folder, guests)
-    except (tomllib.TOMLDecodeError, InputError) as error:
+    except (tomllib.TOMLDecodeError, InputError, re.error) as error:
         raise InputError(f"{path}: {error}") from None
     return described
 
@@ -93,8 +95,9 @@ _KINDS: dict[type, str] = {
 def _check(described: Description, folder: Path, guests: Collection[str]) -> None:
     if described.script not in ("", *SCRIPTS):
         raise InputError(
-            f"the script must be one of {', '.join(SCRIPTS)}; for any other, such as Latin, leave the key out"
+            f"the script must be one of {', '.join(SCRIPTS)}; for another, such as Latin, leave it out"
         )
+    re.compile(described.letters)
     if described.guest not in ("", *guests):
         raise InputError(f"the guest must be one of {', '.join(guests)}, not {described.guest!r}")
     if not described.seed + described.words:

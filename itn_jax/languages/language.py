@@ -17,7 +17,6 @@ from itn_jax.languages.spelling import Spelling, Suffix, read_suffixes
 from itn_jax.semiotics.habits import Conventions, Locale
 
 ENGLISH = "en"  # The language of a line that no other claims.
-DEFAULT_LANGUAGE = "ta"  # Of a command, a stored file, a gin file or a task that names none.
 _INDIAN_LETTER = re.compile("[\u0900-\u0963\u0966-\u0dff]")
 _FOLDER = Path(__file__).parent
 
@@ -31,7 +30,8 @@ class Language:
         self._keys = keys = read_description(self.folder, codes())
         self.habits, self.locales = keys.habits, keys.locales
         self.min_number, self.has_case, self.period = keys.min_number, keys.has_case, keys.period
-        self.letters = re.compile(letters_of(keys.script)) if keys.script else None
+        letters = letters_of(keys.script) if keys.script else keys.letters
+        self.letters = re.compile(letters) if letters else None
         self.locale = next(iter(self.locales.values()), Locale())
         self.tagger, self.chooser, self.punctuator, self.large, self.judge = map(
             self._model, (keys.tagger, keys.chooser, keys.punctuator, keys.large, keys.judge)

@@ -18,6 +18,7 @@ import numpy as np
 
 FIRST = json.loads(Path(__file__).with_name("format_1.json").read_text("utf-8"))
 ADDED = json.loads(Path(__file__).with_name("added_in_0_2.json").read_text("utf-8"))
+DEFAULT_LANGUAGE: str = FIRST["language"]  # Of a command, a stored file or a task that names none.
 
 
 class NamedAxis(NamedTuple):
@@ -32,7 +33,7 @@ NamedAxes = Mapping[str, NamedAxis]  # By the parameter's path, such as "units/k
 
 def numbered(vocabulary: str, language: str, names: Iterable[str]) -> tuple[str, ...]:
     """Returns a new model's vocabulary: the released one, then the rest of `names`, so no id moves."""
-    first = [*FIRST[vocabulary], *ADDED.get(vocabulary, ())] if language == FIRST["language"] else ()
+    first = [*FIRST[vocabulary], *ADDED.get(vocabulary, ())] if language == DEFAULT_LANGUAGE else ()
     return tuple(dict.fromkeys([*first, *names]))
 
 

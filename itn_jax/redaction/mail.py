@@ -65,7 +65,7 @@ def name_start(speech: Speech, stop: int) -> int:
             break
         if is_joined and term.is_word:
             first, words = i, int(not _is_joint(speech, i))
-        elif term.has("letter") or term.is_numeral:
+        elif term.has("letter", "letter-word") or term.is_numeral:
             first = i
         elif _may_name(term) and (not words or (words < _MOST_WORDS and term.word_class != "common")):
             first, words = i, words + 1

@@ -100,6 +100,8 @@ def _street_start(speech: Speech, road: int) -> int | None:
             return start
     if not name or not (is_sure or speech[road].has_capital or name[-1].word_class in _NAMES_OF_PLACES):
         return None
+    if is_sure and speech.is_answer(first) and _is_asked(speech, first):
+        return first
     first = next((i for i in range(first, road) if _is_rare(speech[i]) or speech[i].is_ordinal), road - 1)
     name_before = speech.last_secret(first, "NAME") or speech.next_to(first, -2).word_class == "given"
     is_numbered_after = any(_is_number(speech.next_to(road, step)) for step in (1, 2))

@@ -18,13 +18,14 @@ from itn_jax.text.units import BELOW_HUNDRED, DIGITS, REPEATS, SCALES, Morph, Un
 
 T = TypeVar("T", Morph, Span, tuple[int, int, str])
 MAILBOX = re.compile(r"[A-Za-z0-9_][\w.+%'-]{0,64}@[A-Za-z0-9](?:[A-Za-z0-9.-]{0,250}[A-Za-z0-9])?", re.ASCII)
-_NUMERAL_UNITS = frozenset((*BELOW_HUNDRED, "0", "1C", "1K", *REPEATS))
+_NUMERAL_UNITS = frozenset((*BELOW_HUNDRED, "0", "1C", "1K", "lakh", *REPEATS))
 _FROM_GLOSSARY = get_args(GlossaryRole)
 _LATIN_BEFORE_SUFFIX = re.compile(r"[a-z0-9]+(?=[\u0900-\u0dff])")  # OTPயை (the OTP); 4729க்கு (to 4729).
 _FIGURE = re.compile(r"\d+(?=(?:st|nd|rd|th)?$)")
 _QUANTITY = re.compile(r"\W*(?:[$£€₹¥]|rs\.?)\d|.*\d%|\W*\d{1,2}:\d\d(?!\d)|\W*\d{4}-\d\d-\d\d(?!\d)")
 _AMOUNT = re.compile(r"\W*(?:\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?|\d{1,2}\.\d+|\d+\.\d\d?)(?:[^\w.-]|\.$|$)")
 _AFTER_LATIN = "\u0250"
+_SIX_DIGITS = re.compile(r"[0-9]{4}(?!00)[0-9]{2}")  # And not round.
 _LARGE = {unit for unit, scale in SCALES.items() if scale > SCALES["1K"]}
 _SINGLE = {(unit,) for unit in (*DIGITS, *REPEATS)}
 _SPELLED_DIGITS = 4  # So many single digits are no amount, whatever word follows them.
@@ -163,7 +164,10 @@ def _note_entity(span: Span, terms: list[Term]) -> None:
     words = [term for term in terms if term.is_word and not term.is_numeral and len(term.key) > 1]
     words = [term for term in words if not term.has("like-digit", "filler") and term.units != ("and",)]
     sense: Sense = ""
-    if large := [place for place, term in enumerate(terms) if not _LARGE.isdisjoint(term.units)]:
+    large = [place for place, term in enumerate(terms) if not _LARGE.isdisjoint(term.units)]
+    if large and span.kind in ("NUMBER", "CODE") and _SIX_DIGITS.fullmatch(str(span.value)):
+        sense = "amount" if span.kind == "NUMBER" else ""  # An OTP may be said as eight lakh and so on.
+    elif large:
         sense = "quantity"
         if is_spelled:  # A code ran into an amount: six one double three, ten lakh.
             terms = terms[max(large[0] - 1, 0) :]

@@ -18,6 +18,7 @@ WordClass = Literal[
 _UNUSUAL = ("given", "surname", "proper", "unknown")
 _LISTS = Path(__file__).parent.parent / "pretrained" / "names"
 _SHORTEST_STEM, _LONGEST_WORD = 4, 40  # Sounds.
+_GLIDE = re.compile("(?<=[aeiou])[vy]$")
 _SHORT_SOUND = 4  # Letters. Many a word sounds like so short a name.
 # Spellings that differ where a name's sound does not, in Latin letters or in a script without voiced stops.
 _ALIKE = [
@@ -54,7 +55,7 @@ def sound(latin: str) -> str:
 class Vocabulary:
     def __init__(self, language: Language) -> None:
         self._spelling, self._classes = language.spelling, dict[str, str]()
-        for path in (_LISTS / f"{member.code}.txt" for member in language.members):
+        for path in (_LISTS / f"{member.name}.txt" for member in language.members):
             for name, *words in map(str.split, path.read_text("utf-8").splitlines() if path.exists() else ()):
                 self._classes |= dict.fromkeys(words, name)
         listed = listed_names(language)
@@ -96,9 +97,10 @@ class Vocabulary:
             return [sound(word.removesuffix("'s"))]
         sounds = spelling.to_sounds(word[:_LONGEST_WORD])
         cuts = [cut for cut in range(_SHORTEST_STEM, len(sounds)) if self._suffixes.fullmatch(sounds, cut)]
-        stems = (spelling.to_letters(sounds[:cut]) for cut in (len(sounds), *cuts))
-        whole, *bare = (sound(spelling.to_latin(stem)) or stem for stem in stems)
-        return [whole, *(stem.rstrip("v") for stem in bare)]  # A glide joins கோகிலா to its suffix.
+        whole, *bare = (spelling.to_letters(sounds[:cut]) for cut in (len(sounds), *cuts))
+        # A glide joins a vowel to its suffix: கோகிலா and வ், അനിത and യ്.
+        latin = [spelling.to_latin(whole), *(_GLIDE.sub("", spelling.to_latin(stem)) for stem in bare)]
+        return [sound(spelled) or stem for spelled, stem in zip(latin, (whole, *bare), strict=True)]
 
 
 @functools.cache

@@ -125,7 +125,7 @@ class _Sentence:
         word, lang = self._keys[first], self._doc.lang
         if kind == "fragment":
             tagger = self._language.tagger
-            is_unknown = tagger is not None and not word.isascii() and word not in _known_words(tagger)
+            is_unknown = bool(tagger) and not word.isascii() and word not in _known_words(tagger)
             return is_unknown or _is_a(lang, "fragment", word)
         is_several = len(set(self._keys[first:stop])) > 1
         return kind == "repeat" and (is_several or is_after_filler or _is_a(lang, "stutter", word))

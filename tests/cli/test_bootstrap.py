@@ -8,6 +8,7 @@ from itn_jax.cli import main
 from itn_jax.data.bootstrap.decisions import Decisions
 from itn_jax.data.bootstrap.pairs import read_pairs
 from itn_jax.data.examples import read_examples
+from itn_jax.languages.language import load
 
 HELD_OUT = "நேற்று மாலை ஐந்து மணிக்கு மழை பெய்தது"  # It rained at five yesterday evening.
 LINES = [
@@ -93,7 +94,9 @@ def test_after_a_kill_no_answer_is_lost_or_asked_again(arguments, tmp_path, cli)
         first = next(line for line in child.stderr if line.startswith("1/")).split()[1]
         next(line for line in child.stderr if line.startswith("2/"))
         child.kill()
-    assert [d.entry.spelling for d in Decisions(tmp_path / "run/decisions.tsv").accepted()] == [first]
+    assert [d.entry.spelling for d in Decisions(tmp_path / "run/decisions.tsv", load("ta")).accepted()] == [
+        first
+    ]
     again = cli(*arguments, stdin="n\n" * 9)
     assert again.returncode == 0 and "1/" in again.stderr and f"{first} =" not in again.stderr
     assert first in (tmp_path / "run/lexicon.tsv").read_text(encoding="utf-8")

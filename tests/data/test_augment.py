@@ -12,11 +12,12 @@ from itn_jax.data.augment import carriers
 from itn_jax.data.augment.negatives import Negatives, Transliterator, inflected
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.augment.resemblance import Resemblance
-from itn_jax.data.augment.spelling import SubstitutionMatrix, garble
+from itn_jax.data.augment.spelling import Misspellings, SubstitutionMatrix
 from itn_jax.data.examples import read_examples, write_examples
 from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.tagger.encoders import CompactEncoder
 from itn_jax.itn.tagger.network import TaggerModel
+from itn_jax.languages.language import load
 from itn_jax.languages.tables import read_table
 from itn_jax.text.tokeniser import split_letters
 from itn_jax.training.itn_sources import example_features, ordinary_words
@@ -27,13 +28,15 @@ STORED = Path(__file__).parent.parent / "stored" / "itn" / "examples-1.jsonl"
 
 @pytest.fixture(scope="module")
 def generated():
-    return list(augment([], None, count=400))
+    return list(augment([], None, language=load("ta"), count=400))
 
 
 def test_sentences_differ_and_depend_only_on_the_seed(generated):
     assert len({example.text for example in generated}) == 400
-    assert list(augment([], None, count=400)) == generated
-    assert list(augment([], None, count=20, seed=1)) != list(augment([], None, count=20))
+    assert list(augment([], None, language=load("ta"), count=400)) == generated
+    assert list(augment([], None, language=load("ta"), count=20, seed=1)) != list(
+        augment([], None, language=load("ta"), count=20)
+    )
 
 
 def test_money_latin_script_and_misspellings_are_common(generated):
@@ -55,8 +58,8 @@ def test_morphs_lie_inside_their_entities(generated):
 
 
 def test_everyday_words_are_made_from_stems_and_from_english():
-    assert "ஆயிரும்" in set(inflected(["ஆயிடுச்சு"]))  # "It will become", from "it became".
-    assert "வெய்ட்" in {Transliterator()("wait", random.Random(seed)) for seed in range(20)}
+    assert "ஆயிரும்" in set(inflected(load("ta"), ["ஆயிடுச்சு"]))  # "It will become", from "it became".
+    assert "வெய்ட்" in {Transliterator(load("ta"))("wait", random.Random(seed)) for seed in range(20)}
 
 
 def test_no_hard_negative_is_a_word_of_the_lexicon():
@@ -69,7 +72,9 @@ def test_no_hard_negative_is_a_word_of_the_lexicon():
 
 
 def test_a_recognisers_misspellings_are_of_each_kind():
-    varied = {garble("முப்பத்தி", random.Random(seed)) for seed in range(400)}  # Thirty-
+    varied = {
+        Misspellings(load("ta")).garble("முப்பத்தி", random.Random(seed)) for seed in range(400)
+    }  # Thirty-
     assert {"முப்பத்த", "முப்பத்த்", "முப்பத்ி", "முப்பத்திு", "முப்பபத்தி"} <= varied
 
 
@@ -77,7 +82,7 @@ def test_a_word_that_the_lexicon_cannot_judge_has_no_loss(tmp_path):
     # A misheard "fifty" before rupees, and "to lie", which resembles ten but never stands with numbers.
     lines = ["அம்பெது ரூபா குடு", *(f"{who} படுத்து தூங்கு" for who in "அஇஉஎஒ")]
     (tmp_path / "calls.txt").write_text("\n".join(lines), "utf-8")
-    examples = {e.text: e for e in augment([tmp_path / "calls.txt"], None, count=20)}
+    examples = {e.text: e for e in augment([tmp_path / "calls.txt"], None, language=load("ta"), count=20)}
     assert not examples[lines[1]].morphs
     model = TaggerModel(CompactEncoder(width=8, buckets=16, length=32))
     row = next(pack_rows([example_features(examples[lines[0]], model)], model.lengths))
@@ -101,14 +106,16 @@ def test_every_carrier_can_be_filled():
 
 
 def test_written_sentences_lose_their_digits_and_glosses():
-    draft = carriers.speak_written("பே [Pay] மூலம் ரூ.100 <BNK> அனுப்பு", random.Random(0))  # Send ₹100 by Pay.
+    draft = carriers.speak_written(
+        load("ta"), "பே [Pay] மூலம் ரூ.100 <BNK> அனுப்பு", random.Random(0)
+    )  # Send ₹100 by Pay.
     assert not re.search(r"[\d\[<]", draft.text)
     assert [entity.value for entity in itn_jax.normalize(draft.text).entities] == list(draft.values)
 
 
 def test_the_matrix_carries_a_change_over_to_other_words():
     # Twenty twice; two words for morning.
-    matrix = SubstitutionMatrix([("இருபது", "இருவது"), ("காலை", "வைகறை")])
+    matrix = SubstitutionMatrix(load("ta").spelling, [("இருபது", "இருவது"), ("காலை", "வைகறை")])
     assert {matrix.vary("அறுபது", random.Random(seed)) for seed in range(9)} == {"அறுவது"}  # Sixty.
     assert matrix.vary("காலை", random.Random(0)) == "காலை"
 

@@ -36,11 +36,11 @@ def test_the_index_misses_no_sentence_within_the_edit_limit(text, rng):
 
 
 def test_the_labelled_files_of_the_corpus_are_read(tmp_path):
-    assert len(HeldOut.from_corpus(None)) == len(HeldOut.from_corpus(tmp_path)) == 0
+    assert len(HeldOut.from_corpus(None, "ta")) == len(HeldOut.from_corpus(tmp_path, "ta")) == 0
     path = tmp_path / "ta/labelled/dev.jsonl"
     path.parent.mkdir(parents=True)
     path.write_text('{"text": "wake me at five"}\n\n')
-    assert "Wake me at five." in HeldOut.from_corpus(tmp_path)
+    assert "Wake me at five." in HeldOut.from_corpus(tmp_path, "ta")
     path.write_text('{"text": "wake me at five"}\n[1]\n')
     with pytest.raises(InputError, match=r"dev\.jsonl, line 2"):
-        HeldOut.from_corpus(tmp_path)
+        HeldOut.from_corpus(tmp_path, "ta")

@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from itn_jax.data.projection import Alignment, Expression, Link, Projector, itermax, label_alignments
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.text.units import Morph
 
 pytest_plugins = ["tests.tiny_xlmr"]
+
+RULES = lexicon_finder("ta")
 
 
 def aligned(tamil, gloss, **words):
@@ -29,17 +32,19 @@ def test_an_unknown_word_is_labelled_once_two_sentences_agree():
     # The coming week, in a word that the lexicon lacks: "come", and "pay ₹10".
     first = aligned("வரவுள்ள வாரம் வா", "next week", next="வரவுள்ள", week="வாரம்")
     second = aligned("வரவுள்ள வாரம் பத்து ரூபாய் கட்டு", "next week", next="வரவுள்ள", week="வாரம்")
-    assert label_alignments([first, first]) == []
+    assert label_alignments([first, first], RULES) == []
     week = "வரவுள்ள வாரம்", "next week"
-    assert labels(label_alignments([first, second])) == [[week], [week, ("பத்து ரூபாய்", "10 INR")]]
+    assert labels(label_alignments([first, second], RULES)) == [[week], [week, ("பத்து ரூபாய்", "10 INR")]]
 
 
 def test_a_translation_that_says_something_else_is_dropped():
-    assert label_alignments([aligned("நேற்று வா", "tomorrow", tomorrow="நேற்று")], 1) == []  # Yesterday.
+    assert label_alignments([aligned("நேற்று வா", "tomorrow", tomorrow="நேற்று")], RULES, 1) == []  # Yesterday.
 
 
 def test_a_stray_alignment_does_not_spoil_what_the_lexicon_finds():
-    examples = label_alignments([aligned("நாளைக்கு சீக்கிரம் வா", "tomorrow", tomorrow="சீக்கிரம்")], 1)  # Soon.
+    examples = label_alignments(
+        [aligned("நாளைக்கு சீக்கிரம் வா", "tomorrow", tomorrow="சீக்கிரம்")], RULES, 1
+    )  # Soon.
     assert labels(examples) == [[("நாளைக்கு", "tomorrow")]]
 
 

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import itn_jax
-from itn_jax.languages.ta import morphology
-from itn_jax.languages.ta.verbalizer import REGISTERS, Verbalizer
+from itn_jax.languages.language import load
+from itn_jax.languages.spoken_words import REGISTERS
+from itn_jax.languages.verbalizer import Verbalizer
 
 # From 11 up: alone, several smaller numerals are other words too (ஆறு is six, and a river).
 WHOLE = st.one_of(st.integers(11, 99), st.integers(100, 10**5), st.integers(10**5, 10**10))
@@ -35,7 +36,7 @@ SUFFIXES = ["", "க்கு", "இல்", "உம்", "ஆக", "ங்க�
 @settings(max_examples=600)
 @given(VALUES, st.sampled_from(REGISTERS), st.sampled_from(SUFFIXES), st.integers(0, 99))
 def test_what_is_said_is_recognized(entity, register, suffix, seed):
-    spoken = Verbalizer(register, random.Random(seed)).say(*entity, suffix)
+    spoken = Verbalizer(load("ta"), register, random.Random(seed)).say(*entity, suffix)
     found = itn_jax.normalize(spoken, "ta", model="lexicon").entities
     assert [e.value for e in found] == [entity[1]], spoken
 
@@ -50,7 +51,7 @@ def test_what_is_said_is_recognized(entity, register, suffix, seed):
     ],
 )
 def test_each_register_has_its_own_35(register, forms):
-    assert {Verbalizer(register, random.Random(seed)).number("35") for seed in range(50)} == forms
+    assert {Verbalizer(load("ta"), register, random.Random(seed)).number("35") for seed in range(50)} == forms
 
 
 @pytest.mark.parametrize(
@@ -65,10 +66,10 @@ def test_each_register_has_its_own_35(register, forms):
     ],
 )
 def test_suffixes_join_by_the_sound_rules(word, suffix, joined):
-    assert morphology.attach(word, suffix) == joined
+    assert load("ta").spelling.attach(word, suffix) == joined
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_last_one_belongs_to_its_lakh_before_any_suffix(suffix):
-    spoken = Verbalizer("latin", random.Random(0)).say("NUMBER", "100001", suffix)
+    spoken = Verbalizer(load("ta"), "latin", random.Random(0)).say("NUMBER", "100001", suffix)
     assert [e.value for e in itn_jax.normalize(spoken, "ta", model="lexicon").entities] == ["100001"], spoken

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 import itn_jax
 from itn_jax.languages.en import verbalizer as english
-from itn_jax.languages.ta import verbalizer as tamil
+from itn_jax.languages.language import load
+from itn_jax.languages.spoken_words import REGISTERS
+from itn_jax.languages.verbalizer import Verbalizer
 from itn_jax.redaction import names
 
 CASES = Path(__file__).with_name("cases")
@@ -24,7 +26,15 @@ def masked(text, normalizer=NORMALIZER):
 
 
 @pytest.mark.parametrize(
-    ("name", "recall"), [("secrets_turns", 99), ("secrets_calls", 99), ("more_turns", 95), ("more_calls", 93)]
+    ("name", "recall"),
+    [
+        ("secrets_turns", 99),
+        ("secrets_calls", 99),
+        ("more_turns", 95),
+        ("more_calls", 93),
+        ("hi_secrets", 99),
+        ("ml_secrets", 99),
+    ],
 )
 def test_the_cases(monkeypatch, name, recall):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "tools")
@@ -40,6 +50,7 @@ def test_the_cases(monkeypatch, name, recall):
         ("My card is 4242-4242-4242-4242.", "My card is [CODE]."),
         ("It's 4532 7719 0264 8853, I think.", "It's [CODE], I think."),  # Its check digit is wrong.
         ("GB29 NWBK 6016 1331 9268 19 is the IBAN", "[CODE] is the IBAN"),
+        ("ओटीपी बताइए\nआठ लाख बारह हज़ार तीन सौ पाँच", "ओटीपी बताइए\n[CODE]"),  # Say the OTP. 812,305.
         ("What is your PIN?\nHang on.\n4826.", "What is your PIN?\nHang on.\n[CODE]."),
         ("What is your PIN?\n\n4826.", "What is your PIN?\n\n4826."),
         ("PIN?\n4826.\nAnd how much?\n1500.", "PIN?\n[CODE].\nAnd how much?\n1500."),
@@ -161,9 +172,9 @@ def spoken_groups(digits, rng):
             if group[0] != "0" and len(group) < 4
             else group
         ),
-        lambda group: " ".join(tamil.Verbalizer(register, rng).number(digit) for digit in group),
+        lambda group: " ".join(Verbalizer(load("ta"), register, rng).number(digit) for digit in group),
     ]
-    register, own = rng.choice(tamil.REGISTERS), rng.sample(voices, rng.choice((1, 1, 2)))
+    register, own = rng.choice(REGISTERS), rng.sample(voices, rng.choice((1, 1, 2)))
     size = rng.choice((1, 2, 3, 4, 4, 5, 20))
     return [rng.choice(own)(digits[at : at + size]) for at in range(0, len(digits), size)]
 

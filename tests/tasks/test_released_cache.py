@@ -35,7 +35,7 @@ def stored(request):
 def task(stored, released, grow):
     """A task of the grown project, on the released cache."""
     grow()
-    form = runpy.run_module("itn_jax.tasks.itn_forms")["FORMS"][stored.kind]
+    form = runpy.run_module("itn_jax.tasks.itn_forms")["forms"]("ta")[stored.kind]
     assert {"dozen", "COLOUR"} & set(form.numbering)
     pipeline.add_task("grown", sources.RecordSource({"train": sources.Split(list, list)}), form)
     task = seqio.TaskRegistry.get("grown")

@@ -6,6 +6,7 @@ from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import label, write_examples
 from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.seq2seq.model import END, FIRST_BYTE, Seq2seqModel
+from itn_jax.languages.language import load
 from itn_jax.networks.t5.network import T5Config
 from itn_jax.training.itn_sources import ItnSource
 
@@ -43,7 +44,11 @@ def test_a_long_sentence_is_left_out_or_split_and_never_truncated(tmp_path, spli
 )
 def test_each_model_overfits_64_examples_through_its_real_decoding(cli, tmp_path, recipe, settings):
     rules = lexicon_finder("ta")
-    short = (e for e in augment([], None, count=1500) if e.entities and len(e.text.encode()) < 80)
+    short = (
+        e
+        for e in augment([], None, language=load("ta"), count=1500)
+        if e.entities and len(e.text.encode()) < 80
+    )
     write_examples(path := tmp_path / "a.jsonl", [e for e in short if e == label(e.text, rules)][:64])
     options = [word for setting in (*settings, "DEV_FILES=[]") for word in ("--set", setting)]
     done = cli("train", recipe, "--file", path, "-o", tmp_path / "run", *options)

@@ -11,6 +11,7 @@ import pytest
 from itn_jax.data.augment.recipe import augment
 from itn_jax.data.examples import write_examples
 from itn_jax.itn.seq2seq.model import Seq2seqModel
+from itn_jax.languages.language import load
 from itn_jax.training import configuration, loop
 from tests.tiny_t5 import CONFIG
 
@@ -35,7 +36,7 @@ BYT5_SMALL = {
 def folder(tmp_path_factory, tiny_xlmr):
     """Some text, and the configs of the pretrained models without their weights."""
     folder = tmp_path_factory.mktemp("full_size")
-    write_examples(folder / "itn", augment([], None, count=100))
+    write_examples(folder / "itn", augment([], None, language=load("ta"), count=100))
     (folder / "text").write_text("".join(f"On day {n}, Ann left NASA. Did she?\n" for n in range(300)))
     shutil.copy(tiny_xlmr / "tokenizer.json", folder)
     (folder / "config.json").write_text(

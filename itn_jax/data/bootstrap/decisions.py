@@ -17,7 +17,8 @@ from typing import Literal, NamedTuple, get_args
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, write_whole
 from itn_jax.languages.entries import MAX_SPELLING_LENGTH, Entry, parse_units
-from itn_jax.languages.language import DEFAULT_LANGUAGE, Language
+from itn_jax.languages.language import Language
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 from itn_jax.text.tokeniser import clean
 from itn_jax.text.units import WORDS
 

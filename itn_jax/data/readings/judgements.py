@@ -15,7 +15,6 @@ from itn_jax.data.readings.contrasts import parse_marked
 from itn_jax.errors import InputError
 from itn_jax.evaluation.labelled import Sentence
 from itn_jax.files import Row, read_lines, read_rows
-from itn_jax.languages.language import Language
 
 FILE = "judged.tsv"
 _HEADER = "# itn-jax judged sentences 1"
@@ -24,10 +23,10 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _SPAN = re.compile(r"([0-9]+):([0-9]+) (.+)")
 
 
-def judged(data_dir: Path, language: Language) -> Iterator[Sentence]:
-    """Yields the sentences that are judged, less any that the corpus folder lacks or holds out."""
-    path, held_out = language.folder / FILE, HeldOut.from_corpus(data_dir, language.name)
+def judged(data_dir: Path, path: Path) -> Iterator[Sentence]:
+    """Yields the sentences that `path` judges, less any that the corpus folder lacks or holds out."""
     for source, rows in _read_judgements(path).items():
+        held_out = HeldOut.from_corpus(data_dir, Path(source).parts[0])
         for text in _texts(data_dir / source):
             row = rows.pop(sentence_hash(text), None)
             if row is None or text in held_out:

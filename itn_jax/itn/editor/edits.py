@@ -21,8 +21,8 @@ import numpy as np
 
 from itn_jax.itn.blocks.annotation import Block, annotation_of
 from itn_jax.itn.spans.morphs import letter_offsets
-from itn_jax.languages.language import DEFAULT_LANGUAGE, load
-from itn_jax.networks.vocabularies import indices, numbered
+from itn_jax.languages.language import load
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
 from itn_jax.text.entities import KINDS, Entity
 from itn_jax.text.tokeniser import FORM, clean, split_letters
 

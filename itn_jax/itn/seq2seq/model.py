@@ -14,10 +14,10 @@ import optax
 
 from itn_jax.errors import InputError
 from itn_jax.itn.seq2seq.markup import annotate
-from itn_jax.languages.language import DEFAULT_LANGUAGE
 from itn_jax.networks import model_folder
 from itn_jax.networks.t5 import hub
 from itn_jax.networks.t5.network import BUCKETS, MAX_DISTANCE, T5, T5Config, buckets
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 from itn_jax.text.entities import Entity
 
 END = 1

@@ -11,10 +11,9 @@ import numpy as np
 
 from itn_jax.errors import needs_extra
 from itn_jax.itn.tagger.alphabet import Alphabet, letter_numbering, new_alphabet
-from itn_jax.languages.language import DEFAULT_LANGUAGE
 from itn_jax.networks import compact
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.networks.vocabularies import NamedAxes, NamedAxis
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, NamedAxes, NamedAxis
 
 if TYPE_CHECKING:
     from flax import linen as nn

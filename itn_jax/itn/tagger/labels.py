@@ -18,8 +18,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from itn_jax.itn.spans.morphs import MARKS, UNITS, letter_offsets, spans_of
-from itn_jax.languages.language import DEFAULT_LANGUAGE, load
-from itn_jax.networks.vocabularies import indices, numbered
+from itn_jax.languages.language import load
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, indices, numbered
 from itn_jax.text.tokeniser import split_letters
 from itn_jax.text.units import UNJUDGED, Morph
 

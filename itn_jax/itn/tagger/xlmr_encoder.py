@@ -16,10 +16,9 @@ import numpy as np
 from flax import linen as nn
 
 from itn_jax.itn.tagger.encoders import Vectorize
-from itn_jax.languages.language import DEFAULT_LANGUAGE
 from itn_jax.networks.hub_files import NameOrFolder, locate
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.networks.vocabularies import NamedAxes
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE, NamedAxes
 from itn_jax.networks.xlmr import hub
 from itn_jax.networks.xlmr.network import Xlmr, XlmrConfig
 from itn_jax.text.tokeniser import clean

@@ -12,18 +12,9 @@ import unicodedata
 
 from itn_jax.text.tokeniser import clean
 
-SCRIPTS = (
-    "devanagari",
-    "bengali",
-    "gurmukhi",
-    "gujarati",
-    "oriya",
-    "tamil",
-    "telugu",
-    "kannada",
-    "malayalam",
-)
 _BLOCK = 0x80
+# From Devanagari to Malayalam, by the name of each one's first consonant.
+SCRIPTS = [unicodedata.name(chr(ka)).split()[0].lower() for ka in range(0x0915, 0x0D80, _BLOCK)]
 _VOWELS, _CONSONANTS = range(0x05, 0x15), range(0x15, 0x3A)  # Places in a block.
 _NUKTA, _VIRAMA, _DANDAS = 0x3C, 0x4D, (0x64, 0x65)
 _SIGN, _NO_VOWEL = "\ufdd0", "\ufdd1"  # Noncharacters, which Unicode keeps for a program's own use.

@@ -114,7 +114,8 @@ class BrahmicSpelling(Spelling):
         return [shape.sounds for shape in self.rules.suffix_shapes(self.to_sounds(word))]
 
     def suffix_pattern(self, suffixes: Sequence[str]) -> re.Pattern[str]:
-        shapes = {shape.sounds for s in suffixes for shape in self.suffix_shapes(self.to_sounds(s))}
+        whole = (suffix for suffix in suffixes if suffix[0].isalpha())  # Others follow only digits.
+        shapes = {shape.sounds for s in whole for shape in self.suffix_shapes(self.to_sounds(s))}
         longest_first = map(re.escape, sorted(shapes, key=len, reverse=True))
         return re.compile(f"(?P<suffix>(?:{'|'.join(longest_first)}){{1,2}})")
 

@@ -117,17 +117,21 @@ def read_range_start(chart: Chart, i: int) -> Iterator[Offer]:
     for first in (*chart.cardinals(i), *(pair._replace(features=(*pair.features, "pair")) for pair in pairs)):
         if chart.shares_morph(first.stop):
             continue
-        word = chart.skip(first.stop, "+locative")
+        word = chart.skip(first.stop, "+locative", "+about")
         # முதல் is both "first" and "from".
         start = word + (
             chart.has(word, "to", "or", "and", "from", "first", COMMA) or _sounds_like_to(chart, word)
         )
-        if not first.value or not chart.cardinals(start) or (word > first.stop and start == word):
+        if (
+            not first.value
+            or not chart.cardinals(start)
+            or (chart.has(word - 1, "+locative") and start == word)
+        ):
             continue
         other = max(read_amounts(chart, start), key=lambda amount: amount.stop)
         scale, scale_start = _shared_scale(chart, first, other)
         low, high = first.value, Fraction(other.value, scale)
-        has_word = start > word and not chart.has(word, COMMA)
+        has_word = (start > word and not chart.has(word, COMMA)) or chart.has(first.stop, "+about")
         if scale == 1 or low == high or (high < low and not has_word):
             continue
         evidence = features(

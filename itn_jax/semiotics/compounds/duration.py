@@ -158,6 +158,8 @@ def _offset(line: ItemLine, first: Quantity, last: Quantity) -> Offset | None:
         origin = line.span_on(line.skip(stop + 1, "determiner"))
         kinds = Date | Temporal | Time if _UNITS[last.unit] in FIELDS[-3:] else Date | Temporal
         return Offset(direction, "next") if origin and isinstance(origin.value, kinds) else None
+    if not last.noun.english and (line.has_unit(start - 1, "+genitive") or line.has_unit(start - 1, "from")):
+        return _from_what_precedes(line, start, stop)
     if line.has(stop, "earlier"):
         return Offset(-1, "next" if _names_day(line, stop + 1) and first.noun.english else "now")
     before = start - 1
@@ -170,6 +172,15 @@ def _offset(line: ItemLine, first: Quantity, last: Quantity) -> Offset | None:
         return None
     has_origin = line.has(before, "beyond") and (_names_day(line, before - 1) or _names_day(line, before))
     return Offset(1, "previous" if has_origin else "now")
+
+
+def _from_what_precedes(line: ItemLine, start: int, stop: int) -> Offset | None:
+    """Reads सोमवार से दो दिन पहले (two days before Monday). Those before an event point to no known day."""
+    direction = line.has(stop, "later", "ahead") - line.has(stop, "earlier")
+    if direction and line.has(start - 2, "now"):
+        return Offset(direction)
+    has_origin = _names_day(line, start - 1) or _names_day(line, start - 2)
+    return Offset(direction, "previous") if direction and has_origin else None
 
 
 def _stretches(line: ItemLine, start: int, stop: int) -> int:

@@ -68,7 +68,7 @@ def read_corpus(texts: Iterable[Iterable[str]]) -> Corpus:
                     text_ids.append(text_id)
 
     forms, parts, sizes = _numbering(), array.array("i"), array.array("i")
-    forms["அ"]  # The first letter of Tamil.
+    forms["א"]  # A word of a script that has no case.
     for found in map(pieces.find, stretches):
         parts.extend(map(forms.__getitem__, found))
         sizes.append(len(found))

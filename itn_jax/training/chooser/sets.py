@@ -16,8 +16,9 @@ from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, Sentence, dev_sets, read_labelled
 from itn_jax.itn.models import language_of, network_finder
-from itn_jax.languages.language import DEFAULT_LANGUAGE, load
+from itn_jax.languages.language import load
 from itn_jax.networks.model_folder import StoredModel
+from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 from itn_jax.text.doc import Doc
 
 _MOST_SCORED = 500
@@ -73,11 +74,9 @@ def from_corpus(
 
 def judged(data_dir: str | None, weight: float, language: str = DEFAULT_LANGUAGE) -> LabelledSet:
     """The real sentences of the corpus that a language's judged.tsv labels, if it has one."""
-    if not (load(language).folder / judgements.FILE).is_file():
-        return LabelledSet("judged", list, weight)
-    return LabelledSet(
-        "judged", functools.partial(judgements.judged, _corpus(data_dir), load(language)), weight
-    )
+    path = load(language).folder / judgements.FILE
+    read = functools.partial(judgements.judged, _corpus(data_dir), path) if path.is_file() else list
+    return LabelledSet("judged", read, weight)
 
 
 def _corpus(data_dir: str | None) -> Path:

@@ -10,6 +10,7 @@ from itn_jax.data.bootstrap.samples import make_samples
 from itn_jax.data.bootstrap.transcripts import Occurrence, Transcripts
 from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages import language
+from itn_jax.languages.language import load
 from itn_jax.languages.tables import read_table
 
 pytest_plugins = ["tests.tiny_xlmr"]
@@ -34,7 +35,7 @@ def finder():
 
 def test_company_tells_a_numeral_from_its_look_alike(finder):
     transcripts = Transcripts(SENTENCES)
-    candidates = find_candidates(transcripts.counts, SEED)
+    candidates = find_candidates(load("ta"), transcripts.counts, SEED)
     classifier = Classifier(transcripts, finder, candidates, ngram_vectors)
     verdicts = {c.spelling: classifier.accepts(c) for c in candidates}
     # இருப்பது (being) resembles இருபது (twenty). Thirteen is right, but was seen only once.
@@ -50,7 +51,7 @@ def test_a_spelling_that_is_said_five_times_among_other_talk_is_accepted():
     talk = [turn for (turn,) in itertools.islice(read_table("ta/turns.tsv", 1), 150)]
     transcripts = Transcripts([*talk, *(frame.replace("_", word) for frame in frames for word in planted)])
     entries = language.load("ta").entries()
-    candidates = find_candidates(transcripts.counts, entries)
+    candidates = find_candidates(load("ta"), transcripts.counts, entries)
     classifier = Classifier(transcripts, LexiconFinder.of("ta", entries), candidates, ngram_vectors)
     numbers = {
         c.spelling: c.known.units[0]

@@ -7,13 +7,14 @@ from itn_jax.data.bootstrap.decisions import Decision, Decisions
 from itn_jax.data.bootstrap.pairs import read_pairs
 from itn_jax.errors import InputError
 from itn_jax.languages.entries import Entry
+from itn_jax.languages.language import load
 
 STORED = Path(__file__).parent / "format_1"
 TWELVE = Decision(Entry("பன்னண்டு", ("12",)), "பன்னிரண்டு", "classifier")
 
 
 def test_format_1_opens():
-    decisions = Decisions(STORED / "decisions.tsv")
+    decisions = Decisions(STORED / "decisions.tsv", load("ta"))
     assert (decisions.start, decisions.accepted()) == ("cold", [TWELVE])
     assert "இருப்பது" in decisions  # "Being", which only looks like twenty.
     assert read_pairs(STORED / "pairs.tsv") == [("பன்னிரண்டு", "பன்னண்டு")]
@@ -23,13 +24,13 @@ def test_the_last_row_holds_even_after_an_editor_drops_the_line_end(tmp_path):
     path = tmp_path / "decisions.tsv"
     path.write_bytes((STORED / "decisions.tsv").read_bytes().rstrip())
     corrected = Decision(Entry("பன்னண்டு", ("2", "1C"), bound=True), "", "person")
-    Decisions(path).record([corrected])
-    assert Decisions(path).accepted() == [corrected]
+    Decisions(path, load("ta")).record([corrected])
+    assert Decisions(path, load("ta")).accepted() == [corrected]
 
 
 def test_another_start_is_refused(tmp_path):
     with pytest.raises(InputError, match="began with --start cold"):
-        Decisions(Path(shutil.copy(STORED / "decisions.tsv", tmp_path)), "warm")
+        Decisions(Path(shutil.copy(STORED / "decisions.tsv", tmp_path)), load("ta"), "warm")
 
 
 @pytest.mark.parametrize(

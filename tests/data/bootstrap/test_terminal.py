@@ -6,6 +6,7 @@ from itn_jax.data.bootstrap.decisions import Decisions
 from itn_jax.data.bootstrap.questions import Question
 from itn_jax.data.bootstrap.terminal import review
 from itn_jax.languages.entries import Entry
+from itn_jax.languages.language import load
 
 QUESTIONS = [
     Question(Entry("fourty", ("40",)), "forty", 2, ("pay fourty rupees",)),
@@ -25,8 +26,8 @@ QUESTIONS = [
 )
 def test_answers_reach_the_file(tmp_path, monkeypatch, capsys, typed, finished, decided, accepted):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-    assert review(QUESTIONS, Decisions(tmp_path / "decisions.tsv")) == finished
-    stored = Decisions(tmp_path / "decisions.tsv")
+    assert review(QUESTIONS, Decisions(tmp_path / "decisions.tsv", load("ta"))) == finished
+    stored = Decisions(tmp_path / "decisions.tsv", load("ta"))
     assert {d.entry.spelling: d.entry.units for d in stored.accepted()} == accepted
     assert sum(question.suggestion.spelling in stored for question in QUESTIONS) == decided
     assert "pay fourty rupees" in capsys.readouterr().err

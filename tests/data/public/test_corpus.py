@@ -24,8 +24,10 @@ def book(number):
 
 FILES = {
     "wikisource": {f"data/நூல் {number}.txt": book(number) for number in range(1, 7)},
-    "joshua": {"a.en": "come today\n\n", "a.ta": "இன்று வா\nவா\n"},
-    "ntrex": {"a.en": "go\r\n", "a.ta": "போ\r\n"},
+    "joshua/ta": {"a.en": "come today\n\n", "a.ta": "இன்று வா\nவா\n"},
+    "ntrex/ta": {"a.en": "go\r\n", "a.ta": "போ\r\n"},
+    "joshua/hi": {"b.en": "come today\n\n", "a.hi": "आज आओ\nआओ\n"},
+    "ntrex/hi": {"b.en": "go\r\n", "a.hi": "5 बजे जाओ\r\n"},
     "wikisplit": {"a.tsv": f"It is Ann 's ( old ) boat , they say .\tsplit\n{HELD_OUT}\tsplit\n"},
     "gap": {"a.tsv": "ID\tText\n1\tShe left for Oslo in May. He said ``no'' to that.\n"},
     "sgd": {"a.json": json.dumps([{"turns": [{"utterance": "A table,  please."}, {"utterance": "When?"}]}])},
@@ -44,7 +46,7 @@ def host(tmp_path, monkeypatch):
     root, rows, asked = tmp_path / "host", [], []
     for name, files in FILES.items():
         for path, text in files.items():
-            served = root / sources.SOURCES[name].repository / sources.SOURCES[name].commit / path
+            served = root / sources.source_of(name).repository / sources.source_of(name).commit / path
             served.parent.mkdir(parents=True, exist_ok=True)
             served.write_bytes(text.encode())
             rows.append(f"{name}\t{path}\t{hashlib.sha256(text.encode()).hexdigest()}\n")
@@ -114,15 +116,23 @@ def test_a_busy_host_is_given_the_time_that_it_asks_for(host, tmp_path, monkeypa
     monkeypatch.setattr(sources, "_RETRIES", 1)
     monkeypatch.setattr("time.sleep", (waits := []).append)
     (host[1] / "busy").touch()
-    assert sources.download("ntrex", tmp_path, host[0])["a.en"] == "go\n" and waits == [7]
+    assert sources.download("ntrex/ta", tmp_path, host[0])["a.en"] == "go\n" and waits == [7]
 
 
 def test_a_mirror_that_is_no_address_is_named_as_the_cause(tmp_path):
     with pytest.raises(InputError, match="starts with https://"):
-        sources.download("ntrex", tmp_path, "127.0.0.1:9")
+        sources.download("ntrex/ta", tmp_path, "127.0.0.1:9")
 
 
 def test_every_source_has_pinned_files():
     rows = [row.cells for row in read_rows(sources.CHECKSUMS)]
     assert {name for name, _, _ in rows} == set(sources.SOURCES)
     assert all(len(bytes.fromhex(checksum)) == 32 for _, _, checksum in rows)
+
+
+def test_a_language_with_only_translations_gets_its_pool_from_them(host, tmp_path):
+    make_corpus(tmp_path, ["hi"], host[0], print)
+    assert (tmp_path / "hi/pool/translations.txt").read_text("utf-8") == "आज आओ\n"  # Come today.
+    assert (tmp_path / "hi/written/translations.txt").read_text("utf-8") == "5 बजे जाओ\n"  # Go at 5.
+    with pytest.raises(InputError, match="no public text is pinned for kn"):
+        make_corpus(tmp_path, ["kn"], host[0], print)

@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from itn_jax.data.readings.contrasts import parse_marked
-from itn_jax.data.readings.tamil import aligned_pairs, judged, spoken_text
+from itn_jax.data.readings.judgements import judged
+from itn_jax.data.readings.tamil import aligned_pairs, spoken_text
 from itn_jax.data.readings.tamil.aligned import label_pair
-from itn_jax.data.readings.tamil.judgements import JUDGEMENTS
 from itn_jax.data.readings.tamil.spoken import speak
 from itn_jax.errors import InputError
 from itn_jax.files import read_rows
+from itn_jax.languages.language import load
 
 
 def ways(written):
@@ -164,4 +165,5 @@ def test_a_bad_judgement_is_named(corpus, right, wrong, cause):
 
 @pytest.mark.slow
 def test_every_shipped_judgement_finds_its_sentence(data_dir):
-    assert len(list(judged(data_dir))) == len(list(read_rows(JUDGEMENTS)))
+    for path in (load(lang).folder / "judged.tsv" for lang in ("ta", "hi", "ml")):
+        assert len(list(judged(data_dir, path))) == len(list(read_rows(path)))

@@ -16,6 +16,7 @@ from itn_jax.itn.tagger.encoders import CompactEncoder
 from itn_jax.itn.tagger.network import TaggerModel
 from itn_jax.itn.tagger.proposals import ORDINARY, Proposer
 from itn_jax.itn.tagger.scoring import LetterScorer
+from itn_jax.languages.language import load
 from itn_jax.networks import model_folder
 from itn_jax.text.doc import Doc
 from itn_jax.text.tokeniser import split_letters
@@ -39,7 +40,7 @@ EVERYDAY = [
 
 @pytest.fixture(scope="module")
 def examples():
-    return list(augment([], None, count=64))
+    return list(augment([], None, language=load("ta"), count=64))
 
 
 @pytest.mark.parametrize("model", ["default", "tagger"])

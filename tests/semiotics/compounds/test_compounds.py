@@ -10,7 +10,9 @@ from dateutil.relativedelta import relativedelta
 
 from itn_jax.files import read_rows
 from itn_jax.languages.en import verbalizer as english
-from itn_jax.languages.ta import verbalizer as tamil
+from itn_jax.languages.language import load
+from itn_jax.languages.spoken_words import REGISTERS
+from itn_jax.languages.verbalizer import Verbalizer
 from itn_jax.semiotics import compounds
 from itn_jax.semiotics.compounds import Address, Code, Duration, MeasureValue, Phone, choice, parse_compound
 from itn_jax.text.entities import KINDS
@@ -96,7 +98,7 @@ def test_what_the_verbalizers_say_is_recognized(kind, lead):
         value = kind.sample(rng)
         in_english = english.Verbalizer(rng.choice(english.ACCENTS), rng).compound(value)
         assert [e.value for e in run(f"{lead} {in_english}").entities] == [str(value)], in_english
-        in_tamil = tamil.Verbalizer(rng.choice(tamil.REGISTERS), rng).say(value.kind, str(value))
+        in_tamil = Verbalizer(load("ta"), rng.choice(REGISTERS), rng).say(value.kind, str(value))
         found = normalizer("classes=all lang=ta")(f"{lead} {in_tamil}").entities
         alike = str.maketrans("PD", "BT")  # Tamil script does not tell these apart.
         assert [e.value.translate(alike) for e in found] == [str(value).translate(alike)], in_tamil
