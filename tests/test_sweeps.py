@@ -53,6 +53,6 @@ def test_written_text_keeps_its_numbers(sweep, data_dir, lang):
 
 
 def test_no_common_word_gets_digits_inside_it(sweep, data_dir):
-    words = itertools.islice(sweep.commonest(data_dir), 20_000)
+    words = itertools.islice(sweep.commonest(data_dir, "ta"), 20_000)
     kinds = [check.fault for check in sweep.rewritten_words(words, itn_jax.Normalizer("ta"))]
     assert "sure" in kinds and "digits inside a word" not in kinds

@@ -22,8 +22,12 @@ _TAMIL = ("recognised_dev", "recognisers_dev", "talk_dev", "dev", "calls_dev")
 _DEV = (
     *(f"ta/labelled/{stem}.jsonl" for stem in (*_TAMIL, "calls_all_dev")),
     *(f"en/labelled/{stem}.jsonl" for stem in ("talk_dev", "calls_all_dev")),
+    *(f"{lang}/labelled/{stem}dev.jsonl" for lang in ("hi", "ml") for stem in ("", "calls_", "commands_")),
 )
-_TEST = ("ta/labelled/recognised_test.jsonl", "ta/labelled/test.jsonl", "en/labelled/talk_test.jsonl")
+_TEST = (
+    *("ta/labelled/recognised_test.jsonl", "ta/labelled/test.jsonl", "en/labelled/talk_test.jsonl"),
+    *("hi/labelled/test.jsonl", "ml/labelled/test.jsonl"),
+)
 _RATED = {
     "Tamil, recognisers' output": ("ta/labelled/recognised_dev.jsonl", "ta/labelled/recognisers_dev.jsonl"),
     "Tamil, talk": ("ta/labelled/talk_dev.jsonl",),

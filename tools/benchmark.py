@@ -4,7 +4,9 @@ python -m venv peers && peers/bin/pip install indic-itn nemo_text_processing tex
 python tools/benchmark.py --peers peers/bin/python [PART]...
 """
 
+import functools
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -15,8 +17,10 @@ import benchmark_speed
 import benchmark_timed
 import typer
 
-USUAL = {
-    "ta": benchmark_speed.tamil,
+USUAL: dict[str, Callable[[benchmark_speed.Bench], None]] = {
+    "ta": functools.partial(benchmark_speed.indian, "ta", ("default", "lexicon", "tagger", "indic-itn")),
+    "hi": functools.partial(benchmark_speed.indian, "hi", ("default", "lexicon", "indic-itn")),
+    "ml": functools.partial(benchmark_speed.indian, "ml", ("default", "lexicon")),
     "en": benchmark_speed.english,
     "case": benchmark_speed.truecasing,
     "files": benchmark_speed.whole_files,

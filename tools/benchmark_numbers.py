@@ -15,9 +15,11 @@ from itn_jax.text.units import SCALES
 
 _SCALES = SCALES | {"thousand": 1000}
 _SCALES |= {"லட்ச": 10**5, "இலட்ச": 10**5, "மில்லியன": 10**6, "கோடி": 10**7, "பில்லியன": 10**9}
+_SCALES |= {"हज़ार": 1000, "हजार": 1000, "लाख": 10**5, "करोड़": 10**7, "करोड": 10**7, "अरब": 10**9}
+_SCALES |= {"ലക്ഷ": 10**5, "കോടി": 10**7}
 _SCALE = re.compile("|".join(_SCALES))
 _FIGURE = r"(?:[0-9][0-9,]*[0-9]{2}|[0-9]+|\B(?=\.[0-9]))(?:\.[0-9]+)?"
-_NUMBER = re.compile(rf"({_FIGURE})((?: (?:{_SCALE.pattern})(?:ம்)?)*)")
+_NUMBER = re.compile(rf"({_FIGURE})((?: (?:{_SCALE.pattern})(?:ம்|ം)?)*)")
 
 
 class Expected(NamedTuple):

@@ -109,12 +109,11 @@ class Bench:
         return {system: list(map(format, figures, _SPEED_FORMATS)) for system, figures in medians.items()}
 
 
-def tamil(bench: Bench) -> None:
-    test = read_labelled(bench.data_dir / "ta/labelled/test.jsonl")
-    systems = "default", "lexicon", "tagger", "indic-itn"
-    print(table("Tamil ITN", f"system | numbers F1 | {_SPEED}"))
-    for system, speed in bench.speeds(systems, "ta", bench.sample("ta/pool/*")).items():
-        written = bench.answer(system, "ta", (sentence.text for sentence in test))
+def indian(lang: str, systems: Sequence[str], bench: Bench) -> None:
+    test = read_labelled(bench.data_dir / f"{lang}/labelled/test.jsonl")
+    print(table(f"ITN: {lang}", f"system | numbers F1 | {_SPEED}"))
+    for system, speed in bench.speeds(systems, lang, bench.sample(f"{lang}/pool/*")).items():
+        written = bench.answer(system, lang, (sentence.text for sentence in test))
         f1 = benchmark_numbers.f1(map(benchmark_numbers.from_labels, test), written)
         _show(system, f"{f1:.1f}", *speed)
 

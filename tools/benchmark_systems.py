@@ -32,7 +32,7 @@ def _peer(system: str, lang: str, cache: Path) -> One:
         return lambda line: nemo.inverse_normalize(line, verbose=False)
     module = importlib.import_module(PEERS[system])
     if system == "indic-itn":
-        return module.TamilITN().normalize
+        return {"ta": module.TamilITN, "hi": module.HindiITN}[lang]().normalize
     if system == "text2num":
         return lambda line: module.alpha2digit(line, lang)
     # Given tokens, it needs no NLTK data. It knows words only without their punctuation and clitics.

@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
+import regex
 import typer
 from benchmark_numbers import numbers
 
@@ -28,11 +29,12 @@ from itn_jax.data.readings.english.held_out import held_out
 from itn_jax.evaluation.labelled import Label, Sentence
 from itn_jax.text.entities import DOUBTFUL, Entity
 from itn_jax.text.results import Result
+from itn_jax.text.tokeniser import FORM
 
 DataDir = Annotated[Path, typer.Option(envvar="ITN_JAX_DATA")]
 app = typer.Typer(add_completion=False, help=__doc__, rich_markup_mode=None)
 _EASY_KEPT = 0.08  # The share of the sentences that raise no doubt which --keep saves too.
-_INSIDE_A_WORD = re.compile(r"[^\W\d][\u0bbe-\u0bcd]?\d")
+_INSIDE_A_WORD = regex.compile(r"\p{L}\p{M}*\d")
 
 
 class Check(NamedTuple):
@@ -128,9 +130,15 @@ def rewritten_words(words: Iterable[str], normalizer: itn_jax.Normalizer) -> Ite
             yield Check(kind, f"{result.text} {result.written}")
 
 
-def commonest(data_dir: Path) -> Iterator[str]:
-    (path,) = corpus_files(data_dir, "ta/words", "csv")
-    words = (row.partition(",")[0] for row in read_sentences(path))
+def commonest(data_dir: Path, lang: str) -> Iterator[str]:
+    """Yields the words of a language's list by frequency or, if the corpus has none, those of its pool."""
+    if (data_dir / lang / "words").is_dir():
+        (path,) = corpus_files(data_dir, f"{lang}/words", "csv")
+        words = [row.partition(",")[0] for row in read_sentences(path)]
+    else:
+        lines = itertools.chain.from_iterable(map(read_sentences, corpus_files(data_dir, f"{lang}/pool")))
+        counts = collections.Counter(word for line in lines for word in FORM.findall(line))
+        words = [word for word, _ in counts.most_common()]
     return (word for word in words if not word.isascii() and not re.search("[0-9]", word))
 
 
@@ -231,9 +239,9 @@ def no_harm(
 
 
 @app.command()
-def common_words(data_dir: DataDir, limit: int | None = None, examples: int = 1000) -> None:
-    words = itertools.islice(commonest(data_dir), limit)
-    report(rewritten_words(words, itn_jax.Normalizer("ta")), "words are rewritten", examples)
+def common_words(data_dir: DataDir, lang: str = "ta", limit: int | None = None, examples: int = 1000) -> None:
+    words = itertools.islice(commonest(data_dir, lang), limit)
+    report(rewritten_words(words, itn_jax.Normalizer(lang)), "words are rewritten", examples)
 
 
 if __name__ == "__main__":

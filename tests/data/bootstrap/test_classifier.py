@@ -75,6 +75,7 @@ def test_samples_are_balanced_and_include_invalid_numerals(finder):
 
 
 def test_xlmr_gives_a_vector_to_the_word_and_to_each_neighbour(tiny_xlmr):
-    vectors = xlmr_vectors(tiny_xlmr)([Occurrence("the", "next", "week"), Occurrence("", "next", "")])
+    occurrences = [Occurrence("the", "next", "week"), Occurrence("", "next", "")]
+    vectors = xlmr_vectors(tiny_xlmr)(occurrences, load("ta").spelling)
     lengths = np.linalg.norm(vectors.reshape(2, 3, -1), axis=-1)
     np.testing.assert_allclose(lengths, [[1, 1, 1], [0, 1, 0]], atol=1e-5)
