@@ -49,7 +49,8 @@ def f1_rows(data_dir: Path, names: Sequence[str]) -> Iterator[str]:
             outcomes = list(map(compare, sentences, (labels_of(result.entities) for result in results)))
             total, money = score(outcomes), score(outcomes, "MONEY")
             cells += [f"{total.f1:.1f}"]
-            cells += [f"{total.precision:.1f}", f"{money.precision:.1f}"] * (model == "default")
+            of_money = f"{money.precision:.1f}" if money.right + money.wrong else "none found"
+            cells += [f"{total.precision:.1f}", of_money] * (model == "default")
         yield " | ".join((f"`{name}`", *cells))
 
 

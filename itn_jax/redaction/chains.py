@@ -65,7 +65,10 @@ class Chain(NamedTuple):
             return False
         values = [int(group[:SURE]) for group in self.groups]
         is_sorted = values in (sorted(set(values)), sorted(set(values), reverse=True))
-        is_small = len(values) > 2 and max(values) < 100 and (max(values) > 9 or len(values) < SURE)
+        # One CVV in six has its digits in order, so single digits count only in even steps.
+        is_even = len({second - first for first, second in itertools.pairwise(values)}) == 1
+        is_counting = max(values) > 9 or (is_even and len(values) < SURE)
+        is_small = len(values) > 2 and max(values) < 100 and is_counting
         is_round = all(value % 10 == 0 for value in values)
         return (is_sorted and (is_small or is_round)) or self.is_years
 

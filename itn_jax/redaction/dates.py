@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from itn_jax.redaction.call import Known
-from itn_jax.redaction.chains import digit_groups
+from itn_jax.redaction.chains import digit_groups, is_letter
 from itn_jax.redaction.speech import Speech
 from itn_jax.redaction.terms import Term
 from itn_jax.text.units import MONTHS
@@ -71,7 +71,8 @@ def _is_whole(date: _Date) -> bool:
 
 def mask_dates(speech: Speech, known: Known) -> None:
     for date in _dates(speech):
-        if len(date.digits) > _MOST_DIGITS + 2:
+        is_code = not date.months and all(is_letter(speech.next_to(date.first, -n)) for n in (1, 2))
+        if is_code or len(date.digits) > _MOST_DIGITS + 2:
             continue
         if _is_birth(speech, date):
             _mask_birth(speech, date)
@@ -97,6 +98,8 @@ def _mask_birth(speech: Speech, date: _Date) -> None:
 def _is_birth(speech: Speech, date: _Date) -> bool:
     lead, last = speech.lead(date.first, "birth"), speech.last_secret(date.first, "BIRTH")
     is_answer = speech.is_answer(date.first)
+    if date.parts > 1 and any(speech.next_to(date.stop - 1, step).has("birth-after") for step in (1, 2, 3)):
+        return True
     if lead is None or lead.turns > 2:
         name = speech.last_secret(date.first, "NAME")
         is_placed = (

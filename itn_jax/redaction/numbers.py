@@ -27,7 +27,7 @@ _LONGEST_PHONE = 13  # Digits.
 def mask_numbers(speech: Speech, known: Known) -> None:
     for chain in chains(speech):
         if kind := _kind(speech, chain, known):
-            has_plus = kind == "PHONE" and speech.next_to(chain.first, -1).key == "plus"
+            has_plus = kind == "PHONE" and _is_plus(speech.next_to(chain.first, -1))
             for place in [chain.first - 1] * has_plus + chain.places:
                 speech[place].secret = kind
             known.add_number(chain.digits, kind)
@@ -244,6 +244,10 @@ def _name(speech: Speech, chain: Chain, lead: Lead | None) -> str:
     is_pin = role in ("pin", "password") and len(chain.digits) < SURE
     if chain.letters or is_pin or role == "account" or len(chain.digits) > _LONGEST_PHONE:
         return "CODE"
-    has_prefix = speech[chain.first - 1].key in ("+", "plus") or chain.digits[0] == "0"
+    has_prefix = _is_plus(speech[chain.first - 1]) or chain.digits[0] == "0"
     is_dialled = role == "phone" or is_phone_number(chain.digits) or (has_prefix and len(chain.digits) > SURE)
     return "PHONE" if is_dialled else "CODE"
+
+
+def _is_plus(term: Term) -> bool:
+    return "+" in (term.key, term.roles.get("sign"))

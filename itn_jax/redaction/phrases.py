@@ -20,9 +20,9 @@ GlossaryRole = Literal[
 ]
 Role = Literal[
     "pin", "pin-after", "password", "account", "record", "number", "phone", "expiry", "expires", "other",
-    "link", "pause", "filler", "digit", "like-digit", "letter-word", "sign-word", "birth", "date-part",
-    "mail", "at-rate", "street", "postcode", "road", "road-or-word", "unit", "unit-or-word", "compass",
-    "in-street", "title", "named", "greeting", "relation", "name-next", "name-and", "name-ending",
+    "link", "pause", "filler", "digit", "like-digit", "letter-word", "sign-word", "birth", "birth-after",
+    "date-part", "mail", "at-rate", "street", "postcode", "road", "road-or-word", "unit", "unit-or-word",
+    "compass", "in-street", "title", "named", "greeting", "relation", "name-next", "name-and", "name-ending",
     "initial", "name-asked", "name-before", "name-part", "no-name", "given", "company", "pronoun",
     "measure", "encoded", "field", GlossaryRole,
 ]

@@ -1,6 +1,7 @@
 """Terms: the words and marks of a turn, each with all that the rules of redaction ask about it."""
 
 import dataclasses
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -103,8 +104,9 @@ def read_terms(doc: Doc, language: Language, morphs: Sequence[Morph], turn: int)
             terms[place].roles[phrase.role] = phrase.meaning
     for morph, covered in _covered(terms, morphs):
         _note_morph(morph, covered)
+    spelled = _spelled_out(terms)
     for span, covered in _covered(terms, doc.spans):
-        _note_entity(span, covered)
+        _note_entity(span, covered, spelled)
     for (_, _, word), covered in _covered(terms, [(at, at + len(word), word) for at, word in doc.words]):
         _note_written(word.lower(), covered)
     return terms
@@ -155,11 +157,20 @@ def _note_morph(morph: Morph, terms: list[Term]) -> None:
             term.units += tuple(own)
 
 
-def _note_entity(span: Span, terms: list[Term]) -> None:
+def _spelled_out(terms: list[Term]) -> set[Term]:
+    """Returns the digits of every long string of them, of which an entity may have taken only the last."""
+    runs = (
+        list(run) for is_single, run in itertools.groupby(terms, lambda t: t.units in _SINGLE) if is_single
+    )
+    return {term for run in runs if len(run) >= _SPELLED_DIGITS for term in run}
+
+
+def _note_entity(span: Span, terms: list[Term], spelled: set[Term]) -> None:
     numerals = [term for term in terms if term.is_numeral]
     if isinstance(span.value, Number) and len(terms) == 1 and not terms[0].units and not numerals:
         terms[0].figure = "".join(filter(str.isdigit, str(span.value)))
-    is_spelled = sum(term.units in _SINGLE for term in numerals) >= _SPELLED_DIGITS
+    singles = [term for term in numerals if term.units in _SINGLE]
+    is_spelled = len(singles) >= _SPELLED_DIGITS or len(spelled.intersection(singles)) > 1
     # The unit of "five g" may be a letter of a code, and the "a m" of "four a m" too.
     words = [term for term in terms if term.is_word and not term.is_numeral and len(term.key) > 1]
     words = [term for term in words if not term.has("like-digit", "filler") and term.units != ("and",)]

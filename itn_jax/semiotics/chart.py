@@ -85,9 +85,10 @@ class Chart(Run):
             ]
 
     def _is_firm(self, i: int) -> bool:
-        """Whether more was promised before joint `i`, or a scale word follows that cannot stand alone."""
+        """Whether joint `i` is inside a word, follows a promise of more, or precedes a bare scale word."""
         is_scale = self.has(i, "1C") or self.units[i] in SCALES
-        return self.morphs[i - 1].bound or (is_scale and self.habits(i).articles and not self.has(i - 1, "a"))
+        needs_count = is_scale and self.habits(i).articles and not self.has(i - 1, "a")
+        return self.morphs[i].fused or self.morphs[i - 1].bound or needs_count
 
     def _long_digits(self) -> Iterator[tuple[int, int]]:
         """Yields the span of each very long string of digits, less the two that a neighbour may take."""

@@ -51,6 +51,17 @@ def test_the_cases(monkeypatch, name, recall):
         ("It's 4532 7719 0264 8853, I think.", "It's [CODE], I think."),  # Its check digit is wrong.
         ("GB29 NWBK 6016 1331 9268 19 is the IBAN", "[CODE] is the IBAN"),
         ("ओटीपी बताइए\nआठ लाख बारह हज़ार तीन सौ पाँच", "ओटीपी बताइए\n[CODE]"),  # Say the OTP. 812,305.
+        (
+            "the card number\n4532 7719 0264 8853 and the other is seven three two",
+            "the card number\n[CODE] and the other is [CODE]",
+        ),
+        ("OTP बताओ\ndouble five zero eight पैसे कल दूंगा", "OTP बताओ\n[CODE] पैसे कल दूंगा"),  # I will pay tomorrow.
+        ("on march third twenty twenty one is my birthday", "on [BIRTH] is my birthday"),
+        ("वह दस मई दो हज़ार इक्कीस को पैदा हुई", "वह [BIRTH] को पैदा हुई"),  # She was born on 10 May 2021.
+        (
+            "policy number and date of birth\nh l seven eight zero four two nine",
+            "policy number and date of birth\n[CODE]",
+        ),
         ("What is your PIN?\nHang on.\n4826.", "What is your PIN?\nHang on.\n[CODE]."),
         ("What is your PIN?\n\n4826.", "What is your PIN?\n\n4826."),
         ("PIN?\n4826.\nAnd how much?\n1500.", "PIN?\n[CODE].\nAnd how much?\n1500."),
