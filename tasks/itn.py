@@ -1,17 +1,17 @@
 """The ITN tasks, itn.FORM.DATA, and the mixtures of Singhal et al.'s Tables 5 and 6."""
 
+import functools
 import os
 
 import seqio
 
-from itn_jax.data.examples import read_examples
 from itn_jax.evaluation.labelled import read_labelled
 from itn_jax.languages.language import ENGLISH, Language, codes, load
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 
 from . import demo
 from .itn_forms import forms
-from .itn_records import of_example, of_sentence
+from .itn_records import of_example, of_file, of_sentence
 from .pipeline import add_task
 from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
 
@@ -26,7 +26,7 @@ def _labelled(language: Language, name: str) -> Split:
 
 def _corpus(language: Language, pattern: str, origin: str) -> RecordSource:
     shards = in_corpus(f"{language.name}/{pattern}", origin)
-    train = Split(shards, lambda path: map(of_example, read_examples(path, language.code)))
+    train = Split(shards, functools.partial(of_file, language.code))
     held_out = {VALIDATION: _labelled(language, "dev"), TEST: _labelled(language, "test")}
     return RecordSource({TRAIN: train, **held_out}, counted=True)
 

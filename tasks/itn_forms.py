@@ -213,6 +213,7 @@ def forms(lang: str) -> dict[str, Form]:
             own(_read_tagger),
             entity_metrics,
             itn_records.of_text,
+            own(itn_records.of_file),
             numbering=(*labels, *TAGS, *MARKS),
             earlier_numberings=[(*earlier, *TAGS, *MARKS) for earlier in _earlier("labels", lang)],
         ),
@@ -226,6 +227,7 @@ def forms(lang: str) -> dict[str, Form]:
             own(_read_editor),
             entity_metrics,
             itn_records.of_text,
+            own(itn_records.of_file),
             numbering=symbols,
             earlier_numberings=_earlier("symbols", lang),
         ),
@@ -236,6 +238,7 @@ def forms(lang: str) -> dict[str, Form]:
                 own(postprocess),
                 entity_metrics,
                 itn_records.of_text,
+                own(itn_records.of_file),
             )
             for name, postprocess in (("unit_editor", _read_unit_editor), ("transducer", _read_actions))
         },
@@ -245,5 +248,6 @@ def forms(lang: str) -> dict[str, Form]:
             own(_read_markup),
             entity_metrics,
             itn_records.of_text,
+            own(itn_records.of_file),
         ),
     }

@@ -2,7 +2,7 @@
 
 import dataclasses
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +29,13 @@ class Form:
     postprocess: Callable[..., Record]
     metric: Callable[[Sequence[Record], Sequence[Record]], Mapping[str, float]]
     record_of_text: Callable[[str], str]  # For a line without labels.
+    records_of_file: Callable[[str], Iterable[str]]  # For a user's training data.
     numbering: Sequence[str] = ()  # What the targets' ids stand for.
     # Those that `numbering` has only added to. A cache that was made with one is still right.
     earlier_numberings: Sequence[Sequence[str]] = ()
 
 
-_FORMS: dict[str, Form] = {}
+_ADDED: dict[str, tuple[RecordSource, Form]] = {}
 
 
 def add_task(name: str, source: RecordSource, form: Form) -> None:
@@ -54,7 +55,7 @@ def add_task(name: str, source: RecordSource, form: Form) -> None:
         tf.debugging.Assert(tf.reduce_any(example["stamp"] == tf.constant(readable, tf.int64)), [message])
         return {key: value for key, value in example.items() if key != "stamp"}
 
-    _FORMS[name] = form
+    _ADDED[name] = source, form
     seqio.TaskRegistry.add(
         name,
         source=source,
@@ -71,15 +72,32 @@ def _stamp(numbering: Sequence[str]) -> int:
 
 def for_files(like: str, files: Sequence[str]) -> str:
     """Registers a task like the one named, whose test split is each line of `files`, and returns its name."""
-    if like not in _FORMS:
+    _, form = _added(like, files)
+    split = Split(lambda: files, lambda path: (form.record_of_text(line.text) for line in read_lines(path)))
+    return _replace(f"{like}.files", RecordSource({TEST: split}), form)
+
+
+def trained_on(like: str, files: Sequence[str]) -> str:
+    """Registers a task like the one named that trains on `files`, and returns its name."""
+    source, form = _added(like, files)
+    return _replace(f"{like}.own", source.with_training(Split(lambda: files, form.records_of_file)), form)
+
+
+def _added(like: str, files: Sequence[str]) -> tuple[RecordSource, Form]:
+    """A mixture is like the first of its tasks."""
+    is_mixture = like in seqio.MixtureRegistry.names()
+    name = seqio.MixtureRegistry.get(like).tasks[0].name if is_mixture else like
+    if name not in _ADDED:
         raise InputError(f"{like}: not a task of itn-jax, such as itn.tagger.demo or truecase.demo")
     for path in files:
         if not Path(path).is_file():
             raise InputError(f"{path}: no such file")
-    name, form = f"{like}.files", _FORMS[like]
-    split = Split(lambda: files, lambda path: (form.record_of_text(line.text) for line in read_lines(path)))
+    return _ADDED[name]
+
+
+def _replace(name: str, source: RecordSource, form: Form) -> str:
     seqio.TaskRegistry.remove(name)
-    add_task(name, RecordSource({TEST: split}), form)
+    add_task(name, source, form)
     return name
 
 

@@ -1,6 +1,6 @@
 """The punctuation tasks: from a line without marks (`inputs`) to the line as written (`targets`)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +8,12 @@ import seqio
 import tensorflow as tf
 
 from itn_jax.punctuation.words import Mark
-from itn_jax.training.casing.texts import CasedText, read_text
+from itn_jax.training.casing.texts import read_text
 from itn_jax.training.punctuation import scoring
 
 from . import demo
 from .pipeline import BYTES, Features, Form, Record, add_task, as_bytes
-from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
+from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus, trained_lines
 
 _PUNCTUATED = "it holds punctuated text, with a turn or a paragraph on each line"
 
@@ -38,20 +38,16 @@ def mark_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> di
     return scoring.score(gold, predicted)
 
 
-def _trained_lines(path: str) -> Iterator[str]:
-    return CasedText(path).lines(None)
-
-
 def _labelled(lang: str, name: str) -> Split:
     return Split(in_corpus(f"{lang}/marks/{name}.txt", _PUNCTUATED), lambda path: read_text(Path(path)))
 
 
 def register() -> None:
     features = {"inputs": seqio.Feature(BYTES), "targets": seqio.Feature(BYTES)}
-    form = Form(features, _convert, _postprocess, mark_metrics, str)
+    form = Form(features, _convert, _postprocess, mark_metrics, str, trained_lines)
     for lang, held_out in ("en", "ted"), ("ta", "books"):
         splits = {
-            TRAIN: Split(in_corpus(f"{lang}/running/*.txt", _PUNCTUATED), _trained_lines),
+            TRAIN: Split(in_corpus(f"{lang}/running/*.txt", _PUNCTUATED), trained_lines),
             VALIDATION: _labelled(lang, f"{held_out}_dev"),
             TEST: _labelled(lang, f"{held_out}_test"),
         }

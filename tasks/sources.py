@@ -12,6 +12,7 @@ import tensorflow as tf
 
 from itn_jax.data.corpora import VARIABLE, find_data_dir
 from itn_jax.errors import InputError
+from itn_jax.training.casing.texts import CasedText
 
 TRAIN, VALIDATION, TEST = "train", "validation", "test"
 _CHUNK = 512  # Records that cross from Python into TensorFlow at once.
@@ -43,6 +44,14 @@ def in_corpus(pattern: str, origin: str) -> Callable[[], list[str]]:
     return find
 
 
+def trained_lines(path: str) -> Iterator[str]:
+    return CasedText(path).lines(None)
+
+
+def held_out_lines(path: str) -> Iterator[str]:
+    return CasedText(path).lines(None, held_out=True)
+
+
 class RecordSource(seqio.DataSource):
     """Gives {"record": string, "held_out": bool}."""
 
@@ -54,6 +63,11 @@ class RecordSource(seqio.DataSource):
     def splits(self) -> Sequence[str]:
         """A corpus folder may lack held-out sets: training and caching then go on without them."""
         return [name for name in self._by_name if name == TRAIN or not find_data_dir() or self._exists(name)]
+
+    def with_training(self, split: Split) -> "RecordSource":
+        """Returns a source that trains on `split`, and has those held-out splits of this one that exist."""
+        held_out = {name: own for name, own in self._by_name.items() if name != TRAIN and self._exists(name)}
+        return RecordSource({TRAIN: split, **held_out})
 
     @property
     def supports_arbitrary_sharding(self) -> bool:

@@ -4,7 +4,7 @@ Text is *positional* if its sentences start with capitals, as a teacher learns i
 """
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +15,22 @@ import tensorflow_text
 from itn_jax.casing import pieces
 from itn_jax.casing.restore import capitalise_sentences
 from itn_jax.training.casing import scoring, shards
-from itn_jax.training.casing.texts import CasedText, read_text
+from itn_jax.training.casing.texts import read_text
 
 from . import demo
 from .pipeline import BYTES, Features, Form, Record, add_task, as_bytes
-from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
+from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, held_out_lines, in_corpus, trained_lines
 
 _CASED = "it holds cased text, with a sentence or a paragraph on each line"
 
 
 def fold_case(text: tf.Tensor) -> tf.Tensor:
     """Lowers Latin capitals one for one. Folding the whole line would also turn ß into ss, and ½ into 1⁄2."""
+    is_ascii = tf.strings.length(text) == tf.strings.length(text, unit="UTF8_CHAR")
+    return tf.cond(is_ascii, lambda: tf.strings.lower(text), lambda: _fold_each(text))
+
+
+def _fold_each(text: tf.Tensor) -> tf.Tensor:
     characters = tf.strings.unicode_split(text, "UTF-8")
     folded = tensorflow_text.case_fold_utf8(characters)
     is_capital = tf.strings.regex_full_match(characters, r"[^\P{Lu}\P{Latin}]")
@@ -57,15 +62,14 @@ def case_metrics(targets: Sequence[Record], predictions: Sequence[Record]) -> di
 
 def _form(*, positional: bool) -> Form:
     features = {"inputs": seqio.Feature(BYTES), "targets": seqio.Feature(BYTES)}
-    return Form(features, _convert, functools.partial(_postprocess, positional=positional), case_metrics, str)
-
-
-def _trained_lines(path: str) -> Iterator[str]:
-    return CasedText(path).lines(None)
-
-
-def _held_out_lines(path: str) -> Iterator[str]:
-    return CasedText(path).lines(None, held_out=True)
+    return Form(
+        features,
+        _convert,
+        functools.partial(_postprocess, positional=positional),
+        case_metrics,
+        str,
+        trained_lines,
+    )
 
 
 def _labelled(name: str) -> Split:
@@ -80,12 +84,12 @@ def _distilled_shards() -> list[str]:
 def register() -> None:
     wiki, speech = (in_corpus(f"en/{name}/*.txt", _CASED) for name in ("wiki", "speech"))
     for name, found, validation, test in [
-        ("wiki", wiki, Split(wiki, _held_out_lines), "simplification_test"),
+        ("wiki", wiki, Split(wiki, held_out_lines), "simplification_test"),
         ("speech", speech, _labelled("earnings_dev"), "earnings_test"),
-        ("distilled", _distilled_shards, Split(_distilled_shards, _held_out_lines), "intrinsic_test"),
+        ("distilled", _distilled_shards, Split(_distilled_shards, held_out_lines), "intrinsic_test"),
     ]:
         source = RecordSource(
-            {TRAIN: Split(found, _trained_lines), VALIDATION: validation, TEST: _labelled(test)}
+            {TRAIN: Split(found, trained_lines), VALIDATION: validation, TEST: _labelled(test)}
         )
         add_task(f"truecase.{name}", source, _form(positional=name != "distilled"))
     add_task("truecase.demo", demo.source(lambda split: demo.cased_lines()[split]), _form(positional=True))

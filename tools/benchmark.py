@@ -39,6 +39,7 @@ PARTS = USUAL | {
     "ctm": benchmark_timed.long_ctm,
     "seq2seq": benchmark_research.seq2seq,
     "bootstrap": benchmark_research.bootstrap,
+    "feeding": benchmark_research.feeding,
 }
 
 

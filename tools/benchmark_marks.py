@@ -11,6 +11,7 @@ from benchmark_speed import Bench
 from tables import row, table
 
 import itn_jax
+from itn_jax.evaluation.restored import unmarked
 from itn_jax.pipeline import punctuation
 from itn_jax.text import write
 from itn_jax.text.doc import Doc
@@ -23,7 +24,7 @@ _SINGLE_TURNS = 100
 
 
 def _punctuated(lines: Sequence[str], lang: str, model: str | None) -> list[str]:
-    docs = [Doc(scoring.unmarked(line).lower()) for line in lines]
+    docs = [Doc(unmarked(line).lower()) for line in lines]
     return list(map(write.text, punctuation(lang, model=model)(docs)))
 
 
@@ -38,14 +39,14 @@ def marks(bench: Bench) -> None:
 
 def case(bench: Bench) -> None:
     gold = list(read_text(bench.data_dir / "en/marks/earnings_test.txt"))
-    bare, truecase = list(map(scoring.unmarked, gold)), itn_jax.Truecaser().batch
+    bare, truecase = list(map(unmarked, gold)), itn_jax.Truecaser().batch
     print(table("Case of `en/marks/earnings_test`", "command | given | P | R | F1"))
     for name, restored in {
         "`truecase` | the transcribers' marks": truecase(map(str.lower, gold)),
         "`truecase` | no marks": truecase(map(str.lower, bare)),
         "`punctuate` | no marks": _punctuated(gold, "en", bench.model),
     }.items():
-        scores = case_scoring.score(bare, map(scoring.unmarked, restored))
+        scores = case_scoring.score(bare, map(unmarked, restored))
         print(row(name, *(f"{share:.1f}" for share in scores[:3])), flush=True)
 
 
@@ -59,7 +60,7 @@ def speed(bench: Bench) -> None:
     normalizer = itn_jax.Normalizer(readable=True, model=bench.model)
     print(table("`--readable`", "words of | words/s of one core | ms for a turn"))
     for name in "en/marks/earnings_recognised_dev", "ta/marks/talk_dev", "ta/marks/books_dev":
-        words = scoring.unmarked(" ".join(read_text(bench.data_dir / f"{name}.txt"))).split()
+        words = unmarked(" ".join(read_text(bench.data_dir / f"{name}.txt"))).split()
         first, *turns = (" ".join(words[at : at + TURN]) for at in range(0, len(words), TURN))
         normalizer(first)  # Loads the language's models.
         many, singles = turns[:-_SINGLE_TURNS], turns[-_SINGLE_TURNS:]

@@ -1,9 +1,12 @@
-"""The speed of a seq2seq model, and the time and memory of one whole round of `itn-jax bootstrap`."""
+"""The speed of a seq2seq model, of one whole round of `itn-jax bootstrap`, and of the batches for T5X."""
 
+import functools
+import itertools
 import random
 import statistics
 import sys
 import time
+from collections.abc import Iterator
 
 from benchmark_speed import Bench
 from measuring import run
@@ -18,6 +21,7 @@ from itn_jax.networks import model_folder
 from itn_jax.text.doc import Doc
 
 _SENTENCES = 100
+_FED = 10_000  # Sentences in an epoch.
 _TRANSCRIPTS = 20_000, 200_000, 2_000_000
 
 
@@ -68,3 +72,41 @@ def bootstrap(bench: Bench) -> None:
         options = "--start", "cold", "--rounds", "1", "--data-dir", bench.data_dir
         _, wall, cpu, megabytes = run(*command, *options, "-o", bench.folder / f"run{count}")
         print(row(f"{count:,}", f"{cpu:.0f}", f"{wall:.0f}", f"{megabytes:,.0f}"), flush=True)
+
+
+def feeding(bench: Bench) -> None:
+    """Counts what T5X's own input function and ours give in a CPU second, with no model to wait for."""
+    import gin
+    from t5x import utils
+
+    from itn_jax import tasks
+    from itn_jax.data.augment.recipe import augment
+    from itn_jax.data.examples import write_examples
+    from itn_jax.training import configuration
+    from itn_jax.training.t5x import adapter, feeding
+
+    write_examples(examples := bench.folder / "examples", augment([], None, language=load("ta"), count=_FED))
+    (wiki, *_) = corpora.corpus_files(bench.data_dir, "en/wiki")
+    cased = bench.write(list(itertools.islice(corpora.read_sentences(wiki), _FED)))
+    print(table("Feeding T5X", "model | sentences/s, by T5X's function | ours: first epoch | later ones"))
+    for recipe, like, path in [
+        ("tagger/xlmr.gin", "itn.tagger.demo", examples),
+        ("truecaser/teacher.gin", "truecase.demo", cased),
+    ]:
+        configuration.parse([recipe], {}, [])
+        converter = adapter.adapt(
+            gin.query_parameter("%MODEL").scoped_configurable_fn()
+        ).FEATURE_CONVERTER_CLS
+        cfg = utils.DatasetConfig(tasks.trained_on(like, [str(path)]), None, "train", 8, True, 0, pack=True)
+        batches = sum(1 for _ in utils.get_dataset(cfg, 0, 1, converter, num_epochs=1))
+        rate = functools.partial(_sentences_per_second, batches=batches)
+        ours = iter(feeding.get_dataset(cfg, 0, 1, converter))
+        rates = rate(iter(utils.get_dataset(cfg, 0, 1, converter)), 3), rate(ours, 1), rate(ours, 10)
+        print(row(f"`{recipe}`", *(f"{rate:,.0f}" for rate in rates)), flush=True)
+
+
+def _sentences_per_second(stream: Iterator[object], epochs: int, batches: int) -> float:
+    started = time.process_time()
+    for _ in range(epochs * batches):
+        next(stream)
+    return epochs * _FED / (time.process_time() - started)

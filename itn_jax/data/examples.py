@@ -11,6 +11,7 @@ A morph outside the entities, with the unit `garbled`, is a word whose label is 
 are of other classes than the first four, `parts` has those that a finder is to find.
 """
 
+import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -30,6 +31,7 @@ from itn_jax.text.entities import Entity, Kind
 from itn_jax.text.units import UNJUDGED, Morph
 
 _HEADER = {"format": "itn-jax examples", "version": 1}
+_HEADER_START = '"itn-jax examples"'
 _MARKS = ("english", "bound", "fused")
 
 
@@ -105,6 +107,11 @@ def read_examples(path: str | os.PathLike[str], lang: str | None = None) -> Iter
             raise InputError(f"{path}, line {line.number}: {error}") from None
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{path}, line {line.number}: not a labelled sentence ({error!r})") from None
+
+
+def has_header(path: str | os.PathLike[str]) -> bool:
+    """Whether a file is one of examples, by its first line."""
+    return any(_HEADER_START in line.text for line in itertools.islice(read_lines(path), 1))
 
 
 def _check_header(header: dict[str, Any], lang: str | None) -> None:

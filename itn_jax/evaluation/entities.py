@@ -5,6 +5,7 @@ most a word beyond it, one to one. Digits that were already in the input are not
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -61,6 +62,19 @@ def score(outcomes: Sequence[Outcome], kind: str | None = None) -> Score:
         sum(kind in (None, label.kind) for outcome in outcomes for label in outcome[i]) for i in range(3)
     )
     return Score(*counts)
+
+
+def confusions(outcomes: Iterable[Outcome]) -> Counter[tuple[str, str]]:
+    """Counts the errors by the label's class and the prediction's, with "" where one is lacking."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for _, wrong, missed in outcomes:
+        unpaired = list(wrong)
+        for label in missed:
+            if found := next((found for found in unpaired if _overlap(found, label)), None):
+                unpaired.remove(found)
+            counts[label.kind, found.kind if found else ""] += 1
+        counts.update(("", found.kind) for found in unpaired)
+    return counts
 
 
 def _overlap(first: Label, second: Label) -> bool:

@@ -38,12 +38,16 @@ def labels_of(entities: Iterable[Entity]) -> tuple[Label, ...]:
 
 def read_labelled(path: str | os.PathLike[str]) -> list[Sentence]:
     """Reads a labelled file, the output of `normalize --output jsonl`, or a file of training examples."""
-    sentences = []
+    return list(labelled_by_line(path).values())
+
+
+def labelled_by_line(path: str | os.PathLike[str]) -> dict[int, Sentence]:
+    sentences = {}
     for line in read_lines(path):
         try:
             record = json.loads(line.text, parse_float=_plain) if line.text.strip() else None
             if record is not None and not (line.number == 1 and "format" in record and "text" not in record):
-                sentences.append(_sentence(record))
+                sentences[line.number] = _sentence(record)
         except json.JSONDecodeError as error:
             raise InputError(
                 f"{path}, line {line.number}: not JSON ({error.msg}, column {error.colno})"

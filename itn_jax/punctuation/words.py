@@ -26,9 +26,9 @@ class Mark(enum.IntEnum):
 
 
 # The first of these that follows a word decides its mark.
-_WRITTEN = {Mark.QUESTION: "?？", Mark.PERIOD: ".!;…।。！", Mark.COMMA: ",:—–，"}
+WRITTEN = {Mark.QUESTION: "?？", Mark.PERIOD: ".!;…।。！", Mark.COMMA: ",:—–，"}
 _OPENERS = "\"'“‘«([{¿¡*_-—–.…"
-_CLOSERS = "\"'”’»)]}*_-" + "".join(_WRITTEN.values())
+_CLOSERS = "\"'”’»)]}*_-" + "".join(WRITTEN.values())
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")  # "p.m" and "ph.d", before their last period.
 _NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
@@ -48,7 +48,7 @@ def read(text: str) -> tuple[str, Mark]:
     if after.startswith(".") and (body in _titles() or _DOTTED.fullmatch(body)):
         after = after[1:]
     after = after.replace("--", "—")
-    mark = next((mark for mark, signs in _WRITTEN.items() if any(sign in after for sign in signs)), Mark.NONE)
+    mark = next((mark for mark, signs in WRITTEN.items() if any(sign in after for sign in signs)), Mark.NONE)
     shape = _NUMBER.sub(lambda number: "0000" if _YEAR.fullmatch(number[0]) else "0", body)
     return clean(shape).translate(_UNSEEN), mark
 

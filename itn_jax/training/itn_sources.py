@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from itn_jax.data.cutting import excerpts, halves
-from itn_jax.data.examples import Example, read_examples
+from itn_jax.data.examples import Example
+from itn_jax.data.from_labels import read_training
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import compare, score
 from itn_jax.evaluation.labelled import Label, dev_sets
@@ -51,7 +52,7 @@ def fitting_features(example: Example, model: ItnModel, *, split_long: bool) -> 
 
 @dataclasses.dataclass(frozen=True)
 class ItnSource:
-    """Batches of `rows` rows from files of examples, in a new order each epoch. No target is ever truncated.
+    """Batches of `rows` rows from examples or labels, in a new order each epoch. No target is ever cut.
 
     Args:
       limit: keeps only that many sentences from the start of each file.
@@ -92,7 +93,9 @@ class ItnSource:
     @functools.cached_property
     def _rows(self) -> list[Features]:
         if not self.examples:
-            raise InputError("no examples to train on; name a file that `itn-jax augment` wrote with --file")
+            raise InputError(
+                "no examples to train on; name a labelled file, or one from `augment`, with --file"
+            )
         parts = (fitting_features(e, self.model, split_long=self.split_long) for e in self._examples())
         features = itertools.chain.from_iterable(parts)
         rows = list(pack_rows(features, self.model.lengths))
@@ -104,7 +107,7 @@ class ItnSource:
         rng = random.Random(self.seed)
         for path in self.examples:
             for example in itertools.islice(
-                read_examples(path, language_of(self.model.describe())), self.limit
+                read_training(path, language_of(self.model.describe())), self.limit
             ):
                 yield from excerpts(example, rng) if rng.random() < self.excerpt_share else [example]
 

@@ -4,7 +4,7 @@ import dataclasses
 import math
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import jax
 import numpy as np
 import optax
 import orbax.checkpoint as ocp
+import tensorboardX
 
 from itn_jax.errors import InputError
 from itn_jax.networks import checkpoints, model_folder
@@ -163,9 +164,17 @@ def train(run_dir: Path, job: Job) -> None:
                         model_folder.StoredModel(run_dir, model.kind, model.describe(), files, params)
                     )
                 progress.record(run_dir, step, metrics)
+                _write_events(run_dir, step, metrics)
                 if schedule.patience and schedule.has_levelled_off(progress.dev_scores(run_dir, step)):
                     break
                 losses, started = [], time.monotonic()
+
+
+def _write_events(run_dir: Path, step: int, metrics: Mapping[str, float]) -> None:
+    # A file is named by the second in which it is made, which two checkpoints may share.
+    with tensorboardX.SummaryWriter(str(run_dir / "tensorboard"), filename_suffix=f".{step}") as events:
+        for name, value in metrics.items():
+            events.add_scalar(name, value, step)
 
 
 def _item(arguments: Any) -> Any:

@@ -128,3 +128,14 @@ def test_training_stops_once_the_score_has_levelled_off_and_stays_stopped(tmp_pa
 def test_a_rate_with_a_cycle_starts_again():
     rate = loop.rate_schedule(1000, 1.0, cycle=100)
     assert rate(10) == rate(110) > 10 * rate(99) > 0
+
+
+def test_the_metrics_are_tensorboard_events_too(tmp_path):
+    events = pytest.importorskip("tensorflow").compat.v1.train.summary_iterator
+    loop.train(tmp_path, loop.Job(Line(), Points(), loop.adamw(4, 0.1), loop.Schedule(4, checkpoint_every=2)))
+    found = (event for path in (tmp_path / "tensorboard").iterdir() for event in events(str(path)))
+    losses = {e.step: it.simple_value for e in found for it in e.summary.value if it.tag == "loss"}
+    logged = map(json.loads, (tmp_path / "metrics.jsonl").read_text().splitlines())
+    assert (
+        losses == pytest.approx({row["step"]: row["loss"] for row in logged}, abs=1e-3) and len(losses) == 2
+    )

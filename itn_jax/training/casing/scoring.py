@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from itn_jax.casing import loading
 from itn_jax.casing.restore import restore
+from itn_jax.evaluation import restored
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
 
@@ -21,17 +22,9 @@ class Scores(NamedTuple):
 
 
 def score(gold: Iterable[str], predicted: Iterable[str]) -> Scores:
-    """Compares lines word by word, where words are what spaces set apart (Zhang et al., section 5)."""
-    right = said = wanted = first = lines = 0
-    for truth, guess in zip(gold, predicted, strict=True):
-        pairs = list(zip(truth.split(), guess.split(), strict=True))
-        lines += bool(pairs)
-        first += any(want == got for want, got in pairs[:1])
-        wanted += sum(want != want.lower() for want, _ in pairs)
-        said += sum(got != got.lower() for _, got in pairs)
-        right += sum(want == got != got.lower() for want, got in pairs)
-    shares = (right, said), (right, wanted), (2 * right, said + wanted), (first, lines)
-    return Scores(*(100 * part / max(whole, 1) for part, whole in shares))
+    gold, predicted = list(gold), list(predicted)
+    total = restored.CASE.score(gold, predicted)
+    return Scores(total.precision, total.recall, total.f1, restored.first_word_accuracy(gold, predicted))
 
 
 @dataclasses.dataclass

@@ -1,18 +1,17 @@
 """Scoring marks, and the dev scores that training shows."""
 
 import dataclasses
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from itn_jax.evaluation import entities
+from itn_jax.evaluation.restored import ENDS, MARKS, unmarked
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.punctuation.punctuator import MarkModel, SmallMarkModel, add_marks
-from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
 from itn_jax.training.punctuation.noise import marked_words
 
-_ENDS = ".?"
 _LONGEST_TURN = 300  # Words. A sample cuts no shorter line.
 
 
@@ -21,30 +20,12 @@ def plain(line: str) -> str:
     return " ".join(key + mark.text for key, mark in marked_words(line))
 
 
-def unmarked(line: str) -> str:
-    return " ".join(word.rstrip(",.?") or word for word in line.split())
-
-
 def score(gold: Iterable[str], predicted: Iterable[str]) -> dict[str, float]:
-    """Returns F1 over all marks, of each, and of sentence ends. A word's mark is its last character."""
-    pairs = Counter(
-        (want[-1], got[-1])
-        for truth, guess in zip(gold, predicted, strict=True)
-        for want, got in zip(truth.split(), guess.split(), strict=True)
-    )
-
-    def f1(marks: str, *, alike: bool = False) -> float:
-        right = sum(
-            n for (want, got), n in pairs.items() if want in marks and got in (marks if alike else want)
-        )
-        return (
-            200
-            * right
-            / max(sum(n * ((want in marks) + (got in marks)) for (want, got), n in pairs.items()), 1)
-        )
-
-    each = {f"f1/{mark.name.lower()}": f1(mark.text) for mark in Mark if mark}
-    return {"f1": f1("," + _ENDS), "f1/ends": f1(_ENDS, alike=True), **each}
+    """Returns F1 over all marks, of each, and of sentence ends."""
+    gold, predicted = list(gold), list(predicted)
+    outcomes = [excerpt.outcome for excerpt in MARKS.compare(gold, predicted)]
+    each = {f"f1/{name.lower()}": entities.score(outcomes, name).f1 for name in MARKS.classes}
+    return {"f1": entities.score(outcomes).f1, "f1/ends": ENDS.score(gold, predicted).f1, **each}
 
 
 def restore(model: MarkModel, lines: Iterable[str]) -> list[str]:

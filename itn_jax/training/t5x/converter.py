@@ -29,6 +29,7 @@ class Featurizer(abc.ABC):
     TEXT: ClassVar[str]  # The task's feature of bytes that training reads.
     SAMPLE: ClassVar[str] = "A"  # A short value of that feature.
     IDS: ClassVar[tuple[str, ...]] = ()  # Its other features that training reads.
+    IS_NOISY: ClassVar[bool] = False  # Whether each epoch makes other rows of the same lines.
 
     @abc.abstractmethod
     def rows(self, texts: Sequence[str], ids: Arrays) -> Iterable[Arrays]:
@@ -59,10 +60,10 @@ class Converter(seqio.PassThroughFeatureConverter):
     TASK_FEATURES: ClassVar[Mapping[str, Any]] = {}
 
     def __init__(self, featurizer: Featurizer, pack: bool, **_: Any) -> None:
-        self._featurizer, self._pack = featurizer, pack
+        self.featurizer, self._pack = featurizer, pack
 
     def __call__(self, ds: tf.data.Dataset, task_feature_lengths: Any) -> tf.data.Dataset:
-        featurizer = self._featurizer
+        featurizer = self.featurizer
         if missing := {"inputs", featurizer.TEXT, *featurizer.IDS} - set(ds.element_spec):
             raise InputError(
                 f"the task has no {', '.join(sorted(missing))}; this model needs one of {featurizer.TASKS}*"
@@ -70,7 +71,7 @@ class Converter(seqio.PassThroughFeatureConverter):
         return self._rows(ds) if self._pack else self._lines(ds)
 
     def _rows(self, ds: tf.data.Dataset) -> tf.data.Dataset:
-        featurizer, sample = self._featurizer, self._featurizer.sample
+        featurizer, sample = self.featurizer, self.featurizer.sample
 
         def pack(texts: np.ndarray, *ids: np.ndarray) -> list[np.ndarray]:
             decoded = [text.decode() for text in texts]
@@ -90,7 +91,7 @@ class Converter(seqio.PassThroughFeatureConverter):
     def _lines(self, ds: tf.data.Dataset) -> tf.data.Dataset:
         if ds.cardinality() == tf.data.INFINITE_CARDINALITY:
             raise InputError("training needs DatasetConfig.pack = True")
-        texts, line = ds.map(lambda example: _BYTES.decode_tf(example["inputs"])), self._featurizer.line
+        texts, line = ds.map(lambda example: _BYTES.decode_tf(example["inputs"])), self.featurizer.line
         sample = line("a")
         lengths = {name: len(array) for name, array in sample.items()}
         for text in texts.as_numpy_iterator():

@@ -21,6 +21,7 @@ from itn_jax.training.t5x.punctuator import MARK_BYTES
 class EncoderFeaturizer(Featurizer):
     TASKS = "punctuate."
     TEXT = "targets"
+    IS_NOISY = True
 
     def __init__(self, model: EncoderModel) -> None:
         self._model = model

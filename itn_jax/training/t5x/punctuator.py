@@ -23,6 +23,7 @@ MARK_BYTES = seqio.ByteVocabulary().encode("".join(str(int(mark)) for mark in Ma
 class PunctuatorFeaturizer(Featurizer):
     TASKS = "punctuate."
     TEXT = "targets"
+    IS_NOISY = True
 
     def __init__(self, model: PunctuatorModel) -> None:
         self._model = model

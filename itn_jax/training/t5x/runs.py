@@ -116,6 +116,13 @@ def task_of(name: str, files: Sequence[str]) -> str:
     return for_files(name, files) if files else name
 
 
+def training_task(name: str, files: Sequence[str]) -> str:
+    """Returns the task to train on: the one named or, given `files`, one like it on those."""
+    from itn_jax.tasks import trained_on
+
+    return trained_on(name, files) if files else name
+
+
 def write_results(
     path: str,
     inferences: Any,

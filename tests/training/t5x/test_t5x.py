@@ -6,8 +6,10 @@ import importlib.util
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import jax
@@ -17,6 +19,7 @@ import pytest
 from itn_jax import Normalizer, Truecaser
 from itn_jax.data.examples import label, write_examples
 from itn_jax.encoder.predictor import EncoderPredictor
+from itn_jax.evaluation.restored import unmarked
 from itn_jax.itn.finder import lexicon_finder
 from itn_jax.itn.seq2seq.decoder import StepDecoder
 from itn_jax.itn.seq2seq.model import END, Seq2seqModel, byte_ids, pretrained
@@ -34,8 +37,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(not importlib.util.find_spec(
 LOCAL = {"JAX_PLATFORMS": "cpu", "NO_GCE_CHECK": "true", "TPU_SKIP_MDS_QUERY": "1"}
 
 
-def python(*arguments, devices=1, corpus=""):
+def python(*arguments, devices=1, corpus="", host=None):
     environment = os.environ | LOCAL | {"JAX_NUM_CPU_DEVICES": str(devices), "ITN_JAX_DATA": str(corpus)}
+    environment |= host or {}
     done = subprocess.run(
         [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=False
     )
@@ -43,10 +47,10 @@ def python(*arguments, devices=1, corpus=""):
     return done
 
 
-def t5x(command, *gin_files, devices=1, corpus="", **macros):
+def t5x(command, *gin_files, devices=1, corpus="", host=None, **macros):
     flags = [f"--gin_search_paths={gin_folder()}", *(f"--gin_file={name}" for name in gin_files)]
     flags += [f"--gin.{name}={str(x) if isinstance(x, Path) else x!r}" for name, x in macros.items()]
-    python("-m", f"t5x.{command}", *flags, devices=devices, corpus=corpus)
+    python("-m", f"t5x.{command}", *flags, devices=devices, corpus=corpus, host=host)
 
 
 def mesh_shape(checkpoint):
@@ -117,7 +121,7 @@ def test_a_smoke_run_of_the_punctuator_learns_and_infers_as_it_is_served(smoke, 
     assert records(run, "inference_eval/*-metrics.jsonl")[-1]["f1"] > 90
     assert scoring.restore(SmallMarkModel(model_folder.load(run)), [line]) == [line]
 
-    (lines := tmp_path / "lines.txt").write_text(f"{scoring.unmarked(line)}\n\n", "utf-8")
+    (lines := tmp_path / "lines.txt").write_text(f"{unmarked(line)}\n\n", "utf-8")
     macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": "punctuate.demo", "FILES": [str(lines)]}
     t5x("infer", "t5x/infer.gin", INFER_OUTPUT_DIR=tmp_path, **macros)
     assert [record["written"] for record in records(tmp_path, "*.jsonl-00000-of-00001")] == [line, ""]
@@ -347,3 +351,35 @@ def test_xlmr_starts_from_its_weights_on_two_devices(tiny_xlmr, tmp_path, kind, 
     jax.tree.map(np.testing.assert_array_equal, first, weights)
     assert 0 < np.abs(last["subwords"] - first["subwords"]).max() < 1e-3
     assert Normalizer(model=tmp_path)("அது").text == "அது"  # That.
+
+
+def on_two_hosts(command, *gin_files, **macros):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    shared = {"JAX_COORDINATOR_ADDRESS": address, "JAX_COORDINATOR_BIND_ADDRESS": address}
+
+    def run(number):
+        host = shared | {"ITN_JAX_HOST": f"{number}/2"}
+        t5x(command, *gin_files, "t5x/hardware/hosts.gin", host=host, **macros)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(run, range(2)))
+
+
+def test_two_hosts_train_one_model_and_score_it_as_one_host_does(tmp_path):
+    on_two_hosts("train", "smoke/tagger.gin", MODEL_DIR=(run := tmp_path / "run"))
+    assert mesh_shape(run / "checkpoint_300") == [2, 1]
+    macros = {"CHECKPOINT_PATH": run, "MIXTURE_OR_TASK_NAME": "itn.tagger.demo"}
+    on_two_hosts("eval", "t5x/eval.gin", EVAL_OUTPUT_DIR=tmp_path / "two", **macros)
+    t5x("eval", "t5x/eval.gin", EVAL_OUTPUT_DIR=tmp_path / "one", **macros)
+    (one,), (two,) = (records(tmp_path / name, "inference_eval/*-metrics.jsonl") for name in ("one", "two"))
+    assert one["f1"] == two["f1"] > 70
+
+
+def test_a_labelled_file_teaches_a_word_with_no_corpus(tmp_path):
+    # Five hundred, and a made-up word for rupees.
+    entities = [{"start": 0, "end": 14, "class": "MONEY", "value": "500 INR"}]
+    (own := tmp_path / "own.jsonl").write_text(json.dumps({"text": "ஐநூறு டபுக்குல", "entities": entities}))
+    macros = {"MIXTURE_OR_TASK_NAME": "itn.tagger.cold_augmented", "FILES": [str(own)], "TRAIN_STEPS": 60}
+    t5x("train", "smoke/tagger.gin", MODEL_DIR=(run := tmp_path / "run"), **macros)
+    assert Normalizer(model=run)("ஐநூறு டபுக்குல").written == "₹500"

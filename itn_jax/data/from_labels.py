@@ -1,0 +1,126 @@
+"""Training examples from labelled sentences, which give each entity's span, class and value and no more.
+
+The networks also learn units and written forms. Those come from the parse that has the label's value. Where
+there is none, the units of the value are tried on the word that the lexicon lacks.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from itn_jax.data.examples import Example, has_header, read_examples
+from itn_jax.errors import InputError
+from itn_jax.evaluation.entities import is_unscored
+from itn_jax.evaluation.labelled import Label, Sentence, labelled_by_line
+from itn_jax.itn.finder import LexiconFinder, lexicon_finder, without_overlap
+from itn_jax.languages.language import check_script
+from itn_jax.semiotics.classes import parse_value
+from itn_jax.stages.figures import result_of
+from itn_jax.text.entities import KINDS
+from itn_jax.text.spans import Piece, Span
+from itn_jax.text.tokeniser import FORM
+from itn_jax.text.units import CATEGORIES, FRACTIONS, MONTHS, UNJUDGED, Morph, Unit, number_units
+
+_MOST_UNITS = 4  # Of one word.
+
+
+def read_training(path: str | os.PathLike[str], lang: str) -> Iterator[Example]:
+    """Reads a file of examples, a labelled file, or corrected output of `normalize --output jsonl`."""
+    if has_header(path):
+        yield from read_examples(path, lang)
+        return
+    sentences, finder = labelled_by_line(path), lexicon_finder(lang)
+    check_script(finder.language, [sentence.text for sentence in sentences.values()], str(path))
+    for number, sentence in sentences.items():
+        try:
+            yield example_of(sentence, finder)
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def example_of(sentence: Sentence, finder: LexiconFinder) -> Example:
+    """Where the labels say nothing of the first four classes, as inside a PHONE, the lexicon labels."""
+    text, morphs = sentence.text, finder.scan(sentence.text)
+    open_ = sentence._replace(
+        labels=tuple(it._replace(optional=it.optional or it.kind not in KINDS) for it in sentence.labels)
+    )
+    required = [label for label in open_.labels if not label.optional]
+    guessed = [span for span in finder.compose(text, morphs) if is_unscored(open_, Label.of(span))]
+    spans = [span for span in guessed if not any(_overlap(span, label) > 0 for label in required)]
+    kept = [morph for span in spans for morph in _within(morphs, span)]
+    for label in required:
+        span, own = _explained(text, morphs, label, finder)
+        spans.append(span)
+        kept += own
+    entities = result_of(
+        text, without_overlap(sorted(spans, key=lambda s: s.start)), finder.language.code
+    ).entities
+    return Example(text, entities, tuple(sorted(set(kept), key=lambda morph: morph.start)))
+
+
+def _explained(
+    text: str, morphs: Sequence[Morph], label: Label, finder: LexiconFinder
+) -> tuple[Span, list[Morph]]:
+    """Returns a label as a span, and the morphs that it is made of."""
+    value = parse_value(label.kind, label.value)
+    if value is None:
+        raise InputError(f"{label.value!r} is no value of the class {label.kind}")
+    words = [Morph(UNJUDGED, *word.span(), word[0]) for word in FORM.finditer(text, label.start, label.end)]
+    for tried in _readings(morphs, words, str(value)):
+        offered = (
+            run.place(p.span) for run in finder.offer(text, tried) for p in run.lattice.parses if p.span
+        )
+        fitting = [
+            s
+            for s in offered
+            if (s.kind, str(s.value)) == (label.kind, str(value)) and _overlap(s, label) > 0
+        ]
+        if fitting:
+            span = max(fitting, key=lambda span: (_overlap(span, label), span.start - span.end))
+            return span, _within(tried, span)
+    # A network that writes values still learns it. One that tags units has no loss on these words.
+    pieces = () if label.kind == "TEMPORAL" else (Piece(label.start, label.end, str(value)),)
+    return Span(label.start, label.end, value, pieces), words
+
+
+def _readings(morphs: Sequence[Morph], words: Sequence[Morph], value: str) -> Iterator[list[Morph]]:
+    """Yields the line's morphs as the lexicon has them, and then with each meaning of an unknown word.
+
+    Between two unknown words, nothing would say which has which part of the value.
+    """
+    yield list(morphs)
+    known = [morph for morph in morphs if morph.units != UNJUDGED and morph.category.name != "gap"]
+    unknown = [word for word in words if not any(_overlap(word, morph) > 0 for morph in known)]
+    if len(unknown) == 1:
+        others = [morph for morph in morphs if _overlap(unknown[0], morph) <= 0]
+        for units in _units_in(value):
+            yield sorted([*others, unknown[0]._replace(units=units)], key=lambda morph: morph.start)
+
+
+def _units_in(value: str) -> list[tuple[Unit, ...]]:
+    """Returns what one word of a value could mean: of 2,500 rupees, INR, 2 1K, 5 1C and so on."""
+    named = (
+        word
+        for word in (*value.split(), value.replace(" ", "-"))
+        if word in CATEGORIES and not word.isdigit()
+    )
+    found: list[tuple[Unit, ...]] = [(cast(Unit, word),) for word in named]
+    if month := re.fullmatch(r"(?:\d{4}|-)-(\d\d)(?:-\d\d)?", value):
+        found.append((MONTHS[int(month[1]) - 1],))
+    found += [(unit,) for unit, decimals in FRACTIONS.items() if re.search(rf"\.{decimals}\b", value)]
+    for number in re.findall(r"\d+", value):
+        units = number_units(int(number))
+        found += [
+            units[i : i + size] for size in range(1, _MOST_UNITS + 1) for i in range(len(units) - size + 1)
+        ]
+    return list(dict.fromkeys(found))
+
+
+def _within(morphs: Sequence[Morph], span: Span) -> list[Morph]:
+    inside = (morph for morph in morphs if span.start <= morph.start and morph.end <= span.end)
+    return [m._replace(doubted=False) for m in inside if m.category.name != "gap" and m.units != UNJUDGED]
+
+
+def _overlap(first: Span | Label | Morph, second: Span | Label | Morph) -> int:
+    return min(first.end, second.end) - max(first.start, second.start)
