@@ -13,13 +13,13 @@ from itn_jax.training.punctuation import scoring
 
 from . import demo
 from .pipeline import BYTES, Features, Form, Record, add_task, as_bytes
-from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus, trained_lines
+from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, held_out_lines, in_corpus, trained_lines
 
 _PUNCTUATED = "it holds punctuated text, with a turn or a paragraph on each line"
 
 
 def _convert(line: tf.Tensor) -> Features:
-    unmarked = tf.strings.regex_replace(line, r"([^\s,.?])[,.?]+(\s|$)", r"\1\2")
+    unmarked = tf.strings.regex_replace(line, r"([^\s,.?।])[,.?।]+(\s|$)", r"\1\2")
     return as_bytes("inputs", unmarked) | as_bytes("targets", line)
 
 
@@ -51,5 +51,9 @@ def register() -> None:
             VALIDATION: _labelled(lang, f"{held_out}_dev"),
             TEST: _labelled(lang, f"{held_out}_test"),
         }
+        add_task(f"punctuate.{lang}", RecordSource(splits), form)
+    for lang in "hi", "ml":
+        running = in_corpus(f"{lang}/running/*.txt", _PUNCTUATED)
+        splits = {TRAIN: Split(running, trained_lines), VALIDATION: Split(running, held_out_lines)}
         add_task(f"punctuate.{lang}", RecordSource(splits), form)
     add_task("punctuate.demo", demo.source(lambda split: demo.cased_lines()[split]), form)

@@ -16,8 +16,12 @@ def command(
     mirror: Annotated[
         str | None, typer.Option(metavar="URL", help="A host laid out as raw.githubusercontent.com is.")
     ] = None,
+    texts: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Your copy of a source of labelled sentences. Repeatable."),
+    ] = None,
 ) -> None:
-    """Download and prepare openly licensed text for training: about 165 MB, at pinned versions."""
+    """Download and prepare public text for training and scoring: about 205 MB, at pinned versions."""
     with needs_extra("train", "downloading"):
         from itn_jax.data.public.folder import make_corpus
         from itn_jax.data.public.sources import GITHUB
@@ -27,4 +31,6 @@ def command(
             print(message, file=sys.stderr)
 
     folder.mkdir(parents=True, exist_ok=True)
-    make_corpus(folder, [lang] if lang else codes(), mirror or GITHUB, report)
+    lacking = make_corpus(folder, [lang] if lang else codes(), mirror or GITHUB, report, texts or ())
+    for name, why in lacking.items():
+        print(f"Not made: {name}, as {why}; --texts can name their source", file=sys.stderr)

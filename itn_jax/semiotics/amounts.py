@@ -158,7 +158,10 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
         pair_takes_century=any(1000 <= year < 2050 for year in years),
     )
     yield from numerals.continued(chart, whole._replace(features=whole.features + doubts))
-    if not chart.counts_other(after) and not chart.has(after, "point"):
+    has_cents = chart.conventions.native.bare_coins or (
+        chart.is_a(after, "currency") and not chart.has(after, "INR")
+    )
+    if has_cents and not chart.counts_other(after) and not chart.has(after, "point"):
         as_cents = features(
             pair_as_cents=True,
             pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS,
@@ -166,7 +169,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
             pair_like_rough_range=is_rough,
         )
         yield Numeral(Fraction(whole.value, 100), after, whole.features + as_cents, f"{second:02}")
-    if first < 10:
+    if has_cents and first < 10:
         for cents in chart.second_halves(after):
             if not (chart.counts_other(cents.stop) or chart.is_a(cents.stop, "number", "numeric")):
                 value = whole.value + Fraction(cents.value, 100)

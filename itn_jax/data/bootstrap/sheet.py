@@ -12,7 +12,7 @@ from pathlib import Path
 from itn_jax.data.bootstrap.decisions import REJECTED, Decision, marks_of, parse_entry
 from itn_jax.data.bootstrap.questions import QUOTES, Question
 from itn_jax.errors import InputError
-from itn_jax.files import Line, read_lines, write_whole
+from itn_jax.files import Line, read_lines, read_rows, write_whole
 from itn_jax.languages.entries import check_letters, parse_units
 from itn_jax.text.tokeniser import clean
 
@@ -21,8 +21,9 @@ _TITLE = f"# itn-jax review {VERSION}"
 _ADVICE = "Answer yes or no. Or put the right meaning (5000 or lakh or INR) under correction."
 _READ = ("spelling", "meaning", "answer", "correction", "marks", "resembles")
 _ANSWERS = {
-    **dict.fromkeys(("yes", "y", "accept", "true", "ஆம்"), True),
-    **dict.fromkeys(("no", "n", "reject", "false", "இல்லை"), False),
+    word: row.cells[0] == "yes"
+    for row in read_rows(Path(__file__).with_name("answers.tsv"), 2)
+    for word in row.cells[1].split()
 }
 # What a spreadsheet would run as a formula, or turn into a date or another number: =A1, 1/2, 30 5, 007.
 _NOT_TEXT = re.compile(r"(?!(?:0|[1-9]\d{0,8}|(?:\d+ )?1[CK])$)[=+\-@'\d]")

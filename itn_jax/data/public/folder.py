@@ -3,12 +3,12 @@
 import functools
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from itn_jax.data.public import texts
+from itn_jax.data.public import held_out, texts
 from itn_jax.data.public.sources import SOURCES, download, source_of
-from itn_jax.data.public.texts import Document, Files
+from itn_jax.data.public.texts import Document, Fetch, Files, Parts
 from itn_jax.errors import InputError
 from itn_jax.files import write_whole
 from itn_jax.languages.language import codes
@@ -17,12 +17,16 @@ DOWNLOADS, CREDITS = "downloads", "SOURCES.md"
 _HELD_OUT = 2  # Books or podcasts, for each of dev and test.
 _PARALLEL = ("joshua", "ntrex")
 _POOL = 60_000  # Sentences.
-Parts = Iterator[tuple[str, Iterable[str]]]  # Each file's path, and its lines.
-Fetch = Callable[[str], Files]
 
 
-def make_corpus(folder: Path, langs: Iterable[str], host: str, report: Callable[[str], None]) -> None:
-    """Fills `folder`. A file that is already there is kept, so the user's own text is never replaced."""
+def make_corpus(
+    folder: Path, langs: Iterable[str], host: str, report: Callable[[str], None], own: Sequence[Path] = ()
+) -> dict[str, str]:
+    """Fills `folder`. A file that is already there is kept, so the user's own text is never replaced.
+
+    `own` are files in which to look for labelled sentences. Returns the sets that it lacks, and why.
+    """
+    lacking: dict[str, str] = {}
 
     def fetch(name: str) -> Files:
         report(f"Fetching {source_of(name).credit}")
@@ -32,7 +36,9 @@ def make_corpus(folder: Path, langs: Iterable[str], host: str, report: Callable[
         f"- {s.credit} ({s.licence}): https://github.com/{s.repository}/tree/{s.commit}"
         for s in SOURCES.values()
     )
-    parts = [_parts(lang, fetch) for lang in langs]
+    parts = [
+        part for lang in langs for part in (_parts(lang, fetch), held_out.labelled(lang, fetch, own, lacking))
+    ]
     for name, lines in itertools.chain(*parts, [(CREDITS, ["# Sources", "", *credits])]):
         path = folder / name
         if path.exists() or path.with_name(f"{path.name}.xz").exists():
@@ -41,6 +47,7 @@ def make_corpus(folder: Path, langs: Iterable[str], host: str, report: Callable[
         path.parent.mkdir(parents=True, exist_ok=True)
         with write_whole(path) as file:
             file.writelines(f"{line}\n" for line in lines)
+    return {name: why for name, why in lacking.items() if not (folder / name).exists()}
 
 
 def _parts(lang: str, fetch: Fetch) -> Parts:
@@ -56,8 +63,12 @@ def _parallel(lang: str, fetch: Fetch) -> dict[str, list[str]]:
 
 
 def _from_translations(lang: str, fetch: Fetch) -> Parts:
-    """The translated side gives such a language its pool, and its text with digits."""
+    """The translated side gives such a language its pool, its text with digits and its punctuated text."""
     yield from (parallel := _parallel(lang, fetch)).items()
+    yield (
+        f"{lang}/running/ntrex.txt",
+        (row.partition("\t")[2] for row in parallel[f"{lang}/parallel/ntrex.tsv"]),
+    )
     lines = dict.fromkeys(row.partition("\t")[2] for rows in parallel.values() for row in rows)
     yield f"{lang}/written/translations.txt", (line for line in lines if re.search(r"\d", line))
     yield f"{lang}/pool/translations.txt", (line for line in lines if not re.search(r"\d", line))
@@ -77,9 +88,9 @@ def _tamil(fetch: Fetch) -> Parts:
 
 def _english(fetch: Fetch) -> Parts:
     (intrinsic,), (dev, test) = fetch("intrinsic").values(), fetch("simplification").values()
-    held_out = {"intrinsic_test": intrinsic, "simplification_dev": dev, "simplification_test": test}
-    yield from ((f"en/case/{name}.txt", text.splitlines()) for name, text in held_out.items())
-    barred = {_letters(line) for text in held_out.values() for line in text.splitlines()}
+    cased = {"intrinsic_test": intrinsic, "simplification_dev": dev, "simplification_test": test}
+    yield from ((f"en/case/{name}.txt", text.splitlines()) for name, text in cased.items())
+    barred = {_letters(line) for text in cased.values() for line in text.splitlines()}
     for name, read in ("wikisplit", texts.wikisplit), ("gap", texts.gap):
         sentences = texts.sentences([[line] for line in read(fetch(name))])
         yield (
@@ -93,6 +104,7 @@ def _english(fetch: Fetch) -> Parts:
     for name, documents in ("changelog", podcasts), ("sgd", list(texts.dialogues(fetch("sgd")))):
         yield f"en/running/{name}.txt", _running(documents)
         yield f"en/speech/{name}.txt", dict.fromkeys(itertools.chain(*documents))
+    yield from held_out.excerpts(fetch)
 
 
 def _split(documents: Iterable[Document]) -> tuple[list[Document], list[Document], list[Document]]:

@@ -14,6 +14,7 @@ from itn_jax.files import read_rows
 
 GITHUB = "https://raw.githubusercontent.com"
 CHECKSUMS = Path(__file__).with_name("checksums.tsv")
+_FOR_SCORING = "no open licence is stated, so use it only for scoring"
 _RETRIES = 4
 _PATIENCE = 30  # Seconds without a byte.
 
@@ -80,6 +81,30 @@ SOURCES = {
         "the Wikipedia set of Coster and Kauchak, as Susanto et al. split it",
         "CC BY-SA",
     ),
+    "earnings": Dataset(
+        "revdotcom/speech-datasets",
+        "2f1a8f00bc2bd72e57a459c7ac8dae4041e3e078",
+        "Earnings-21 and Earnings-22, transcribed by Rev",
+        "CC BY-SA 4.0",
+    ),
+    "ted": Dataset(
+        "xashru/punctuation-restoration",
+        "0f32a37cc4db37a818eb22560b31010c67a63a56",
+        "TED's talks in the IWSLT sets of 2011 and 2012",
+        _FOR_SCORING,
+    ),
+    "gramvaani": Dataset(
+        "anish9208/gramvaani_hindi_asr",
+        "0870657ffc4dbfdd1abb26eab9a400de429b6a4c",
+        "Gram Vaani's transcripts of Hindi telephone speech",
+        _FOR_SCORING,
+    ),
+    "indictts": Dataset(
+        "a10shy/malayalam-tacotron2",
+        "48b9a5c2a000858bdb4be521749833efa02b1308",
+        "the Malayalam sentences of IndicTTS",
+        _FOR_SCORING,
+    ),
 }
 
 
@@ -90,7 +115,7 @@ def source_of(name: str) -> Dataset:
 def download(name: str, folder: Path, host: str) -> dict[str, str]:
     """Returns the text of each of a source's files, by its path. None in `folder` is fetched again.
 
-    `name` may end in one language of the source, as "ntrex/hi" does.
+    `name` may end in one part or language of the source, as "ntrex/hi" does.
     """
     if not re.match("https?://[^/]", host):
         raise InputError(f"{host}: a mirror's address starts with https:// or http://")

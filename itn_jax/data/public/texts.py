@@ -3,11 +3,13 @@
 import collections
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from itn_jax.languages.brahmic.script import letters_of
 
 Files = Mapping[str, str]
+Fetch = Callable[[str], Files]  # By the source's name.
+Parts = Iterator[tuple[str, Iterable[str]]]  # Files of the corpus folder: each one's path, and its lines.
 Document = list[str]  # Its paragraphs or turns.
 
 _FEWEST_WORDS = 4

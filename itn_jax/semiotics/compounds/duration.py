@@ -158,25 +158,25 @@ def _offset(line: ItemLine, first: Quantity, last: Quantity) -> Offset | None:
         origin = line.span_on(line.skip(stop + 1, "determiner"))
         kinds = Date | Temporal | Time if _UNITS[last.unit] in FIELDS[-3:] else Date | Temporal
         return Offset(direction, "next") if origin and isinstance(origin.value, kinds) else None
+    is_within = bool(last.suffix and last.suffix.units == ("+locative",))
     if not last.noun.english and (line.has_unit(start - 1, "+genitive") or line.has_unit(start - 1, "from")):
-        return _from_what_precedes(line, start, stop)
+        return _from_what_precedes(line, start, stop, is_within or line.has(stop - 1, "ahead"))
     if line.has(stop, "earlier"):
         return Offset(-1, "next" if _names_day(line, stop + 1) and first.noun.english else "now")
     before = start - 1
     while line.has(before, "span") and not line.has(before, "ahead"):  # In about two days.
         before -= 1
     is_ahead = line.has(before if last.noun.english else stop - 1, "ahead") or line.has(stop, "later")
-    is_ahead = is_ahead or bool(last.suffix and last.suffix.units == ("+locative",))
     is_part = line.has_unit(stop, "of")  # After two weeks of rain.
-    if not is_ahead or is_part or _is_past(line, start, stop):
+    if not (is_ahead or is_within) or is_part or _is_past(line, start, stop):
         return None
     has_origin = line.has(before, "beyond") and (_names_day(line, before - 1) or _names_day(line, before))
     return Offset(1, "previous" if has_origin else "now")
 
 
-def _from_what_precedes(line: ItemLine, start: int, stop: int) -> Offset | None:
+def _from_what_precedes(line: ItemLine, start: int, stop: int, is_within: bool) -> Offset | None:
     """Reads सोमवार से दो दिन पहले (two days before Monday). Those before an event point to no known day."""
-    direction = line.has(stop, "later", "ahead") - line.has(stop, "earlier")
+    direction = (is_within or line.has(stop, "later", "ahead")) - line.has(stop, "earlier")
     if direction and line.has(start - 2, "now"):
         return Offset(direction)
     has_origin = _names_day(line, start - 1) or _names_day(line, start - 2)

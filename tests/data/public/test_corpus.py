@@ -8,9 +8,11 @@ import threading
 
 import pytest
 
-from itn_jax.data.public import sources
+from itn_jax.data.public import held_out, sources
 from itn_jax.data.public.folder import make_corpus
+from itn_jax.data.readings.judgements import sentence_hash
 from itn_jax.errors import InputError
+from itn_jax.evaluation.labelled import read_labelled
 from itn_jax.files import read_rows
 
 NOTICE = "இந்த நூலை யாரும் படி எடுக்கலாம்."  # Anyone may copy this book.
@@ -22,6 +24,17 @@ def book(number):
     return f"தலைப்பு\n\nஅவன் அன்று {'ஊர்' * number} வந்தான். அங்கே {number} மாடு வாங்கினான்.\n{NOTICE}\n"
 
 
+CALL = "token|punctuation|tags\nSales||[]\nrose||[]\n5%|!|['7:PERCENT']\nWhy|?|[]\n"
+SETS = {
+    "en/marks/ted_dev.tsv": "dev\t1\t3\n",
+    "en/marks/earnings_test.tsv": "1\t0\t4\n",
+    "en/marks/earnings_recognised_dev.tsv": "1\t0\t5\n",
+    "en/case/earnings_dev.tsv": "1\t0\t3\n1\t3\t1\n",
+    "en/itn/earnings_dev.tsv": "1\t0\t3\t1\n",
+    # Five days; ten days.
+    "hi/labelled/dev.jsonl": json.dumps({"id": 1, "hash": sentence_hash("पाँच दिन"), "entities": []}),
+    "hi/labelled/test.jsonl": json.dumps({"id": 2, "hash": sentence_hash("दस दिन"), "entities": []}),
+}
 FILES = {
     "wikisource": {f"data/நூல் {number}.txt": book(number) for number in range(1, 7)},
     "joshua/ta": {"a.en": "come today\n\n", "a.ta": "இன்று வா\nவா\n"},
@@ -35,6 +48,14 @@ FILES = {
         f"{n}.md": f"**Host:** \\[00:05\\] Show {n} is on [air](http://a.b).\n\nStay.\n\n**Guest:** *Yes*.\n"
         for n in range(5)
     },
+    "ted": {"dev.x": "so\tCOMMA\nwe\tO\n're\tO\nhere\tPERIOD\nwhy\tQUESTION\n"},
+    "earnings/verbatim": {"a/1.nlp": CALL},
+    "earnings/edited": {"b/1.nlp": CALL},
+    "earnings/heard": {"1.txt": "sails <unk> rose five percent why"},
+    "earnings/spoken": {
+        "1.norm.json": json.dumps({"7": {"candidates": [{"verbalization": ["five", "percent"]}]}})
+    },
+    "gramvaani": {"text": "01\tपाँच <incomplete> दिन।\n"},
     "intrinsic": {"a.txt": "the train left Salem\n"},
     "simplification": {"dev.txt": "It is far .\n", "test.txt": f"{HELD_OUT}\n"},
 }
@@ -53,6 +74,11 @@ def host(tmp_path, monkeypatch):
     (tmp_path / "checksums.tsv").write_text("".join(rows), "utf-8")
     monkeypatch.setattr(sources, "CHECKSUMS", tmp_path / "checksums.tsv")
     monkeypatch.setattr(sources, "_RETRIES", 0)
+    empty = {path.relative_to(held_out.SETS): "" for path in held_out.SETS.glob("en/*/*.tsv")}
+    for path, text in [*empty.items(), *SETS.items()]:
+        (tmp_path / "sets" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "sets" / path).write_text(text)
+    monkeypatch.setattr(held_out, "SETS", tmp_path / "sets")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
     class Handler(http.server.SimpleHTTPRequestHandler):
@@ -91,6 +117,11 @@ def test_each_source_becomes_lines_of_the_corpus(host, tmp_path):
     assert lines("en/running/changelog.txt") == ["Show 4 is on air. Stay.", "Yes.", ""]
     assert lines("en/speech/sgd.txt") == ["A table, please.", "When?"]
     assert lines("en/case/simplification_test.txt") == [HELD_OUT]
+    assert lines("en/marks/ted_dev.txt") == ["we're here. why?"]
+    assert lines("en/marks/earnings_test.txt") == ["Sales rose 5%. Why?"]
+    assert lines("en/marks/earnings_recognised_dev.txt") == ["sails rose five percent. why?"]
+    assert lines("en/case/earnings_dev.txt") == ["Sales rose 5%!", "Why?"]
+    assert lines("en/itn/earnings_dev.tsv") == ["sales rose five percent\tSales rose 5%!"]
     assert "CC0 1.0" in (folder / "SOURCES.md").read_text()
 
 
@@ -126,7 +157,7 @@ def test_a_mirror_that_is_no_address_is_named_as_the_cause(tmp_path):
 
 def test_every_source_has_pinned_files():
     rows = [row.cells for row in read_rows(sources.CHECKSUMS)]
-    assert {name for name, _, _ in rows} == set(sources.SOURCES)
+    assert {name.partition("/")[0] for name, _, _ in rows} == set(sources.SOURCES)
     assert all(len(bytes.fromhex(checksum)) == 32 for _, _, checksum in rows)
 
 
@@ -136,3 +167,25 @@ def test_a_language_with_only_translations_gets_its_pool_from_them(host, tmp_pat
     assert (tmp_path / "hi/written/translations.txt").read_text("utf-8") == "5 बजे जाओ\n"  # Go at 5.
     with pytest.raises(InputError, match="no public text is pinned for kn"):
         make_corpus(tmp_path, ["kn"], host[0], print)
+
+
+def test_a_labelled_set_is_made_once_all_its_sentences_are_found(host, tmp_path):
+    lacking = make_corpus(tmp_path, ["hi"], host[0], print)
+    assert lacking == {"hi/labelled/test.jsonl": "1 of its 1 sentences were not found"}
+    (own := tmp_path / "own.jsonl").write_text(json.dumps({"locale": "hi", "utt": "दस दिन"}))
+    assert not make_corpus(tmp_path, ["hi"], host[0], print, [own])
+    made = [read_labelled(tmp_path / f"hi/labelled/{name}.jsonl")[0].text for name in ("dev", "test")]
+    assert made == ["पाँच दिन", "दस दिन"]
+
+
+def test_the_shipped_labels_are_those_of_the_corpus_folder_and_only_our_own_have_text(data_dir, tmp_path):
+    given = sorted(data_dir.glob("*/labelled/*.jsonl"))
+    made = {
+        name: "\n".join(lines)
+        for lang in ("en", "ta", "hi", "ml")
+        for name, lines in held_out.labelled(lang, lambda _: {}, given, {})
+    }
+    for path in given:
+        (tmp_path / "made").write_text(made[name := path.relative_to(data_dir).as_posix()], "utf-8")
+        assert read_labelled(tmp_path / "made") == read_labelled(path)
+        assert ('"text"' in (held_out.SETS / name).read_text("utf-8")) == path.name.startswith("calls")
