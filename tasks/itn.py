@@ -18,16 +18,17 @@ from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
 SETUPS = ("human", "cold", "warm")
 
 
-def _labelled(language: Language, name: str) -> Split:
-    pattern = f"{language.name}/labelled/{name}.jsonl"
-    shards = in_corpus(pattern, "it holds labelled sentences, as for `itn-jax evaluate`")
+def _labelled(language: Language, *names: str) -> Split:
+    """Reads the first of the named files that the corpus folder has."""
+    first, *others = (f"{language.name}/labelled/{name}.jsonl" for name in names)
+    shards = in_corpus(first, "it holds labelled sentences, as for `itn-jax evaluate`", *others)
     return Split(shards, lambda path: (of_sentence(one, language.code) for one in read_labelled(path)))
 
 
 def _corpus(language: Language, pattern: str, origin: str) -> RecordSource:
     shards = in_corpus(f"{language.name}/{pattern}", origin)
     train = Split(shards, functools.partial(of_file, language.code))
-    held_out = {VALIDATION: _labelled(language, "dev"), TEST: _labelled(language, "test")}
+    held_out = {VALIDATION: _labelled(language, "dev", "calls_dev"), TEST: _labelled(language, "test")}
     return RecordSource({TRAIN: train, **held_out}, counted=True)
 
 

@@ -28,18 +28,18 @@ class Split:
     read: Callable[[str], Iterable[str]]
 
 
-def in_corpus(pattern: str, origin: str) -> Callable[[], list[str]]:
+def in_corpus(pattern: str, origin: str, *otherwise: str) -> Callable[[], list[str]]:
     """Returns a finder of the files that match `pattern`, plain or .xz. `origin` says how to get them."""
 
     def find() -> list[str]:
         folder = find_data_dir()
         if folder is None:
             raise InputError(f"{pattern} is needed, in a corpus folder that {VARIABLE} names; {origin}")
-        paths = sorted(path for end in ("", ".xz") for path in folder.glob(pattern + end))
-        paths = [path for path in paths if not path.name.startswith(".")]
-        if not paths:
-            raise InputError(f"{folder / pattern} is missing; {origin}")
-        return list(map(str, paths))
+        for tried in pattern, *otherwise:
+            paths = sorted(path for end in ("", ".xz") for path in folder.glob(tried + end))
+            if visible := [str(path) for path in paths if not path.name.startswith(".")]:
+                return visible
+        raise InputError(f"{folder / pattern} is missing; {origin}")
 
     return find
 

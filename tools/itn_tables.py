@@ -11,6 +11,7 @@ The verdicts of the set-up with a person in the loop are those of itn_tables_dec
 import dataclasses
 import functools
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import typer
-from tables import table
+from tables import need, table
 
 from itn_jax import Normalizer, files
 from itn_jax.evaluation.labelled import Label, Sentence, labels_of, read_labelled
@@ -39,6 +40,8 @@ SYSTEMS = {
     "seq2seq": System("seq2seq/units.gin", "seq2seq/byt5.gin", 2),
     "seq2seq-values": System("seq2seq/values.gin", None, 2),
 }
+TABLE_7 = {"tagger": (80, 100), "editor": (80, 100), "seq2seq": (4, 24)}  # Epochs, and sentences in a batch.
+LABELLED = "dev", "test", "recognised_dev"
 AUGMENTED, BUILT_IN = "human/augmented", "built_in"
 SENTENCES = {AUGMENTED: 120_000, BUILT_IN: 200_000}
 PROJECTED = 40_000  # Sentence pairs: all that the corpus has.
@@ -95,6 +98,9 @@ class Study:
             self._bootstrap(path.parent)
         return [*earlier, path]
 
+    def sentences(self, name: str) -> int:
+        return sum(line.number > 1 for path in self.data(name) for line in files.read_lines(path))
+
     def _bootstrap(self, setup: Path) -> None:
         if setup.name == "human":
             setup.mkdir(exist_ok=True)
@@ -110,7 +116,10 @@ class Study:
             recipe: list[object] = [
                 SYSTEMS[system].at_paper_size if self.paper_sizes else SYSTEMS[system].recipe
             ]
-            if data != BUILT_IN and not self.paper_sizes:
+            if self.paper_sizes:
+                epochs, batch = TABLE_7[system]
+                recipe += "--set", f"STEPS={math.ceil(epochs * self.sentences(data) / batch)}"
+            elif data != BUILT_IN:
                 cycle = LONG_CYCLE if data == AUGMENTED else SHORT_CYCLE
                 recipe += "until_level.gin", "--set", f"CHECKPOINT_EVERY={cycle}"
             self.command("train", *recipe, *(f"--file={path}" for path in self.data(data)), "-o", run)
@@ -180,7 +189,7 @@ def by_data(study: Study, title: str, names: Sequence[str], systems: Sequence[st
         return " ".join(filter(None, (f"{scores['all']['f1']:.2f}", paper, p)))
 
     def row(index: int, name: str) -> str:
-        sentences = sum(1 for path in study.data(name) for line in files.read_lines(path) if line.number > 1)
+        sentences = study.sentences(name)
         return " | ".join([name, f"{sentences:,}", *(cell(s, name, names[:index][-1:]) for s in systems)])
 
     header = " | ".join(["Data", "Sentences", *systems])
@@ -215,6 +224,7 @@ def main(
     ] = None,
 ) -> None:
     """Rebuild the tables of the Tamil paper."""
+    need(data_dir, "ta/pool/*", "ta/parallel/*", *(f"ta/labelled/{name}.jsonl" for name in LABELLED))
     study = Study(folder.resolve(), data_dir, paper_sizes)
     folder.mkdir(parents=True, exist_ok=True)
     for system, _, data in (cell.partition(":") for cell in only or ()):

@@ -2,7 +2,7 @@
 
     python tools/truecasing_tables.py -o tables
 
-It trains thirteen networks on `en/wiki`, and writes tables.md and figure.svg. Run it again to resume.
+It trains eleven networks on `en/wiki`, and writes tables.md and figure.svg. Run it again to resume.
 Students have the paper's width. Its teachers' 512 (--large-width) need a budget of days.
 """
 
@@ -17,7 +17,7 @@ from typing import Annotated, Any
 import jax
 import typer
 from matplotlib.figure import Figure
-from tables import table
+from tables import need, table
 
 from itn_jax import files
 from itn_jax.casing import loading
@@ -39,13 +39,11 @@ SENTENCES_PER_STEP = 42
 PREFIXES = {"none": "", "short": "so,", "long": "it is known that"}
 DATA_SHARES = (0.001, 0.01, 0.1)
 
-# Name, whether it is large, encoder layers, decoder layers, and the paper's P, R, F1, speed and size.
+# Name, encoder layers, decoder layers, and the paper's P, R, F1, speed and size. Its two large ones take days.
 CHARACTER_RNNS = [
-    ("small, 1-layer uni-, dec.", False, 0, 1, "69.11 | 22.86 | 34.35 | 0.7x | 230K"),
-    ("small, 1-layer bi-", False, 1, 1, "86.12 | 75.07 | 80.22 | 0.5x | 400K"),
-    ("small, 2-layer bi-", False, 2, 2, "85.57 | 72.05 | 77.48 | 0.4x | 620K"),
-    ("large, 2-layer bi-", True, 2, 2, "87.06 | 78.09 | 82.33 | 0.1x | 8.4M"),
-    ("large, 3-layer bi-", True, 3, 3, "86.43 | 77.76 | 81.87 | 0.05x | 11.7M"),
+    ("small, 1-layer uni-, dec.", 0, 1, "69.11 | 22.86 | 34.35 | 0.7x | 230K"),
+    ("small, 1-layer bi-", 1, 1, "86.12 | 75.07 | 80.22 | 0.5x | 400K"),
+    ("small, 2-layer bi-", 2, 2, "85.57 | 72.05 | 77.48 | 0.4x | 620K"),
 ]
 NGRAMS = [("large", 1, "86.39 | 38.60 | 53.36 | 1x | 30M"), ("pruned", 3, "85.87 | 37.71 | 52.41 | 88x | 1M")]
 PAPER_STUDENT = "86.95 | 79.81 | 83.23 | 2.2x | 1.3M"
@@ -65,7 +63,6 @@ class Study:
     data_dir: Path
     minutes: float
     small_width: int
-    large_width: int
     teacher_width: int
 
     def steps(self, share: float, width: int, encoders: int, decoders: int, positions: float) -> int:
@@ -144,8 +141,8 @@ class Study:
             f"student_{prefix}", "student", text, STEPS=self.student_steps, WIDTH=self.small_width
         )
 
-    def character_rnn(self, is_large: bool, encoders: int, decoders: int) -> Path:
-        width = self.large_width if is_large else self.small_width
+    def character_rnn(self, encoders: int, decoders: int) -> Path:
+        width = self.small_width
         return self.train(
             f"characters_{width}_{encoders}_{decoders}",
             "character_rnn",
@@ -203,11 +200,11 @@ def table_3(study: Study) -> str:
     def ngram(name: str, min_count: int, paper: str) -> str:
         return row(f"5-gram, {name}", paper, lambda: study.ngram_row(min_count))
 
-    def characters(name: str, is_large: bool, encoders: int, decoders: int, paper: str) -> str:
+    def characters(name: str, encoders: int, decoders: int, paper: str) -> str:
         return row(
             f"char RNN, {name}",
             paper,
-            lambda: study.network_row(study.character_rnn(is_large, encoders, decoders)),
+            lambda: study.network_row(study.character_rnn(encoders, decoders)),
         )
 
     student = row("hierarchical student", PAPER_STUDENT, lambda: study.network_row(study.student("short")))
@@ -262,21 +259,15 @@ def main(
     minutes: Annotated[
         float, typer.Option(min=0, help="Of training, on one core. Figure 2 and scoring add half.")
     ] = 180,
-    small_width: Annotated[int, typer.Option(min=1, help="Of students and small character RNNs.")] = 128,
-    large_width: Annotated[
-        int | None, typer.Option(min=1, help="Of teachers and large character RNNs: by default, 128 and 192.")
-    ] = None,
+    small_width: Annotated[int, typer.Option(min=1, help="Of students and character RNNs.")] = 128,
+    large_width: Annotated[int, typer.Option(min=1, help="Of teachers.")] = 128,
 ) -> None:
     """Rebuild the tables and the figure of the truecasing paper."""
-    large_width, teacher_width = large_width or 192, large_width or 128
-    study = Study(folder.resolve(), data_dir, minutes, small_width, large_width, teacher_width)
+    sets = "intrinsic_test", "simplification_dev", "simplification_test"
+    need(data_dir, "en/wiki/*", *(f"en/case/{name}.txt" for name in sets))
+    study = Study(folder.resolve(), data_dir, minutes, small_width, large_width)
     folder.mkdir(parents=True, exist_ok=True)
-    budget = {
-        "minutes": minutes,
-        "small_width": small_width,
-        "large_width": large_width,
-        "teacher_width": teacher_width,
-    }
+    budget = {"minutes": minutes, "small_width": small_width, "teacher_width": large_width}
     if not budget.items() <= study.once("budget", lambda: budget).items():
         raise typer.BadParameter(f"{folder} was started with another budget (see its budget.json)")
     try:

@@ -71,25 +71,48 @@ def parameter_shapes(model, batch):
     ],
 )
 def test_a_training_step_lowers_for_tpu_and_cuda(folder, recipe, data, millions):
+    job, batch, params = configured(folder, recipe, data)
+    assert sum(leaf.size for leaf in jax.tree.leaves(params)) > millions * 1e6
+    assert "dot_general" in lowered(job.model.loss, job.optimizer, params, batch)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "data"),
+    [
+        ("tagger/xlmr.gin", "itn"),
+        ("editor/xlmr.gin", "itn"),
+        ("seq2seq/byt5.gin", "itn"),
+        ("seq2seq/values.gin", "itn"),
+        ("truecaser/teacher.gin", "text"),
+        ("punctuator/ta.gin", "text"),
+    ],
+)
+def test_under_t5x_the_hardware_files_make_it_multiply_in_bfloat16(folder, recipe, data):
+    adapter = pytest.importorskip("itn_jax.training.t5x.adapter", exc_type=ModuleNotFoundError)
+    configuration.parse(["t5x/hardware/gpu.gin", "t5x/hardware/tpu.gin"], {}, [])
+    dtype = gin.query_parameter("%DTYPE")
+    job, batch, params = configured(folder, recipe, data, "float32")
+    if isinstance(job.model, Seq2seqModel):
+        names = "decoder_input_tokens", "decoder_target_tokens", "decoder_loss_weights"
+        batch = {"encoder_input_tokens": batch["inputs"], **dict.fromkeys(names, batch["targets"])}
+    losses = (adapter.adapt(job.model, dtype=it).loss_fn for it in ("float32", dtype))
+    assert ["bf16" in lowered(loss, job.optimizer, params, batch) for loss in losses] == [False, True]
+
+
+def configured(folder, recipe, data, dtype="bfloat16"):
     files = [str(folder / data)]
-    macros = {
-        "FILES": files,
-        "TEXTS": files,
-        "SCORER": None,
-        "XLMR": str(folder),
-        "BYT5": str(folder / "byt5"),
-    }
-    configuration.parse([recipe], macros | {"DTYPE": "bfloat16"}, [])
+    macros = {"FILES": files, "TEXTS": files, "SCORER": None, "DTYPE": dtype}
+    configuration.parse([recipe], macros | {"XLMR": str(folder), "BYT5": str(folder / "byt5")}, [])
     job = gin.get_configurable(loop.Job)()
     batch = job.source.batch(0, 8)
-    params = parameter_shapes(job.model, batch)
-    assert sum(leaf.size for leaf in jax.tree.leaves(params)) > millions * 1e6
+    return job, batch, parameter_shapes(job.model, batch)
 
+
+def lowered(loss, optimizer, params, batch):
     def step(params, state, batch, key):
-        gradients = jax.grad(lambda params: job.model.loss(params, batch, key)[0])(params)
-        changes, state = job.optimizer.update(gradients, state, params)
+        gradients = jax.grad(lambda params: loss(params, batch, key)[0])(params)
+        changes, state = optimizer.update(gradients, state, params)
         return optax.apply_updates(params, changes), state
 
-    arguments = params, jax.eval_shape(job.optimizer.init, params), batch, jax.random.key(0)
-    exported = jax.export.export(jax.jit(step), platforms=("tpu", "cuda"))(*arguments)
-    assert "dot_general" in exported.mlir_module()
+    arguments = params, jax.eval_shape(optimizer.init, params), batch, jax.random.key(0)
+    return jax.export.export(jax.jit(step), platforms=("tpu", "cuda"))(*arguments).mlir_module()
