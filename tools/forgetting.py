@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 import typer
+from tables import need
 
 from itn_jax.data import corpora
 from itn_jax.data.augment.recipe import augment
@@ -177,6 +178,9 @@ def main(study: Literal["fifth", "dialect"], work: Path) -> None:
     data_dir = corpora.find_data_dir()
     if data_dir is None:
         raise typer.BadParameter(f"set {corpora.VARIABLE} to the corpus folder")
+    need(
+        data_dir, "ta/pool/*", "ta/pool_unlicensed/dialects*", *(f"ta/labelled/{name}.jsonl" for name in SETS)
+    )
     work.mkdir(parents=True, exist_ok=True)
     print_table((fifth if study == "fifth" else dialect)(work, data_dir), data_dir)
 

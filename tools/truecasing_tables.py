@@ -39,7 +39,8 @@ SENTENCES_PER_STEP = 42
 PREFIXES = {"none": "", "short": "so,", "long": "it is known that"}
 DATA_SHARES = (0.001, 0.01, 0.1)
 
-# Name, encoder layers, decoder layers, and the paper's P, R, F1, speed and size. Its two large ones take days.
+# Name, encoder layers, decoder layers, and the paper's P, R, F1, speed and size.
+# Its two large ones would take days.
 CHARACTER_RNNS = [
     ("small, 1-layer uni-, dec.", 0, 1, "69.11 | 22.86 | 34.35 | 0.7x | 230K"),
     ("small, 1-layer bi-", 1, 1, "86.12 | 75.07 | 80.22 | 0.5x | 400K"),

@@ -35,5 +35,12 @@ def test_the_tables_are_rebuilt_and_a_second_run_trains_nothing(data_dir, tmp_pa
     report = run("truecasing_tables.py", *arguments)
     assert '"step"' in first and '"step"' not in report
     assert first.endswith(report)
-    assert (report.count("### "), report.count("| char RNN")) == (4, 5)
+    assert (report.count("### "), report.count("| char RNN")) == (4, 3)
     assert (tmp_path / "figure.svg").is_file()
+
+
+def test_a_missing_set_is_named_before_anything_trains(tmp_path):
+    tool = TOOLS / "truecasing_tables.py"
+    command = [sys.executable, tool, "-o", tmp_path / "out", "--data-dir", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert "lacks en/wiki/*, en/case/intrinsic_test.txt" in done.stderr and not (tmp_path / "out").exists()
