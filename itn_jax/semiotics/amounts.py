@@ -146,10 +146,16 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
     are_neighbours = numerals.are_neighbours(first, second) and second not in _PRICE_ENDINGS
     is_rough = first >= 10 and pair.is_rough and (first % 5 == 0 or second == first + 1 < 20)
     years = (other.joined.value for other in chart.pairs(pair.first.stop))
+    has_cents = chart.conventions.native.bare_coins or (
+        chart.is_a(after, "currency") and not chart.has(after, "INR")
+    )
+    is_price = first >= 10 and second in _PRICE_ENDINGS
+    is_whole_price = is_price and not has_cents and first != 19  # Those are years.
     doubts = features(
         pair=True,
         pair_of_four_digits=first >= 10,
-        pair_of_rupees=first >= 10 and chart.has(after, "INR") and not pair.is_rough,
+        pair_of_rupees=is_whole_price or (first >= 10 and chart.has(after, "INR") and not pair.is_rough),
+        pair_ends_like_price=is_whole_price,
         pair_before_period=chart.is_a(after, "period") or chart.has(after, "minute"),
         pair_before_point=chart.has(after, "point") and first > 1,
         pair_ends_in_common_size=second in _COMMON_SIZES and is_counted,
@@ -158,13 +164,10 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
         pair_takes_century=any(1000 <= year < 2050 for year in years),
     )
     yield from numerals.continued(chart, whole._replace(features=whole.features + doubts))
-    has_cents = chart.conventions.native.bare_coins or (
-        chart.is_a(after, "currency") and not chart.has(after, "INR")
-    )
     if has_cents and not chart.counts_other(after) and not chart.has(after, "point"):
         as_cents = features(
             pair_as_cents=True,
-            pair_ends_like_price=first >= 10 and second in _PRICE_ENDINGS,
+            pair_ends_like_price=is_price,
             pair_of_neighbours=are_neighbours,
             pair_like_rough_range=is_rough,
         )
