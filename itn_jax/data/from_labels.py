@@ -4,8 +4,10 @@ The networks also learn units and written forms. Those come from the parse that 
 there is none, the units of the value are tried on the word that the lexicon lacks.
 """
 
+import itertools
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -34,16 +36,32 @@ def read_training(path: str | os.PathLike[str], lang: str) -> Iterator[Example]:
     check_script(finder.language, [sentence.text for sentence in sentences.values()], str(path))
     for number, sentence in sentences.items():
         try:
+            _check(sentence)
             yield example_of(sentence, finder)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def _check(sentence: Sentence) -> None:
+    """Two entities of one word may each have its whole span."""
+    text, required = sentence.text, [label for label in sentence.labels if not label.optional]
+    for first, second in itertools.pairwise(required):
+        if second.start < first.end and first[:2] != second[:2]:
+            raise InputError(f"the spans {first.start}:{first.end} and {second.start}:{second.end} overlap")
+    for start, end, kind, value, _ in required:
+        if kind in KINDS and not parse_value(kind, value):
+            raise InputError(f"{value!r} is no value of the class {kind}; docs/entities.md has the forms")
+        if any(unicodedata.category(sign).startswith("M") for sign in text[start] + text[end : end + 1]):
+            raise InputError(f"the span {start}:{end} parts a letter from its sign; count in code points")
 
 
 def example_of(sentence: Sentence, finder: LexiconFinder) -> Example:
     """Where the labels say nothing of the first four classes, as inside a PHONE, the lexicon labels."""
     text, morphs = sentence.text, finder.scan(sentence.text)
     open_ = sentence._replace(
-        labels=tuple(it._replace(optional=it.optional or it.kind not in KINDS) for it in sentence.labels)
+        labels=tuple(
+            it._replace(optional=it.optional or not parse_value(it.kind, it.value)) for it in sentence.labels
+        )
     )
     required = [label for label in open_.labels if not label.optional]
     guessed = [span for span in finder.compose(text, morphs) if is_unscored(open_, Label.of(span))]
@@ -64,8 +82,7 @@ def _explained(
 ) -> tuple[Span, list[Morph]]:
     """Returns a label as a span, and the morphs that it is made of."""
     value = parse_value(label.kind, label.value)
-    if value is None:
-        raise InputError(f"{label.value!r} is no value of the class {label.kind}")
+    assert value is not None
     words = [Morph(UNJUDGED, *word.span(), word[0]) for word in FORM.finditer(text, label.start, label.end)]
     for tried in _readings(morphs, words, str(value)):
         offered = (

@@ -71,3 +71,11 @@ def test_what_cannot_be_learned_is_refused(tmp_path, text, value, message):
     (path := tmp_path / "own.jsonl").write_text("\n" + json.dumps({"text": text, "entities": entities}))
     with pytest.raises(InputError, match=message):
         list(read_training(path, "ta"))
+
+
+@pytest.mark.parametrize(("spans", "message"), [([(0, 5), (0, 12)], "overlap"), ([(0, 4)], "parts a letter")])
+def test_spans_that_would_teach_something_else_are_refused(tmp_path, spans, message):
+    entities = [{"start": start, "end": end, "class": "NUMBER", "value": 500} for start, end in spans]
+    (path := tmp_path / "own.jsonl").write_text(json.dumps({"text": "ஐநூறு ரூபாய்", "entities": entities}))
+    with pytest.raises(InputError, match=f"line 1: the span.* {message}"):
+        list(read_training(path, "ta"))

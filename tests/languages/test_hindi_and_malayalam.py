@@ -77,3 +77,16 @@ def test_subtitles(lang, tmp_path):
     (source := tmp_path / "a.srt").write_text(cue.format(LINES[lang][0]), "utf-8")
     itn_jax.normalize_file(source, tmp_path / "b.srt")
     assert (tmp_path / "b.srt").read_text("utf-8") == cue.format(LINES[lang][1])
+
+
+@pytest.mark.parametrize(
+    ("spoken", "readable"),
+    [
+        # Hello. I paid in ₹1.25 lakh yesterday. Did you get it?
+        ("नमस्ते कल सवा लाख रुपये जमा किए थे क्या आपको मिले", "₹1.25 लाख जमा किए थे। क्या आपको मिले?"),
+        # Can you come at 10:30 tomorrow morning? I will give ₹500.
+        ("നാളെ രാവിലെ പത്തരയ്ക്ക് വരാമോ അഞ്ഞൂറ് രൂപ തരാം", "10:30ന് വരാമോ? ₹500 തരാം."),
+    ],
+)
+def test_readable_text_has_the_marks_of_its_language(spoken, readable):
+    assert itn_jax.normalize(spoken, readable=True).written.endswith(readable)

@@ -72,6 +72,7 @@ def _from_translations(lang: str, fetch: Fetch) -> Parts:
     lines = dict.fromkeys(row.partition("\t")[2] for rows in parallel.values() for row in rows)
     yield f"{lang}/written/translations.txt", (line for line in lines if re.search(r"\d", line))
     yield f"{lang}/pool/translations.txt", (line for line in lines if not re.search(r"\d", line))
+    yield from held_out.marked(lang)
 
 
 def _tamil(fetch: Fetch) -> Parts:

@@ -64,6 +64,12 @@ def excerpts(fetch: Fetch) -> Parts:
         yield f"en/{name}", lines
 
 
+def marked(lang: str) -> Parts:
+    """Yields the punctuated turns that the project wrote."""
+    for path in sorted((SETS / lang / "marks").glob("*.txt")):
+        yield f"{lang}/marks/{path.name}", (line.text for line in read_lines(path))
+
+
 def table_of(name: str) -> Path:
     return (SETS / "en" / name).with_suffix(".tsv")
 

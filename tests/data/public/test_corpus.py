@@ -31,6 +31,7 @@ SETS = {
     "en/marks/earnings_recognised_dev.tsv": "1\t0\t5\n",
     "en/case/earnings_dev.tsv": "1\t0\t3\n1\t3\t1\n",
     "en/itn/earnings_dev.tsv": "1\t0\t3\t1\n",
+    "hi/marks/talk_dev.txt": "हाँ.\n",  # Yes.
     # Five days; ten days.
     "hi/labelled/dev.jsonl": json.dumps({"id": 1, "hash": sentence_hash("पाँच दिन"), "entities": []}),
     "hi/labelled/test.jsonl": json.dumps({"id": 2, "hash": sentence_hash("दस दिन"), "entities": []}),
@@ -165,6 +166,7 @@ def test_a_language_with_only_translations_gets_its_pool_from_them(host, tmp_pat
     make_corpus(tmp_path, ["hi"], host[0], print)
     assert (tmp_path / "hi/pool/translations.txt").read_text("utf-8") == "आज आओ\n"  # Come today.
     assert (tmp_path / "hi/written/translations.txt").read_text("utf-8") == "5 बजे जाओ\n"  # Go at 5.
+    assert (tmp_path / "hi/marks/talk_dev.txt").read_text("utf-8") == "हाँ.\n"
     with pytest.raises(InputError, match="no public text is pinned for kn"):
         make_corpus(tmp_path, ["kn"], host[0], print)
 
