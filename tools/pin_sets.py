@@ -15,6 +15,7 @@ from rapidfuzz.distance import Levenshtein
 
 from itn_jax.data.public import held_out, sources, speech
 from itn_jax.data.public.held_out import Documents
+from itn_jax.data.public.texts import Fetch
 from itn_jax.data.readings.judgements import sentence_hash
 from itn_jax.files import read_lines
 
@@ -65,7 +66,7 @@ def choices(ways: Sequence[list[str]], spoken: str) -> str | None:
     return " ".join(str(each.index(way)) for each, way in pairs if len(each) > 1)
 
 
-def pin_excerpts(corpus: Path, fetch: held_out.Fetch) -> None:
+def pin_excerpts(corpus: Path, fetch: Fetch) -> None:
     forms = held_out.spoken_forms(fetch)
     for name, documents in held_out.documents(fetch).items():
         finder, rows = Finder(documents), []

@@ -9,7 +9,6 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import cast
 
 from itn_jax.data.examples import Example, has_header, read_examples
 from itn_jax.errors import InputError
@@ -83,7 +82,10 @@ def _explained(
     """Returns a label as a span, and the morphs that it is made of."""
     value = parse_value(label.kind, label.value)
     assert value is not None
-    words = [Morph(UNJUDGED, *word.span(), word[0]) for word in FORM.finditer(text, label.start, label.end)]
+    words = [
+        Morph(UNJUDGED, word.start(), word.end(), word[0])
+        for word in FORM.finditer(text, label.start, label.end)
+    ]
     for tried in _readings(morphs, words, str(value)):
         offered = (
             run.place(p.span) for run in finder.offer(text, tried) for p in run.lattice.parses if p.span
@@ -122,7 +124,7 @@ def _units_in(value: str) -> list[tuple[Unit, ...]]:
         for word in (*value.split(), value.replace(" ", "-"))
         if word in CATEGORIES and not word.isdigit()
     )
-    found: list[tuple[Unit, ...]] = [(cast(Unit, word),) for word in named]
+    found: list[tuple[Unit, ...]] = [(word,) for word in named]
     if month := re.fullmatch(r"(?:\d{4}|-)-(\d\d)(?:-\d\d)?", value):
         found.append((MONTHS[int(month[1]) - 1],))
     found += [(unit,) for unit, decimals in FRACTIONS.items() if re.search(rf"\.{decimals}\b", value)]

@@ -35,7 +35,7 @@ def unmarked(line: str) -> str:
 
 def _mark(word: str) -> tuple[str, str] | None:
     mark = _MARKS.get(word[-1])
-    return mark and (mark.name, mark.text)
+    return (mark.name, mark.text) if mark else None
 
 
 def _end(word: str) -> tuple[str, str] | None:

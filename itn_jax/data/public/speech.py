@@ -57,11 +57,12 @@ def marks_onto(heard: str, words: Sequence[Word]) -> list[Word]:
     said = [word for word in heard.split() if not _NOT_SPOKEN.fullmatch(word)]
     parts = [(part, word.written) for word in words for part in _bare(word.written).lower().split("-")]
     marks = [Mark.NONE] * len(said)
-    for _, first, stop, start, end in Levenshtein.opcodes([part for part, _ in parts], said):
-        for i in range(first, stop):
+    for block in Levenshtein.opcodes([part for part, _ in parts], said):
+        start, end = block.dest_start, block.dest_end
+        for step, i in enumerate(range(block.src_start, block.src_end)):
             part, whole = parts[i]
             if end and _bare(whole).lower().endswith(part):
-                place = min(start + i - first, end - 1)
+                place = min(start + step, end - 1)
                 marks[place] = max(marks[place], mark_of(whole[-1]))
     return [Word(word + mark.text) for word, mark in zip(said, marks, strict=True)]
 
