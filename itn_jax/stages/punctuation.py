@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from itn_jax.itn.finder import lexicon_finder
 from itn_jax.text import write
 from itn_jax.text.doc import LONGEST_HESITATION, Doc, Rewrite, Token, running_on
 
@@ -26,7 +27,10 @@ class Punctuate:
         for is_open in False, True:
             own = [group for group in groups if group[-1].is_open == is_open]
             langs = [group[0].lang for group in own]
-            self._punctuator.punctuate(list(map(_tokens, own)), langs, final=not is_open)
+            passages = list(map(_tokens, own))
+            self._punctuator.punctuate(passages, langs, final=not is_open)
+            for tokens, lang in zip(passages, langs, strict=True):
+                _keep_counts_whole(tokens, lang)
         for doc in docs:
             doc.rewrite(
                 [Rewrite(token.end, token.end, token.mark) for token in write.tokens(doc) if token.mark]
@@ -44,3 +48,12 @@ def _tokens(docs: Sequence[Doc]) -> list[Token]:
             tokens[-1].pause = doc.pause
         tokens += write.tokens(doc)
     return tokens
+
+
+def _keep_counts_whole(tokens: Sequence[Token], lang: str) -> None:
+    """Takes a mark from between a number and what it counts, where a speaker often hesitates."""
+    for token, after in itertools.pairwise(tokens):
+        if token.mark and token.kind == "NUMBER" and not after.kind:
+            morphs = lexicon_finder(lang).scan(after.text)
+            if morphs and morphs[0].category.is_counted:
+                token.mark = ""

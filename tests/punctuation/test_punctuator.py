@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import itn_jax
 from itn_jax.errors import InputError
 from itn_jax.networks import model_folder
 from itn_jax.punctuation import features, network
@@ -167,6 +168,15 @@ def test_pauses_add_marks_and_never_take_one_away():
     untimed, paused = marks(talk), marks([dataclasses.replace(token, pause=1.5) for token in talk])
     assert all(after for before, after in zip(untimed, paused, strict=True) if before)
     assert paused.count(".") > untimed.count(".")
+
+
+def test_no_mark_parts_a_number_from_what_it_counts(tmp_path):
+    eager = shutil.copytree(model_folder.load("punctuator_en").path, tmp_path / "eager")
+    description = json.loads((eager / "model.json").read_text())
+    description["config"]["comma_bias"] = 100
+    (eager / "model.json").write_text(json.dumps(description))
+    punctuated = itn_jax.punctuate("wait forty five minutes or ten then go", model=eager)
+    assert punctuated.lower() == "wait, forty five minutes, or, ten, then, go."
 
 
 def test_threads_share_a_punctuator():
