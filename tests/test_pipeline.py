@@ -160,7 +160,7 @@ def test_truecasing_reaches_the_english_in_a_tamil_line():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"lang": "fr"}, "choose from auto, en, ta"),
+        ({"lang": "fr"}, "choose from auto, en, hi, ml, ta"),
         ({"locale": "xx"}, "unknown locale 'xx'"),
         ({"min_number": -1}, "0 or more"),
         ({"min_confidence": 2}, "from 0 to 1"),

@@ -11,6 +11,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PIPE = re.compile(r'^ *\$ echo "(.*)" \| (?:\S*/)?itn-jax (.*)\n *(.*)$', re.M)
 PIPES = [found for page in PAGES for found in PIPE.findall(page.read_text("utf-8"))]
+PIPES = [found for found in PIPES if "--lang kn" not in found[1]]  # test_adding_a_language.py makes that one.
 
 
 def test_the_readme_has_examples():

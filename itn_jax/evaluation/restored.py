@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from itn_jax.evaluation.entities import Outcome, Score, score
 from itn_jax.evaluation.labelled import Label
-from itn_jax.punctuation.words import WRITTEN, Mark
+from itn_jax.punctuation.words import CLOSERS, WRITTEN, Mark, mark_of
 
-_MARKS = {sign: mark for mark, signs in WRITTEN.items() for sign in signs}
-_SIGNS = "".join(_MARKS)
+_SIGNS = "".join(WRITTEN.values())
 _SHOWN = 30  # Words. A longer line is compared in excerpts, so that an error can be shown in its place.
 
 
@@ -30,16 +29,16 @@ def words_of(line: str) -> list[str]:
 
 
 def unmarked(line: str) -> str:
-    return " ".join(word.rstrip(_SIGNS) or word for word in words_of(line))
+    """A closing quote goes with its mark. The period of "Dr." is no mark, and stays."""
+    return " ".join((mark_of(word) and word.rstrip(CLOSERS)) or word for word in words_of(line))
 
 
 def _mark(word: str) -> tuple[str, str] | None:
-    mark = _MARKS.get(word[-1])
-    return (mark.name, mark.text) if mark else None
+    return (mark.name, mark.text) if (mark := mark_of(word)) else None
 
 
 def _end(word: str) -> tuple[str, str] | None:
-    return ("END", "") if _MARKS.get(word[-1], Mark.NONE) >= Mark.PERIOD else None
+    return ("END", "") if mark_of(word) >= Mark.PERIOD else None
 
 
 def _case(word: str) -> tuple[str, str] | None:

@@ -171,7 +171,8 @@ class Verbalizer:
             return f"{self._cardinal(count, register, counting=True)} {word}"
         if count == 1:
             return word
-        if listed := self._listed(count, "1K", register):
+        # A listed form may be an old one, beside which the regular one is said too.
+        if (listed := self._listed(count, "1K", register)) and self._rng.random() < 0.5:
             return listed
         return self._join(self._hundreds(count, register, counting=True), word, 0.8)
 

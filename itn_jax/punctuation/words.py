@@ -28,7 +28,7 @@ class Mark(enum.IntEnum):
 # The first of these that follows a word decides its mark.
 WRITTEN = {Mark.QUESTION: "?？", Mark.PERIOD: ".!;…।。！", Mark.COMMA: ",:—–，"}
 _OPENERS = "\"'“‘«([{¿¡*_-—–.…"
-_CLOSERS = "\"'”’»)]}*_-" + "".join(WRITTEN.values())
+CLOSERS = "\"'”’»)]}*_-" + "".join(WRITTEN.values())
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")  # "p.m" and "ph.d", before their last period.
 _NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
@@ -43,7 +43,7 @@ def _titles() -> frozenset[str]:
 @functools.lru_cache(maxsize=1 << 17)
 def read(text: str) -> tuple[str, Mark]:
     """Returns the key of a word, which is empty if it is all marks, and the mark after it."""
-    body = text.rstrip(_CLOSERS)
+    body = text.rstrip(CLOSERS)
     after, body = text[len(body) :], body.lstrip(_OPENERS).lower()
     if after.startswith(".") and (body in _titles() or _DOTTED.fullmatch(body)):
         after = after[1:]

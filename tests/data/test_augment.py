@@ -102,7 +102,7 @@ def test_augment_says_how_far_it_is(tmp_path, cli):
 def test_every_carrier_can_be_filled():
     for _, pattern in read_table("ta/carriers.txt", 2):
         assert pattern.count("(") == pattern.count(")")
-        assert not re.search(r"\{[A-Z]|[\[\]]", carriers.fill(pattern, random.Random(0)).text)
+        assert not re.search(r"\{[A-Z]|[\[\]]", carriers.fill(load("ta"), pattern, random.Random(0)).text)
 
 
 def test_written_sentences_lose_their_digits_and_glosses():

@@ -14,6 +14,12 @@ def test_a_danda_and_an_exclamation_mark_are_periods_wherever_the_space_is():
     assert restored.MARKS.score(gold, ["हाँ ठीक है। चलो।"]) == (2, 0, 1)
 
 
+def test_a_mark_inside_a_quote_counts_and_that_of_a_title_does_not():
+    gold = ['Dr. Rao said "stop." Why?']
+    assert restored.unmarked(gold[0]) == 'Dr. Rao said "stop Why'
+    assert restored.MARKS.score(gold, ['Dr. Rao said "stop. Why?']) == (2, 0, 0)
+
+
 def test_a_wrong_mark_is_shown_in_an_excerpt_of_its_line():
     gold, found = " ".join(["so"] * 70) + " why? no.", " ".join(["so"] * 70) + " why. no."
     report = restored_report(restored.MARKS, [gold], [("mine", [found])], errors=True)

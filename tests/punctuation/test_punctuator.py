@@ -21,6 +21,7 @@ from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 
 STORED = Path(__file__).parent / "format_1"
+NO_MODEL = str(Path(__file__).with_name("no_model"))
 PUNCTUATOR = Punctuator()
 TALK = (
     "well i think we should go but what do you want to do it is late and the shop closes at 5:30 "
@@ -90,7 +91,7 @@ def test_a_passage_ends_a_sentence_and_is_then_left_alone(text):
 
 @given(st.lists(passages, max_size=5), st.booleans())
 def test_marks_do_not_depend_on_the_batch(batch, final):
-    langs = [("en", "ta", "en", "xx")[len(passage) % 4] for passage in batch]
+    langs = [("en", "ta", "en", NO_MODEL)[len(passage) % 4] for passage in batch]
     alone = [marks(passage, lang, final=final) for passage, lang in zip(batch, langs, strict=True)]
     PUNCTUATOR.punctuate(batch, langs, final=final)
     assert [[token.mark for token in passage] for passage in batch] == alone
@@ -186,13 +187,13 @@ def test_threads_share_a_punctuator():
 
 
 def test_a_language_without_a_model_gets_no_marks():
-    assert written("hello how are you", "xx") == "hello how are you"
+    assert written("hello how are you", NO_MODEL) == "hello how are you"
 
 
 def test_a_stored_model_of_format_1_serves_every_language():
     line = "our train may be late so call nasa before monday did isro open an office in salem last may"
     expected = "our train may be late, so call nasa before monday. did isro open an office in salem last may?"
-    assert written(line, "xx", Punctuator(STORED)) == expected
+    assert written(line, NO_MODEL, Punctuator(STORED)) == expected
 
 
 def test_another_kind_of_model_is_refused():

@@ -148,7 +148,7 @@ def test_without_a_corpus_every_task_but_the_demos_says_what_it_needs():
     for task in map(seqio.TaskRegistry.get, names):
         for split in task.splits:
             with pytest.raises(
-                InputError, match=r"^(ta|en)/\S+ is needed, in a corpus folder that ITN_JAX_DATA"
+                InputError, match=r"^(ta|en|hi|ml)/\S+ is needed, in a corpus folder that ITN_JAX_DATA"
             ):
                 task.get_dataset(None, split)
 

@@ -33,12 +33,16 @@ def test_another_start_is_refused(tmp_path):
         Decisions(Path(shutil.copy(STORED / "decisions.tsv", tmp_path)), load("ta"), "warm")
 
 
+def tamil_decisions(path):
+    return Decisions(path, load("ta"))
+
+
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (Decisions, "# itn-jax decisions 2\n", "newer"),
-        (Decisions, "", "the first line"),
-        (Decisions, "# itn-jax decisions 1, start cold\nlak\tlak\n", "line 2: 'lak' is not a unit"),
+        (tamil_decisions, "# itn-jax decisions 2\n", "newer"),
+        (tamil_decisions, "", "the first line"),
+        (tamil_decisions, "# itn-jax decisions 1, start cold\nlak\tlak\n", "line 2: 'lak' is not a unit"),
         (read_pairs, "# itn-jax pairs 2\n", "newer"),
         (read_pairs, "# itn-jax pairs 1\nforty\n", "line 2: expected"),
     ],

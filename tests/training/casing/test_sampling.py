@@ -35,5 +35,5 @@ def test_noise():
     assert sample(line, Noise(drop_punctuation=1)) == "in ^may ^bill met the ^king of ^spain"
     assert sample(line, Noise(start_at_clause=1)) == "^bill met the ^king of ^spain [.]"
     mixed = sample(line, Noise(code_mix=1))
-    assert "[அ]" in mixed  # The first letter of Tamil stands for any word in another script.
+    assert "[א]" in mixed  # This letter stands for any word in another script.
     assert mixed.count("^") == 4
