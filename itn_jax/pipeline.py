@@ -162,7 +162,7 @@ class Normalizer:
             _dropping(lexicons, drop_fillers, clean),
         )
         written = _stages(
-            Punctuate(punctuator, base) if has_marks else None,
+            Punctuate(lexicons, punctuator, base) if has_marks else None,
             RestoreCase(truecaser, pause, keep_case) if truecaser else None,
         )
         self.pipeline = Pipeline(spoken, written)
@@ -282,7 +282,7 @@ def punctuation(
     )
     cased = [code for code in (*language.codes(), _language(lang)) if code and language.load(code).has_case]
     case = RestoreCase(Truecaser(words=words, keep_case=keep_case), LONGEST_HESITATION, langs=cased)
-    return Pipeline(spoken, [Punctuate(None if model == "default" else model, base), case])
+    return Pipeline(spoken, [Punctuate(lexicons, None if model == "default" else model, base), case])
 
 
 def punctuate(text: str, lang: str = "auto", **options: Any) -> str:

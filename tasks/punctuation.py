@@ -7,8 +7,9 @@ from typing import Any
 import seqio
 import tensorflow as tf
 
+from itn_jax.evaluation.restored import SIGNS
+from itn_jax.files import read_text
 from itn_jax.punctuation.words import Mark
-from itn_jax.training.casing.texts import read_text
 from itn_jax.training.punctuation import scoring
 
 from . import demo
@@ -19,7 +20,7 @@ _PUNCTUATED = "it holds punctuated text, with a turn or a paragraph on each line
 
 
 def _convert(line: tf.Tensor) -> Features:
-    unmarked = tf.strings.regex_replace(line, r"([^\s,.?।])[,.?।]+(\s|$)", r"\1\2")
+    unmarked = tf.strings.regex_replace(line, rf"([^\s{SIGNS}])[{SIGNS}]+(\s|$)", r"\1\2")
     return as_bytes("inputs", unmarked) | as_bytes("targets", line)
 
 

@@ -14,8 +14,8 @@ import tensorflow_text
 
 from itn_jax.casing import pieces
 from itn_jax.casing.restore import capitalise_sentences
+from itn_jax.files import read_text
 from itn_jax.training.casing import scoring, shards
-from itn_jax.training.casing.texts import read_text
 
 from . import demo
 from .pipeline import BYTES, Features, Form, Record, add_task, as_bytes

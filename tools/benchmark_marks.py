@@ -11,28 +11,21 @@ from benchmark_speed import Bench
 from tables import row, table
 
 import itn_jax
+from itn_jax.cli.evaluate import repunctuated
 from itn_jax.evaluation.restored import unmarked
-from itn_jax.pipeline import punctuation
-from itn_jax.text import write
-from itn_jax.text.doc import Doc
+from itn_jax.files import read_text
 from itn_jax.training.casing import scoring as case_scoring
-from itn_jax.training.casing.texts import read_text
 from itn_jax.training.punctuation import scoring
 
 TURN = 20  # Words.
 _SINGLE_TURNS = 100
 
 
-def _punctuated(lines: Sequence[str], lang: str, model: str | None) -> list[str]:
-    docs = [Doc(unmarked(line).lower()) for line in lines]
-    return list(map(write.text, punctuation(lang, model=model)(docs)))
-
-
 def marks(bench: Bench) -> None:
     print(table("Marks", "file | all | comma | period | question | ends"))
     for path in sorted(bench.data_dir.glob("*/marks/*.txt")):
         gold, lang = list(read_text(path)), path.parts[-3]
-        scores = scoring.score(gold, _punctuated(gold, lang, bench.model))
+        scores = scoring.score(gold, repunctuated(gold, lang, bench.model))
         names = "f1", "f1/comma", "f1/period", "f1/question", "f1/ends"
         print(row(f"`{lang}/marks/{path.stem}`", *(f"{scores[name]:.1f}" for name in names)), flush=True)
 
@@ -44,7 +37,7 @@ def case(bench: Bench) -> None:
     for name, restored in {
         "`truecase` | the transcribers' marks": truecase(map(str.lower, gold)),
         "`truecase` | no marks": truecase(map(str.lower, bare)),
-        "`punctuate` | no marks": _punctuated(gold, "en", bench.model),
+        "`punctuate` | no marks": repunctuated(gold, "en", bench.model),
     }.items():
         scores = case_scoring.score(bare, map(unmarked, restored))
         print(row(name, *(f"{share:.1f}" for share in scores[:3])), flush=True)

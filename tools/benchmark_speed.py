@@ -26,8 +26,8 @@ from measuring import Finished, run
 from tables import row, table
 
 from itn_jax.evaluation.labelled import read_labelled
+from itn_jax.files import read_text
 from itn_jax.training.casing.scoring import score
-from itn_jax.training.casing.texts import read_text
 
 WORDS_AN_HOUR = 9000
 _COMMAND = sys.executable, "-m", "itn_jax"

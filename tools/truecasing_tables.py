@@ -23,11 +23,12 @@ from itn_jax import files
 from itn_jax.casing import loading
 from itn_jax.casing.restore import Predicts, restore
 from itn_jax.errors import InputError
+from itn_jax.files import read_text
 from itn_jax.networks import model_folder
 from itn_jax.training.casing.baselines.ngram import NgramTruecaser
 from itn_jax.training.casing.corpus import read_corpus
 from itn_jax.training.casing.scoring import score
-from itn_jax.training.casing.texts import CasedText, read_text
+from itn_jax.training.casing.texts import CasedText
 from itn_jax.training.distill import distill
 from itn_jax.training.export import export
 from itn_jax.training.launch import launch

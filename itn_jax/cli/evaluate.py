@@ -13,7 +13,7 @@ from itn_jax.cli._streams import Destination, open_output
 from itn_jax.errors import InputError
 from itn_jax.evaluation import report, restored
 from itn_jax.evaluation.labelled import labels_of, read_labelled
-from itn_jax.files import read_lines
+from itn_jax.files import read_text
 from itn_jax.pipeline import Normalizer, punctuation
 from itn_jax.stages.compounds import read_classes
 from itn_jax.text import write
@@ -85,11 +85,15 @@ def _entities(
     return report.build_report(sentences, systems, errors=errors)
 
 
+def repunctuated(lines: Sequence[str], lang: str, model: str | None) -> list[str]:
+    """Returns what `punctuate` makes of the lines without their punctuation and case."""
+    docs = [Doc(restored.unmarked(line).lower()) for line in lines]
+    return list(map(write.text, punctuation(lang, model=model)(docs)))
+
+
 def _marks(path: Path, names: Sequence[str], lang: str, errors: bool) -> report.Report:
-    gold, systems = _right_lines(path, restored.MARKS, "marks"), []
-    for name in names:
-        docs = punctuation(lang, model=name)([Doc(restored.unmarked(line).lower()) for line in gold])
-        systems.append((name, list(map(write.text, docs))))
+    gold = _right_lines(path, restored.MARKS, "marks")
+    systems = [(name, repunctuated(gold, lang, name)) for name in names]
     return report.restored_report(restored.MARKS, gold, systems, errors=errors)
 
 
@@ -102,7 +106,7 @@ def _case(path: Path, names: Sequence[str], mode: Mode, errors: bool) -> report.
 
 
 def _right_lines(path: Path, aspect: restored.Aspect, what: str) -> list[str]:
-    lines = [line.text for line in read_lines(path) if line.text.strip()]
+    lines = list(read_text(path))
     if lines and lines[0].lstrip().startswith('{"'):
         raise InputError(f"{path} is JSON; this task takes plain text as it should be, a turn on each line")
     if not any(aspect.read(word) for line in lines for word in aspect.split(line)):

@@ -14,7 +14,7 @@ are of other classes than the first four, `parts` has those that a finder is to 
 import itertools
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,10 +28,10 @@ from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select
 from itn_jax.stages.figures import result_of
 from itn_jax.text.doc import Doc
 from itn_jax.text.entities import Entity, Kind
+from itn_jax.text.spans import Stretch
 from itn_jax.text.units import UNJUDGED, Morph
 
 _HEADER = {"format": "itn-jax examples", "version": 1}
-_HEADER_START = '"itn-jax examples"'
 _MARKS = ("english", "bound", "fused")
 
 
@@ -56,14 +56,18 @@ def label(
         doc, rules = Doc(text, lang=lang, morphs=morphs, spans=spans), lambda _: finder
         Pipeline([FindCompounds(rules, rated=False), Select(kinds), HouseStyle(rules)])([doc])
         selected = result_of(text, doc.spans, lang).entities
-    inside = (
-        m._replace(doubted=False)
-        for m in morphs
-        if any(e.start <= m.start and m.end <= e.end for e in entities)
-    )
-    return Example(
-        text, entities, tuple(m for m in inside if m.category.name != "gap" and m.units != UNJUDGED), selected
-    )
+    return Example(text, entities, tuple(morphs_within(morphs, entities)), selected)
+
+
+def morphs_within(morphs: Iterable[Morph], entities: Sequence[Stretch]) -> list[Morph]:
+    """Returns the morphs that the entities are made of."""
+    return [
+        morph._replace(doubted=False)
+        for morph in morphs
+        if morph.category.name != "gap"
+        and morph.units != UNJUDGED
+        and any(entity.start <= morph.start and morph.end <= entity.end for entity in entities)
+    ]
 
 
 def to_json(example: Example) -> str:
@@ -111,7 +115,7 @@ def read_examples(path: str | os.PathLike[str], lang: str | None = None) -> Iter
 
 def has_header(path: str | os.PathLike[str]) -> bool:
     """Whether a file is one of examples, by its first line."""
-    return any(_HEADER_START in line.text for line in itertools.islice(read_lines(path), 1))
+    return any(json.dumps(_HEADER["format"]) in line.text for line in itertools.islice(read_lines(path), 1))
 
 
 def _check_header(header: dict[str, Any], lang: str | None) -> None:

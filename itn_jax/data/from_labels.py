@@ -4,13 +4,14 @@ The networks also learn units and written forms. Those come from the parse that 
 there is none, the units of the value are tried on the word that the lexicon lacks.
 """
 
+import bisect
 import itertools
 import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from itn_jax.data.examples import Example, has_header, read_examples
+from itn_jax.data.examples import Example, has_header, morphs_within, read_examples
 from itn_jax.errors import InputError
 from itn_jax.evaluation.entities import is_unscored
 from itn_jax.evaluation.labelled import Label, Sentence, labelled_by_line
@@ -19,11 +20,12 @@ from itn_jax.languages.language import check_script
 from itn_jax.semiotics.classes import parse_value
 from itn_jax.stages.figures import result_of
 from itn_jax.text.entities import KINDS
-from itn_jax.text.spans import Piece, Span
+from itn_jax.text.spans import Piece, Span, overlap
 from itn_jax.text.tokeniser import FORM
 from itn_jax.text.units import CATEGORIES, FRACTIONS, MONTHS, UNJUDGED, Morph, Unit, number_units
 
 _MOST_UNITS = 4  # Of one word.
+_CONTEXT = 200  # Characters on each side of a label, whose words may decide how it is read.
 
 
 def read_training(path: str | os.PathLike[str], lang: str) -> Iterator[Example]:
@@ -64,10 +66,12 @@ def example_of(sentence: Sentence, finder: LexiconFinder) -> Example:
     )
     required = [label for label in open_.labels if not label.optional]
     guessed = [span for span in finder.compose(text, morphs) if is_unscored(open_, Label.of(span))]
-    spans = [span for span in guessed if not any(_overlap(span, label) > 0 for label in required)]
-    kept = [morph for span in spans for morph in _within(morphs, span)]
+    spans = [span for span in guessed if not any(overlap(span, label) for label in required)]
+    kept = morphs_within(morphs, spans)
     for label in required:
-        span, own = _explained(text, morphs, label, finder)
+        first = bisect.bisect_left(morphs, label.start - _CONTEXT, key=lambda morph: morph.start)
+        stop = bisect.bisect_right(morphs, label.end + _CONTEXT, key=lambda morph: morph.start)
+        span, own = _explained(text, morphs[first:stop], label, finder)
         spans.append(span)
         kept += own
     entities = result_of(
@@ -91,13 +95,11 @@ def _explained(
             run.place(p.span) for run in finder.offer(text, tried) for p in run.lattice.parses if p.span
         )
         fitting = [
-            s
-            for s in offered
-            if (s.kind, str(s.value)) == (label.kind, str(value)) and _overlap(s, label) > 0
+            s for s in offered if (s.kind, str(s.value)) == (label.kind, str(value)) and overlap(s, label)
         ]
         if fitting:
-            span = max(fitting, key=lambda span: (_overlap(span, label), span.start - span.end))
-            return span, _within(tried, span)
+            span = max(fitting, key=lambda span: (overlap(span, label), span.start - span.end))
+            return span, morphs_within(tried, [span])
     # A network that writes values still learns it. One that tags units has no loss on these words.
     pieces = () if label.kind == "TEMPORAL" else (Piece(label.start, label.end, str(value)),)
     return Span(label.start, label.end, value, pieces), words
@@ -110,9 +112,9 @@ def _readings(morphs: Sequence[Morph], words: Sequence[Morph], value: str) -> It
     """
     yield list(morphs)
     known = [morph for morph in morphs if morph.units != UNJUDGED and morph.category.name != "gap"]
-    unknown = [word for word in words if not any(_overlap(word, morph) > 0 for morph in known)]
+    unknown = [word for word in words if not any(overlap(word, morph) for morph in known)]
     if len(unknown) == 1:
-        others = [morph for morph in morphs if _overlap(unknown[0], morph) <= 0]
+        others = [morph for morph in morphs if not overlap(unknown[0], morph)]
         for units in _units_in(value):
             yield sorted([*others, unknown[0]._replace(units=units)], key=lambda morph: morph.start)
 
@@ -134,12 +136,3 @@ def _units_in(value: str) -> list[tuple[Unit, ...]]:
             units[i : i + size] for size in range(1, _MOST_UNITS + 1) for i in range(len(units) - size + 1)
         ]
     return list(dict.fromkeys(found))
-
-
-def _within(morphs: Sequence[Morph], span: Span) -> list[Morph]:
-    inside = (morph for morph in morphs if span.start <= morph.start and morph.end <= span.end)
-    return [m._replace(doubted=False) for m in inside if m.category.name != "gap" and m.units != UNJUDGED]
-
-
-def _overlap(first: Span | Label | Morph, second: Span | Label | Morph) -> int:
-    return min(first.end, second.end) - max(first.start, second.start)

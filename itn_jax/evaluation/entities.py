@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from itn_jax.evaluation.labelled import Label, Sentence
+from itn_jax.text.spans import overlap
 
 
 class Outcome(NamedTuple):
@@ -52,7 +53,7 @@ def compare(sentence: Sentence, predictions: Iterable[Label], *, exact: bool = F
 
 
 def is_unscored(sentence: Sentence, found: Label) -> bool:
-    is_optional = any(label.optional and _overlap(found, label) for label in sentence.labels)
+    is_optional = any(label.optional and overlap(found, label) for label in sentence.labels)
     return is_optional or bool(re.search(r"\d", sentence.text[found.start : found.end]))
 
 
@@ -70,18 +71,14 @@ def confusions(outcomes: Iterable[Outcome]) -> Counter[tuple[str, str]]:
     for _, wrong, missed in outcomes:
         unpaired = list(wrong)
         for label in missed:
-            if found := next((found for found in unpaired if _overlap(found, label)), None):
+            if found := next((found for found in unpaired if overlap(found, label)), None):
                 unpaired.remove(found)
             counts[label.kind, found.kind if found else ""] += 1
         counts.update(("", found.kind) for found in unpaired)
     return counts
 
 
-def _overlap(first: Label, second: Label) -> bool:
-    return first.start < second.end and second.start < first.end
-
-
 def _is_hit(text: str, found: Label, label: Label) -> bool:
     beyond = text[found.start : label.start], text[label.end : found.end]
     is_same = (found.kind, found.value) == (label.kind, label.value)
-    return is_same and _overlap(found, label) and all(part.count(" ") <= 1 for part in beyond)
+    return is_same and overlap(found, label) > 0 and all(part.count(" ") <= 1 for part in beyond)

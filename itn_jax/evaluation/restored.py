@@ -8,7 +8,7 @@ from itn_jax.evaluation.entities import Outcome, Score, score
 from itn_jax.evaluation.labelled import Label
 from itn_jax.punctuation.words import CLOSERS, WRITTEN, Mark, mark_of
 
-_SIGNS = "".join(WRITTEN.values())
+SIGNS = "".join(WRITTEN.values())
 _SHOWN = 30  # Words. A longer line is compared in excerpts, so that an error can be shown in its place.
 
 
@@ -21,7 +21,7 @@ def words_of(line: str) -> list[str]:
     """A mark that stands alone belongs to the word before it."""
     words: list[str] = []
     for word in line.split():
-        if words and not word.strip(_SIGNS):
+        if words and not word.strip(SIGNS):
             words[-1] += word
         else:
             words.append(word)

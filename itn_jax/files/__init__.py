@@ -11,6 +11,7 @@ from itn_jax.files.reading import (
     line_batches,
     read_lines,
     read_rows,
+    read_text,
     split_cell,
     split_row,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "note_input",
     "read_lines",
     "read_rows",
+    "read_text",
     "split_cell",
     "split_row",
     "write_whole",

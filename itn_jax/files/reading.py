@@ -111,3 +111,8 @@ def _whole_lines(pieces: Iterator[str]) -> Iterator[str]:
         parts.append(text[cut:])
         length += len(text) - cut
     yield "".join(parts)
+
+
+def read_text(path: str | os.PathLike[str]) -> Iterator[str]:
+    """Yields the lines of a file that are not blank."""
+    return (line.text for line in read_lines(path) if line.text.strip())

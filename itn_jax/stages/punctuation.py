@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from itn_jax.itn.finder import lexicon_finder
+from itn_jax.itn.finder import LexiconFinder, Rules
 from itn_jax.text import write
 from itn_jax.text.doc import LONGEST_HESITATION, Doc, Rewrite, Token, running_on
 
@@ -15,10 +15,10 @@ Folder = str | os.PathLike[str]
 class Punctuate:
     """By the punctuator of a `model`, or by the shipped ones. A pickle holds only its name."""
 
-    def __init__(self, model: Folder | None = None, base: Folder | None = None) -> None:
+    def __init__(self, rules: Rules, model: Folder | None = None, base: Folder | None = None) -> None:
         from itn_jax.punctuation.punctuator import Punctuator  # It imports NumPy.
 
-        self._names, self._punctuator = (model, base), Punctuator(model, base)
+        self._rules, self._names, self._punctuator = rules, (model, base), Punctuator(model, base)
 
     def __call__(self, docs: Sequence[Doc]) -> None:
         """Docs that run on in one language are read together."""
@@ -30,14 +30,14 @@ class Punctuate:
             passages = list(map(_tokens, own))
             self._punctuator.punctuate(passages, langs, final=not is_open)
             for tokens, lang in zip(passages, langs, strict=True):
-                _keep_counts_whole(tokens, lang)
+                _keep_counts_whole(tokens, self._rules(lang))
         for doc in docs:
             doc.rewrite(
                 [Rewrite(token.end, token.end, token.mark) for token in write.tokens(doc) if token.mark]
             )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Punctuate, self._names
+        return Punctuate, (self._rules, *self._names)
 
 
 def _tokens(docs: Sequence[Doc]) -> list[Token]:
@@ -50,10 +50,10 @@ def _tokens(docs: Sequence[Doc]) -> list[Token]:
     return tokens
 
 
-def _keep_counts_whole(tokens: Sequence[Token], lang: str) -> None:
+def _keep_counts_whole(tokens: Sequence[Token], finder: LexiconFinder) -> None:
     """Takes a mark from between a number and what it counts, where a speaker often hesitates."""
     for token, after in itertools.pairwise(tokens):
         if token.mark and token.kind == "NUMBER" and not after.kind:
-            morphs = lexicon_finder(lang).scan(after.text)
+            morphs = finder.scan(after.text)
             if morphs and morphs[0].category.is_counted:
                 token.mark = ""

@@ -64,3 +64,17 @@ class Span(NamedTuple):
     @property
     def masked(self) -> bool:
         return isinstance(self.value, Masked)
+
+
+class Stretch(Protocol):
+    """Anything that has a place in a text."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def overlap(first: Stretch, second: Stretch) -> int:
+    """Returns how many characters the two share."""
+    return max(min(first.end, second.end) - max(first.start, second.start), 0)

@@ -17,11 +17,11 @@ from itn_jax.casing import loading, pieces
 from itn_jax.casing.restore import Predicts, first_word, restore
 from itn_jax.casing.sentences import split_sentences
 from itn_jax.errors import InputError
+from itn_jax.files import read_text
 from itn_jax.networks import model_folder, weights
 from itn_jax.punctuation import punctuator
 from itn_jax.training import progress
 from itn_jax.training.casing import shards
-from itn_jax.training.casing.texts import read_text
 from itn_jax.training.punctuation import taught
 from itn_jax.training.punctuation.noise import marked_words
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from itn_jax.casing import loading
 from itn_jax.casing.restore import restore
 from itn_jax.evaluation import restored
+from itn_jax.files import read_text
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
+from itn_jax.training.casing.texts import TextPattern, as_texts
 
 
 class Scores(NamedTuple):

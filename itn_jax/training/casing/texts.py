@@ -15,11 +15,6 @@ TextPattern = str | Path | tuple[str | Path, float] | list["TextPattern"]
 _HELD_OUT = range(100, 50_001, 100)
 
 
-def read_text(path: Path) -> Iterator[str]:
-    """Yields the lines of a UTF-8 file that are not blank."""
-    return (line.text for line in files.read_lines(path) if line.text.strip())
-
-
 @dataclasses.dataclass(frozen=True)
 class CasedText:
     """Cased text, with a sentence or a paragraph on each line."""
@@ -48,7 +43,7 @@ class CasedText:
 
     def lines(self, data_dir: str | Path | None, *, held_out: bool = False) -> Iterator[str]:
         for path in self.paths(data_dir):
-            for number, line in enumerate(read_text(path), 1):
+            for number, line in enumerate(files.read_text(path), 1):
                 if (number in _HELD_OUT) == held_out:
                     yield line
                 elif held_out and number > _HELD_OUT[-1]:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from itn_jax.evaluation import entities
 from itn_jax.evaluation.restored import ENDS, MARKS, unmarked
+from itn_jax.files import read_text
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.punctuation.punctuator import MarkModel, SmallMarkModel, add_marks
 from itn_jax.text.doc import Token
-from itn_jax.training.casing.texts import TextPattern, as_texts, read_text
+from itn_jax.training.casing.texts import TextPattern, as_texts
 from itn_jax.training.punctuation.noise import marked_words
 
 _LONGEST_TURN = 300  # Words. A sample cuts no shorter line.
