@@ -83,7 +83,8 @@ def english_classes(data_dir: Path | None) -> Iterator[tuple[str, set[str]]]:
 
 def caseless_classes(data_dir: Path | None, lang: str) -> Iterator[tuple[str, set[str]]]:
     """Only transcripts are read, as books are full of names."""
-    lines = (line for path in corpus_files(data_dir, f"{lang}/pool") for line in read_sentences(path))
+    paths = [path for path in corpus_files(data_dir, f"{lang}/pool") if not path.name.startswith("stories.")]
+    lines = (line for path in paths for line in read_sentences(path))
     counts = Counts(word for line in lines for word in _CASELESS_WORD.findall(clean(line)))
     yield "ordinary", {word for word, count in counts.items() if count >= _CASELESS}
 

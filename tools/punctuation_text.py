@@ -33,8 +33,8 @@ def ended_commands(path: Path) -> Iterator[str]:
 def texts(corpus: Path, code: str) -> Iterator[tuple[list[str], int]]:
     """Yields lines, and how often they are repeated."""
     for name in "turns.tsv", "monologues.tsv":
-        yield [row.cells[0] for row in language.load(code).rows(name, 1)], _TURN_REPEATS
-    for path in sorted((corpus / code / "parallel").iterdir()):
+        yield [turn for (turn,) in language.load(code).table(name, 1)], _TURN_REPEATS
+    for path in sorted((corpus / code / "parallel").glob("*")):
         name = path.name.partition(".")[0]
         if name in _COMMAND_REPEATS:
             yield list(ended_commands(path)), _COMMAND_REPEATS[name]

@@ -1,3 +1,4 @@
+import importlib
 import subprocess
 import sys
 from pathlib import Path
@@ -11,8 +12,9 @@ def run(name, *arguments):
     return subprocess.check_output([sys.executable, TOOLS / name, *map(str, arguments)], encoding="utf-8")
 
 
-def test_the_generated_text_has_every_slot_filled():
-    text = run("truecasing_text.py")
+def test_the_generated_text_has_every_slot_filled(monkeypatch):
+    monkeypatch.syspath_prepend(TOOLS)
+    text = "\n".join(importlib.import_module("train_truecaser").generated())
     assert len(set(text.splitlines())) > 20_000
     assert not set("<>|") & set(text)
 

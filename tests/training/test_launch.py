@@ -102,7 +102,7 @@ def test_the_papers_teacher_trains_at_its_full_size(text, tmp_path):
         ("truecaser/student.gin", ["STEP = 3"], "STEP is not a macro"),
         ("truecaser/student.gin", ["STEPS = 0"], "steps is 0"),
         ("truecaser/student.gin", ["CELL = 'rnn'"], "not one of gru, lstm"),
-        ("truecaser/shipped_1.gin", [], "en/wiki/.*--data-dir"),
+        ("truecaser/shipped.gin", [], "en/wiki/.*--data-dir"),
     ],
 )
 def test_a_bad_configuration_gets_a_message_and_leaves_no_folder(tmp_path, recipe, bindings, message):
