@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from itn_jax.errors import InputError
-from itn_jax.files import Line, read_lines
+from itn_jax.files import read_lines, read_text
 
 VARIABLE = "ITN_JAX_DATA"
 
@@ -39,17 +39,13 @@ def corpus_files(data_dir: Path | None, folder: str, extension: str = "txt") -> 
 
 def read_sentences(path: Path) -> Iterator[str]:
     """Yields the lines of a file that are not blank, without the spaces around them."""
-    return (line.text.strip() for line in _read_lines(path))
+    return map(str.strip, read_text(path))
 
 
 def read_parallel(path: Path) -> Iterator[list[str]]:
     """Yields the cells of each row: English, its translation, and whatever follows."""
-    for line in _read_lines(path):
+    for line in (line for line in read_lines(path) if line.text.strip()):
         cells = [cell.strip() for cell in line.text.split("\t")]
         if len(cells) < 2:
             raise InputError(f"{path}, line {line.number}: expected English, a tab, and its translation")
         yield cells
-
-
-def _read_lines(path: Path) -> Iterator[Line]:
-    return (line for line in read_lines(path) if line.text.strip())

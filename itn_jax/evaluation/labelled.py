@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
@@ -13,6 +14,7 @@ from itn_jax.text.entities import ALL_KINDS, Entity
 from itn_jax.text.spans import Span
 
 _MAX_DIGITS = 100
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(?![\d,])")
 
 
 class Label(NamedTuple):
@@ -69,14 +71,22 @@ def _plain(number: str) -> int | str:
     return int(value) if value == int(value) else f"{value:f}".rstrip("0")
 
 
+def _label(entity: dict[str, Any]) -> Label:
+    """What went through a spreadsheet may have offsets that are strings, stray spaces and grouped digits."""
+    start, end = (int(at) if str(at).strip().isdecimal() else at for at in (entity["start"], entity["end"]))
+    kind, value = str(entity["class"]).strip().upper(), str(entity["value"]).strip()
+    if kind in ("NUMBER", "MONEY") and _GROUPED.match(value):
+        value = value.replace(",", "")
+    return Label(start, end, kind, value, bool(entity.get("optional")))
+
+
 def _sentence(record: dict[str, Any]) -> Sentence:
     text = record["text"]
     if not isinstance(text, str):
         raise InputError("its text is not a string")
-    labels = [
-        Label(e["start"], e["end"], e["class"], str(e["value"]), e.get("optional"))
-        for e in record["entities"]
-    ]
+    if not isinstance(record["entities"], list):
+        raise InputError("its entities are not a list")
+    labels = list(map(_label, record["entities"]))
     for label in labels:
         if label.kind not in ALL_KINDS:
             raise InputError(f"{label.kind!r} is not a class; choose from {', '.join(ALL_KINDS)}")
@@ -88,7 +98,7 @@ def _sentence(record: dict[str, Any]) -> Sentence:
             raise InputError(
                 f"the span {label.start!r}:{label.end!r} is not inside its {len(text)} characters"
             )
-    return Sentence(text, tuple(sorted(label._replace(optional=bool(label.optional)) for label in labels)))
+    return Sentence(text, tuple(sorted(labels)))
 
 
 def dev_sets(names: Iterable[str], data_dir: str | None, lang: str) -> dict[str, list[Sentence]]:

@@ -55,7 +55,7 @@ def line_batches(decoded: Decoded, name: str, advice: str) -> Iterator[list[Line
         batch: list[Line] = []
         for row in _ROW.finditer(text):
             number += 1
-            bom = BOM if number == 1 and row[1].startswith(BOM) else ""
+            bom = BOM if row[1].startswith(BOM) else ""  # On any line, as files may have been joined.
             line = Line(number, row[1][len(bom) :], row[2], bom)
             try:
                 check_length(line.text)

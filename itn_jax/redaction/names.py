@@ -8,6 +8,7 @@ from itn_jax.redaction.speech import SENTENCE_ENDS, Speech
 from itn_jax.redaction.terms import Term
 from itn_jax.semiotics.lattice import read_weights
 from itn_jax.semiotics.parses import Features, features
+from itn_jax.text.units import MONTHS
 
 _MOST_WORDS, _MOST_TERMS = 4, 12
 # A name is known again if one of these holds. A guess that is wrong would be wrong each time.
@@ -20,6 +21,7 @@ _SURE = frozenset(
         "full_name",
         "spelled_after",
         "before_address",
+        "introduced",
     )
 )
 _OR_WORD = ("given-or-word", "surname-or-word")
@@ -67,7 +69,7 @@ def _could_name(term: Term) -> bool:
     )
     is_lead = term.has(
         "name-asked", "named", "title", "greeting", "relation", "name-before", "pin", "account"
-    )
+    ) or (term.has("record", "other") and not term.is_latin)
     return not (
         is_small or is_lead or term.has("birth", "mail", "street", "postcode") or term.units or term.sense
     )
@@ -126,7 +128,8 @@ def _features(speech: Speech, first: int, stop: int, known: Known) -> Features:
             after_greeting=before.has("greeting"),
             after_preposition=before.has("name-next"),
             before_address=after.has("name-before"),
-            set_off=is_last and (is_answer or speech[first - 1].text == ","),
+            introduced=is_answer and before.has("name-next", "greeting") and after.key == "from",
+            set_off=is_last and (is_answer or is_known or speech[first - 1].text == ","),
             with_other_name=_is_joined_to_name(speech, first, stop),
             near_name=is_asked or (name and name.turns <= 1),
             spelled_after=any(_spells(speech, at, head) for at in range(stop, stop + _MOST_WORDS)),
@@ -144,8 +147,10 @@ def _is_used_as_word(speech: Speech, first: int, stop: int) -> bool:
     term, before, after = speech[first], speech.next_to(first, -1), speech.next_to(stop - 1)
     if term.word_class not in _OR_WORD or before.has("title", "named") or after.word_class == "surname":
         return False
-    if term.units:  # A month.
+    if term.sense or (term.units and term.units[0] in MONTHS):
         return bool(term.sense) or not before.has("relation", "greeting")
+    if term.word_class == "surname-or-word" and before.word_class == "given":
+        return False
     is_verb = before.key in ("i", "you", "we", "they", "it", "he", "she") or after.has("pronoun")
     is_verb = is_verb or (after.word_class == "common" and after.is_word and term.key == "will")
     return not term.has_capital and (is_verb or before.has("determiner")) and not before.has("greeting")

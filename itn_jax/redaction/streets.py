@@ -28,7 +28,13 @@ def _may_name(term: Term) -> bool:
     is_small = term.has(
         "small", "determiner", "link", "pause", "no-name", "street", "pronoun", "postcode", "letter"
     )
-    return term.is_word and not (is_small or term.is_counted or term.sense == "quantity" or term.is_numeral)
+    is_noun = term.is_counted and term.word_class != "unknown"  # Of an unknown word, that is only a guess.
+    return term.is_word and not (is_small or is_noun or term.sense == "quantity" or term.is_numeral)
+
+
+def _is_compound(term: Term) -> bool:
+    """Whether it is a name and a word for a place in one: शाहपुरा (Shahpura)."""
+    return term.has("road", "road-or-word") and term.word_class == "unknown" and not term.is_latin
 
 
 def _is_rare(term: Term) -> bool:
@@ -54,8 +60,9 @@ def mask_streets(speech: Speech, known: Known) -> None:
 
 
 def _mask(speech: Speech, first: int, stop: int, known: Known) -> None:
+    is_between = speech.next_to(first, -2).secret == "STREET" and speech[first - 1].word_class == "unknown"
     terms = speech.terms[first:stop]
-    speech.mask(first, stop, "STREET")
+    speech.mask(first - is_between, stop, "STREET")
     known.add_number("".join(digit_groups(terms)), "STREET")
     if any(map(_is_number, terms)):
         for term in terms:
@@ -97,6 +104,10 @@ def _street_start(speech: Speech, road: int) -> int | None:
         is_plain = len(name) <= 2 and (is_sure or all(term.word_class != "common" for term in name))
         start = _number_start(speech, house - 1)
         if (is_named and (is_sure or len(name) <= 2)) or is_plain or _is_asked(speech, start):
+            return start
+    if has_number and _is_compound(speech[road]):
+        start = _number_start(speech, house - 1)
+        if _is_asked(speech, start) or _follows_address(speech, start):
             return start
     if not name or not (is_sure or speech[road].has_capital or name[-1].word_class in _NAMES_OF_PLACES):
         return None
@@ -149,6 +160,7 @@ def _with_units(speech: Speech, first: int) -> int:
             (speech[before].has("unit", "unit-or-word") and not speech[before].has("link"))
             or (speech[before].has_capital and _may_name(speech[before]) and _is_house_name(speech, before))
             or (is_letter(speech[before]) and speech[first].has("unit", "unit-or-word"))
+            or _is_compound(speech[before])
         ):
             first = before
         else:

@@ -170,7 +170,8 @@ def _note_entity(span: Span, terms: list[Term], spelled: set[Term]) -> None:
     if isinstance(span.value, Number) and len(terms) == 1 and not terms[0].units and not numerals:
         terms[0].figure = "".join(filter(str.isdigit, str(span.value)))
     singles = [term for term in numerals if term.units in _SINGLE]
-    is_spelled = len(singles) >= _SPELLED_DIGITS or len(spelled.intersection(singles)) > 1
+    taken = len(spelled.intersection(singles))  # Digits of a long string. A month takes even one as its day.
+    is_spelled = len(singles) >= _SPELLED_DIGITS or taken > (0 if span.kind == "DATETIME" else 1)
     # The unit of "five g" may be a letter of a code, and the "a m" of "four a m" too.
     words = [term for term in terms if term.is_word and not term.is_numeral and len(term.key) > 1]
     words = [term for term in words if not term.has("like-digit", "filler") and term.units != ("and",)]

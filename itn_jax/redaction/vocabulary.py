@@ -84,20 +84,22 @@ class Vocabulary:
         stems = [stem for stem in stems if len(stem) > _SHORT_SOUND]
         if listed in ("unknown", "ordinary") and whole in self._by_sound:
             return "given" if listed == "unknown" and len(whole) > _SHORT_SOUND else "given-or-word"
-        return (
-            "given"
-            if listed == "unknown" and not self._by_sound.isdisjoint(stems)
-            else cast(WordClass, listed)
-        )
+        is_listed_stem = any(self._classes.get(stem) == "given" for stem in self._stems(word))
+        is_inflected_name = is_listed_stem or not self._by_sound.isdisjoint(stems)
+        return "given" if listed == "unknown" and is_inflected_name else cast(WordClass, listed)
+
+    def _stems(self, word: str) -> list[str]:
+        """Returns what is left of a word without each suffix that it may have."""
+        sounds = self._spelling.to_sounds(word[:_LONGEST_WORD])
+        cuts = [cut for cut in range(_SHORTEST_STEM, len(sounds)) if self._suffixes.fullmatch(sounds, cut)]
+        return [self._spelling.to_letters(sounds[:cut]) for cut in cuts]
 
     def _sounds(self, word: str) -> list[str]:
         """Returns the sound of a word, and those that it has without a suffix."""
         spelling = self._spelling
         if word.isascii():
             return [sound(word.removesuffix("'s"))]
-        sounds = spelling.to_sounds(word[:_LONGEST_WORD])
-        cuts = [cut for cut in range(_SHORTEST_STEM, len(sounds)) if self._suffixes.fullmatch(sounds, cut)]
-        whole, *bare = (spelling.to_letters(sounds[:cut]) for cut in (len(sounds), *cuts))
+        whole, bare = spelling.to_letters(spelling.to_sounds(word[:_LONGEST_WORD])), self._stems(word)
         # A glide joins a vowel to its suffix: கோகிலா and வ், അനിത and യ്.
         latin = [spelling.to_latin(whole), *(_GLIDE.sub("", spelling.to_latin(stem)) for stem in bare)]
         return [sound(spelled) or stem for spelled, stem in zip(latin, (whole, *bare), strict=True)]

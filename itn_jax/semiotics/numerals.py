@@ -289,7 +289,8 @@ def _remainder_features(run: Run, stop: int, start: int, group: Numeral, scale: 
         return ()
     is_hundreds = group.value >= 100 and scale == 1000
     changes_language = run.morphs[stop - 1].english and not run.morphs[start].english
-    is_small_count = group.value < 10 and run.counts_other(group.stop)
+    is_day = group.value <= 31 and run.has(group.stop, "date")
+    is_small_count = is_day or (group.value < 10 and run.counts_other(group.stop))
     is_usual = not is_small_count if run.habits(stop - 1).whole_numerals else scale == 1000
     is_natural = is_usual and not (run.habits(stop - 1).joining_forms or changes_language)
     if is_natural and not run.has(stop, COMMA):
@@ -297,7 +298,7 @@ def _remainder_features(run: Run, stop: int, start: int, group: Numeral, scale: 
     return features(
         rest_unannounced=True,
         rest_is_hundreds=is_hundreds,
-        rest_counts_other=run.counts_other(group.stop) and not is_natural,
+        rest_counts_other=(is_day or run.counts_other(group.stop)) and not is_natural,
         rest_ends_phrase=not is_hundreds
         and (run.has(group.stop, STOP) or run.is_a(group.stop, "currency", "suffix")),
     )

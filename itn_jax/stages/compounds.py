@@ -11,6 +11,7 @@ from itn_jax.languages.terms import glossary
 from itn_jax.semiotics.compounds.choice import choose
 from itn_jax.semiotics.compounds.glance import Glance
 from itn_jax.semiotics.compounds.house_style import in_house_style
+from itn_jax.semiotics.compounds.layouts import laid_out
 from itn_jax.semiotics.compounds.line import ItemLine
 from itn_jax.semiotics.compounds.plain import as_plain_numbers
 from itn_jax.semiotics.groups import names_moment
@@ -103,7 +104,7 @@ class Select:
 
 @dataclasses.dataclass(frozen=True)
 class HouseStyle:
-    """Writes English as an editor would: 24/7, 10-15 minutes, type 2."""
+    """Writes English as an editor would (24/7, type 2), and dates and codes as they are printed anywhere."""
 
     rules: Rules
     min_number: int | None = None
@@ -121,3 +122,5 @@ class HouseStyle:
                 )
                 styled = in_house_style(line_of(doc, self.rules), others, small)
                 doc.spans = sorted([*styled, *answers], key=lambda span: span.start)
+            elif doc.spans:
+                doc.spans = [laid_out(line_of(doc, self.rules), span) for span in doc.spans]

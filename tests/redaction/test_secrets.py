@@ -47,6 +47,13 @@ def test_the_cases(monkeypatch, name, recall):
 @pytest.mark.parametrize(
     ("spoken", "expected"),
     [
+        ("it's bill from accounts\nand your id bill", "it's [NAME] from accounts\nand your id [NAME]"),
+        ("it's the bill from march", "it's the bill from march"),
+        ("desmond pike he was here", "[NAME] he was here"),
+        ("என் பேரு மணி", "என் பேரு [NAME]"),  # My name is Mani, which is also "o'clock".
+        ("ஆயிஷாகிட்ட குடுங்க", "[NAME] குடுங்க"),  # Give it to Ayesha.
+        ("पता बताइए\nबी बयालीस शाहपुरा", "पता बताइए\n[STREET]"),  # Say the address. B-42, Shahpura.
+        ("പാസ്‌വേഡ് മുല്ല അറ്റ് ഫൈവ് സിക്സ് ടു അടിച്ചിട്ട്", "പാസ്‌വേഡ് [CODE] അടിച്ചിട്ട്"),  # On typing mulla@562.
         ("My card is 4242-4242-4242-4242.", "My card is [CODE]."),
         ("It's 4532 7719 0264 8853, I think.", "It's [CODE], I think."),  # Its check digit is wrong.
         ("GB29 NWBK 6016 1331 9268 19 is the IBAN", "[CODE] is the IBAN"),

@@ -137,7 +137,7 @@ def _take_head(lines: list[Line], *, is_srt: bool) -> list[Line]:
     last = len(lines) - 1
     if is_srt and last > 0 and not lines[last].text.strip():
         last -= 1
-    if last < 0 or not (text := lines[last].text.strip().lstrip("\ufeff")):
+    if last < 0 or not (text := lines[last].text.strip()):
         return []
     stands_alone = not lines[last - 1].text.strip() if last else lines[0].number == 1
     is_number = text.isdigit() and (stands_alone or last == len(lines) - 1)

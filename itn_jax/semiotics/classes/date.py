@@ -363,7 +363,8 @@ def _offer(chart: Chart, i: int, fields: dict[str, _Field], evidence: Features) 
     is_named_first = "".join(fields) == "MDY" and "M" not in pieces
     if is_named_first and chart.habits(i).comma_before_year and not pieces["D"].suffix:
         comma = "" if chart.has(fields["D"].stop, COMMA, "of") else ","
-        pieces["D"] = pieces["D"]._replace(ordinal="", suffix=comma)
+        ordinal = pieces["D"].ordinal if chart.has(fields["M"].stop, "the") else ""  # May the 3rd, 2016.
+        pieces["D"] = pieces["D"]._replace(ordinal=ordinal, suffix=comma)
     *joins, stop = (field.stop for field in fields.values())
     evidence += features(date_parts_a_number=not chart.joints.isdisjoint(joins))
     all_features = (*evidence, *(feature for field in fields.values() for feature in field.features))
