@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from itn_jax.casing.truecaser import Truecaser, truecase
     from itn_jax.redaction.call import Call
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Call",
     "Entity",

@@ -14,6 +14,12 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
 
+def pytest_configure(config):
+    """The quick tests' networks are so small that XLA takes longer to optimize them than to run them."""
+    if config.option.markexpr == "not slow":
+        os.environ.setdefault("JAX_DISABLE_MOST_OPTIMIZATIONS", "1")
+
+
 @pytest.fixture(scope="session")
 def data_dir():
     """The corpus folder. Tests that need it skip without it."""

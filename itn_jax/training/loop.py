@@ -17,7 +17,15 @@ import tensorboardX
 from itn_jax.errors import InputError
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.training import progress, starting
-from itn_jax.training.protocols import Batch, BatchSource, Model, Params, Scorer, VocabularySource
+from itn_jax.training.protocols import (
+    Batch,
+    BatchSource,
+    CountingSource,
+    Model,
+    Params,
+    Scorer,
+    VocabularySource,
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -95,6 +103,8 @@ def job_for_run(run_dir: Path, job: Job) -> Job:
     model, source = starting.model_for_run(run_dir, job.model), job.source
     if model is not job.model and isinstance(source, VocabularySource):
         source = source.with_vocabularies(model.describe())
+    if isinstance(source, CountingSource) and starting.is_resumed(run_dir):
+        source = source.continuing(run_dir)
     return dataclasses.replace(job, model=model, source=source)
 
 

@@ -1,6 +1,7 @@
 """What a launcher needs of a model and of its data. Neither needs to know which launcher it is."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, Protocol, Self, runtime_checkable
 
 import jax
@@ -56,6 +57,14 @@ class VocabularySource(BatchSource, Protocol):
 
     def with_vocabularies(self, config: Mapping[str, Any]) -> Self:
         """Returns this source with its batches numbered by the vocabularies in a model's `config`."""
+
+
+@runtime_checkable
+class CountingSource(BatchSource, Protocol):
+    """A source that numbers the model's rows by what it finds in its data."""
+
+    def continuing(self, run_dir: Path) -> Self:
+        """Returns this source with the rows that a run has numbered, whatever the data has become."""
 
 
 # Given a model as serving would load it, returns its dev scores by name.

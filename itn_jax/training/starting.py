@@ -24,12 +24,21 @@ def model_for_run(run_dir: Path, model: Model) -> Model:
     found = model_folder.read_description(run_dir)
     if model_folder.WEIGHTS in found["files"]:
         raise InputError(f"{run_dir}: this is an exported model; train into a new folder, with --init")
-    if not any(map(checkpoints.is_checkpoint, run_dir.iterdir())):
+    if not is_resumed(run_dir):
         return model
     model = _with_vocabularies(model, found["config"])
-    if (found["kind"], found["config"]) != (model.kind, json.loads(json.dumps(model.describe()))):
+    if (found["kind"], _identity(found["config"])) != (model.kind, _identity(model.describe())):
         raise InputError(f"{run_dir}: holds the run of a different model; train into a new folder")
     return model
+
+
+def is_resumed(run_dir: Path) -> bool:
+    return any(map(checkpoints.is_checkpoint, run_dir.glob("*")))
+
+
+def _identity(config: Mapping[str, Any]) -> Any:
+    """A chooser also records the grammar's own weights, which change from release to release."""
+    return json.loads(json.dumps({**config, "cues": None}))
 
 
 def first_params(model: Model, rng: jax.Array, batch: Batch, init_from: Any) -> Params:

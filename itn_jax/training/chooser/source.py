@@ -11,7 +11,8 @@ import functools
 import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -60,6 +61,9 @@ class ChooserSource:
 
     def files(self) -> Mapping[str, bytes]:
         return {network.FEATURES: "\n".join(self._data[0]).encode(), network.CLASSES: self._classes}
+
+    def continuing(self, run_dir: Path) -> Self:
+        return dataclasses.replace(self, base_model=run_dir)
 
     @functools.cached_property
     def _classes(self) -> bytes:
