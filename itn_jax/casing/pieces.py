@@ -11,6 +11,8 @@ import enum
 import re
 import unicodedata
 
+from itn_jax.text.entities import SECRET_KINDS
+
 # Only letters that change one for one, and back, take part. That leaves out ß (SS) and İ (i̇),
 # and Ⱦ, whose small form is outside the letters of a word.
 _CAPITALS = "".join(
@@ -65,6 +67,7 @@ _STARTS_OTHER_SCRIPT = re.compile(f"[{_OTHER_SCRIPT}]")
 _ZEROS = str.maketrans("123456789", "000000000")
 _MARKS = {"``": '"', "''": '"', "“": '"', "”": '"', "‘": "'", "`": "'", "…": "...", "—": "--", "–": "-"}
 
+MASKS = tuple(f"[{kind}]" for kind in SECRET_KINDS)  # These stand for words, as an address does.
 FOREIGN_KEY = "0foreign0"
 _ADDRESS_KEY = "0address0"
 _STARRED_KEY = "damn"  # Its own letters would look like a code, and draw capitals to its neighbours.
@@ -134,6 +137,6 @@ def key(word: str) -> str:
 
 def is_mark(word_key: str) -> bool:
     """Whether a piece or a key is punctuation or a symbol, and so no spoken word."""
-    if word_key.isalnum():
+    if word_key.isalnum() or word_key in MASKS:
         return False
     return not (word_key[-1].isalnum() or word_key[0].isalnum()) or bool(_WHOLE_SYMBOL.fullmatch(word_key))

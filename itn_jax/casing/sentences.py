@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from itn_jax import files
+from itn_jax.casing.pieces import MASKS
 
 # End marks, the quotes and brackets that close after them, and the spacing before the next sentence.
 _BREAK = re.compile(r"""([.?!।](?<![.?!].)[.?!]*+)((?:["'”’)\]]|\s''(?!\S))*+)\s++(?=\S)""")
@@ -54,6 +55,6 @@ def split_sentences(line: str) -> list[str]:
     for start in 0, *(found.end() for found in _BREAK.finditer(line) if _ends_sentence(line, found)):
         if not starts or start > starts[-1]:  # Else the break was inside a label, or at its end.
             starts.append(start)
-            while label := _LABEL.match(line, starts[-1]):
+            while (label := _LABEL.match(line, starts[-1])) and not label[0].rstrip().endswith(MASKS):
                 starts.append(label.end())
     return [line[start:end] for start, end in zip(starts, [*starts[1:], len(line)], strict=True)]

@@ -221,3 +221,8 @@ def test_only_masks_differ_whatever_the_words(words):
     spoken = " ".join(words)
     kept = map(re.escape, re.split(r"\[[A-Z]+\]", masked(spoken)))
     assert re.fullmatch(".+?".join(kept), spoken)
+
+
+def test_a_mask_that_opens_a_sentence_is_its_first_word():
+    written = itn_jax.normalize("john and mary spoke", redact=True, truecase=True).written
+    assert written == "[NAME] and [NAME] spoke"

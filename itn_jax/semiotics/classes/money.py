@@ -11,7 +11,7 @@ from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
-from itn_jax.text.units import COMMA, FRACTIONS, STOP, Unit
+from itn_jax.text.units import COMMA, DIGITS, FRACTIONS, STOP, Unit
 
 SIGNS = {
     "INR": "₹", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "CN¥", "KRW": "₩", "AUD": "A$",
@@ -120,6 +120,14 @@ def read_unclear_price(chart: Chart, i: int) -> Iterator[Offer]:
             yield Offer(word + 1, None, ("unclear_price",))
 
 
+def read_lost_point(chart: Chart, i: int) -> Iterator[Offer]:
+    """Leaves "zero nine six euros" spoken: it is likely €0.96, and surely not €6."""
+    if not chart.has(i, "0") or chart.is_a(i - 1, "number", "numeric"):
+        return
+    if chart.units[i + 1] in DIGITS and chart.units[i + 2] in DIGITS and _currency(chart, chart.units[i + 3]):
+        yield Offer(i + 4, None, ("lost_point",))
+
+
 def _before_noun(chart: Chart, i: int, word: int) -> Features:
     """Tells "a two forty dollar ticket" from "two forty dollar tickets", where "dollar" describes a noun."""
     is_singular = chart.morphs[word].text.lower() in chart.habits(word).singular_currencies
@@ -179,4 +187,5 @@ RULES = (
     Rule(read_rough_money, ("number",), needs=("suffix",)),
     Rule(read_currency_first, ("currency",), needs=("number",)),
     Rule(read_unclear_price, ("number",), needs=("currency",)),
+    Rule(read_lost_point, ("number",), needs=("currency",)),
 )

@@ -176,6 +176,7 @@ def _with_letters(line: ItemLine, stretch: Stretch) -> tuple[Code, Features] | N
         with_amount=any(symbol.is_amount for symbol in symbols),
         before_count=symbols[-1].kind == "digits" and line.is_counted(stretch.stop) and not is_name,
         article_with_digits=_has_article(line, stretch) and (not takes_letter or is_before_noun),
+        article_and_letter=len(text) == 2 and text[0] == "A" and _is_before_lettered(line, stretch),
         pronoun_after_digits=_ends_in_pronoun(line, stretch),
         extends_quarter=not is_announced and _extends_quarter(line, stretch, text),
         starts_with_list=not is_announced and stretch.starts_with_list,
@@ -204,6 +205,10 @@ def _has_article(line: ItemLine, stretch: Stretch) -> bool:
     if letter is stretch.symbols[0]:
         return not line.has(letter.start - 1, "determiner")
     return letter is stretch.symbols[-1] and line.items[letter.stop].is_word
+
+
+def _is_before_lettered(line: ItemLine, stretch: Stretch) -> bool:
+    return line.has(stretch.stop, "lettered") and not line.has(stretch.start - 1, "determiner")
 
 
 def _ends_in_pronoun(line: ItemLine, stretch: Stretch) -> bool:

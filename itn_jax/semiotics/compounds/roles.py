@@ -12,7 +12,7 @@ Role = Literal[
     "more", "age", "span", "ahead", "later", "earlier", "beyond", "short-of", "now",
     "clause", "verb", "will", "past", "ratio", "score", "saying", "sight", "singular", "larger", "numbered",
     "radio", "expiry", "until", "on", "other-day", "part", "final", "rate", "possessive", "pressure", "per",
-    "per-unit", "book", "street", "monarch", "title", "roman", "highway", "short-year",
+    "per-unit", "book", "street", "monarch", "title", "roman", "highway", "short-year", "lettered",
 ]
 # fmt: on
 Roles = Mapping[Role, str]  # Each with its meaning, which most leave empty.
