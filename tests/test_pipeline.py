@@ -301,3 +301,16 @@ def test_entities_that_share_a_word_stay_spoken_together():
     text = "ஏழெட்டு பேர் பத்து"  # Seven or eight people, ten.
     seven, eight, ten = lexicon_finder("ta").read(text)
     assert sure_spans(text, [seven._replace(confidence=0.5), eight, ten], 0.9) == [ten]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("it fetched two million swiss francs in geneva", "it fetched CHF 2 million in geneva"),
+        ("हाँ डबल एट वन सिक्स फाइव ज़ीरो थ्री टू", "हाँ 88165032"),  # Yes, 88165032.
+        ("साढ़े तेरा सौ रुपए की है", "₹1,350 की है"),  # It costs ₹1,350. तेरा is also "your".
+        ("ഒടിപി ഒന്ന് പറയാമോ", "ഒടിപി ഒന്ന് പറയാമോ"),  # Could you just say the OTP?
+    ],
+)
+def test_the_default_model_reads_what_few_of_its_sentences_have(spoken, written):
+    assert itn_jax.normalize(spoken).written == written

@@ -182,7 +182,9 @@ def _letters_before(speech: Speech, i: int) -> list[int]:
             first = place = place - shown
         elif is_zero or is_free or (is_doubtful and (is_asked or is_attached) and term.text != "I"):
             first = place
-        elif not (is_asked and (term.text in "/," or term.key == "then" or term.has("filler"))):
+        elif not (
+            is_asked and (term.text in "/," or term.key in ("then", "dash", "slash") or term.has("filler"))
+        ):
             break
     return [place for place in range(first, i) if speech[place].is_word and speech[place].key != "then"]
 

@@ -152,7 +152,8 @@ def _is_used_as_word(speech: Speech, first: int, stop: int) -> bool:
     if term.word_class == "surname-or-word" and before.word_class == "given":
         return False
     is_verb = before.key in ("i", "you", "we", "they", "it", "he", "she") or after.has("pronoun")
-    is_verb = is_verb or (after.word_class == "common" and after.is_word and term.key == "will")
+    may_be_verb = after.word_class == "common" and after.is_word and after.key not in ("is", "was", "has")
+    is_verb = is_verb or (may_be_verb and term.key == "will")
     return not term.has_capital and (is_verb or before.has("determiner")) and not before.has("greeting")
 
 

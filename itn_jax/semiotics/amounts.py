@@ -86,9 +86,17 @@ def keeps_word(chart: Chart, i: int) -> bool:
 
 
 def _unsigned(chart: Chart, i: int) -> Iterator[Numeral]:
-    yield from chart.cardinals(i)
     if not chart.is_a(i + 1, "number", "numeric"):
+        yield from chart.cardinals(i)
         return
+    for numeral in chart.cardinals(i):
+        said = chart.units[i : numeral.stop]
+        is_repeated = (
+            len(said) > 2
+            and said[-1] == "1C"
+            and chart.units[numeral.stop : numeral.stop + len(said)] == said
+        )
+        yield numeral._replace(features=(*numeral.features, "said_twice")) if is_repeated else numeral
     yield from _stuttered(chart, i)
     yield from _spelled(chart, i)
     yield from _thousands_and_pair(chart, i)

@@ -49,6 +49,10 @@ def test_the_cases(monkeypatch, name, recall):
     [
         ("it's bill from accounts\nand your id bill", "it's [NAME] from accounts\nand your id [NAME]"),
         ("it's the bill from march", "it's the bill from march"),
+        ("the policy number\nh o dash four four two one nine", "the policy number\n[CODE]"),
+        ("quote invoice f a three one seven four", "quote invoice [CODE]"),
+        ("my nephew will is coming", "my nephew [NAME] is coming"),
+        ("my nephew will come", "my nephew will come"),
         ("desmond pike he was here", "[NAME] he was here"),
         ("என் பேரு மணி", "என் பேரு [NAME]"),  # My name is Mani, which is also "o'clock".
         ("ஆயிஷாகிட்ட குடுங்க", "[NAME] குடுங்க"),  # Give it to Ayesha.

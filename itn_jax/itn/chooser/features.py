@@ -36,6 +36,8 @@ _STEM, _ENDING = 5, 3  # Characters, by which the inflected forms of a word shar
 _PLURAL = re.compile("[a-z]{2,}[^aisu]s")
 _LONGEST_SHAPE = 6  # Units.
 _TELLING_MEASURES = ("percent", "duration", "seconds", "minute", "hours", "days", "weeks", "months", "years")
+# Few sentences have these currencies, so they share what is learned of dollars.
+_LIKE: dict[Unit, Unit] = dict.fromkeys(("AUD", "CAD", "SGD", "JPY", "CNY", "KRW", "MYR", "CHF"), "USD")
 # Stored choosers know each type of value by this name.
 _STORED_NAMES: dict[type, str] = {
     Number: "Number",
@@ -53,7 +55,7 @@ class RunLayout:
     def __init__(self, morphs: Sequence[Morph]) -> None:
         kept = [(number, morph) for number, morph in enumerate(morphs) if morph.units != ("filler",)]
         edge: list[Unit] = [STOP] * MARGIN
-        self.units = [*edge, *(unit for _, morph in kept for unit in morph.units), *edge]
+        self.units = [*edge, *(_LIKE.get(unit, unit) for _, morph in kept for unit in morph.units), *edge]
         self.numbers = [0] * MARGIN + [number for number, morph in kept for _ in morph.units]
 
     def span(self, run: Offered, parse: Parse) -> tuple[int, int]:

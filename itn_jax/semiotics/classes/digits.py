@@ -160,7 +160,8 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Featur
     in_hundreds = () if after_code else ("digits_in_hundreds",) * large
     is_list = is_rising or not all(group.is_spelled for group in groups)
     commas = features(digits_across_comma=True, digits_like_list=is_list) * chart.units[i:stop].count(COMMA)
-    return ("digits", *signs, *doubts * max(len(groups) - 1, 1), *in_hundreds, *commas)
+    aside = features(digits_take_one_minute=groups[-1].digits == "1" and chart.has(stop, "minute", "seconds"))
+    return ("digits", *signs, *doubts * max(len(groups) - 1, 1), *in_hundreds, *commas, *aside)
 
 
 RULES = (
