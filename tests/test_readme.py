@@ -20,7 +20,7 @@ def test_the_readme_has_examples():
 
 @pytest.mark.parametrize(("spoken", "arguments", "shown"), PIPES, ids=range(len(PIPES)))
 def test_commands(cli, spoken, arguments, shown):
-    assert cli(*shlex.split(arguments), stdin=spoken).stdout == shown
+    assert cli(*shlex.split(arguments, comments=True), stdin=spoken).stdout == shown
 
 
 @pytest.mark.parametrize(
