@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import itn_jax
+
 TOOLS = Path(__file__).parents[2] / "tools"
 
 
@@ -46,3 +48,15 @@ def test_a_missing_set_is_named_before_anything_trains(tmp_path):
     command = [sys.executable, tool, "-o", tmp_path / "out", "--data-dir", tmp_path]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert "lacks en/wiki/*, en/case/intrinsic_test.txt" in done.stderr and not (tmp_path / "out").exists()
+
+
+@pytest.mark.slow
+def test_one_command_makes_a_truecaser_and_resumes(tmp_path):
+    (running := tmp_path / "corpus/en/running").mkdir(parents=True)
+    (running / "talk.txt").write_text("We met Maria in Lisbon. She was well.\n\n" * 40)
+    settings = "TEXTS=['talk/train/*', 'talk/restored/*']", "DEV_FILES=['talk/dev/*']", "STEPS=2", "ROWS=8"
+    arguments = ["--data-dir", tmp_path / "corpus", "-o", tmp_path / "out"]
+    arguments += [word for setting in settings for word in ("--set", setting)]
+    assert '"step": 2' in run("train_truecaser.py", *arguments)
+    assert not run("train_truecaser.py", *arguments)
+    assert itn_jax.Truecaser(model=tmp_path / "out/model")("we met").lower() == "we met"
