@@ -5,7 +5,6 @@ import contextlib
 import itertools
 import json
 import random
-import statistics
 import subprocess
 import sys
 import time
@@ -13,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmark_speed import Bench
-from tables import row, table
+from tables import row, slow_milliseconds, table
 from websockets.asyncio.client import connect
 
 _TURN_WORDS, _CLIENTS = 20, 32
@@ -84,10 +83,6 @@ async def _load(
     return list(itertools.chain(*each))
 
 
-def _percentile(waits: list[float]) -> str:
-    return f"{statistics.quantiles(waits, n=20)[-1] * 1000:,.0f}"
-
-
 def service(bench: Bench) -> None:
     header = f"options | requests/s | their 95th percentile, ms | that of {_CHANNELS} live channels, ms"
     print(table("The service", header))
@@ -99,8 +94,8 @@ def service(bench: Bench) -> None:
             row(
                 f"`{' '.join(options)}`" if options else "none",
                 f"{len(asked) / _SECONDS:,.0f}",
-                _percentile(asked),
-                _percentile(live),
+                slow_milliseconds(asked),
+                slow_milliseconds(live),
             ),
             flush=True,
         )

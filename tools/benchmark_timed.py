@@ -13,7 +13,7 @@ from pathlib import Path
 import measuring
 from benchmark_speed import Bench
 from rapidfuzz.distance import Levenshtein
-from tables import row, table
+from tables import row, slow_milliseconds, table
 
 import itn_jax
 
@@ -59,17 +59,13 @@ def replay(normalizer: itn_jax.Normalizer, words: list[itn_jax.Word]) -> dict[st
     return {
         "words": f"{len(words):,}",
         "median ms": f"{statistics.median(seconds) * 1000:.2f}",
-        "95th percentile ms": _percentile(seconds),
-        "the same, in the last tenth": _percentile(seconds[-tenth:]),
+        "95th percentile ms": slow_milliseconds(seconds),
+        "the same, in the last tenth": slow_milliseconds(seconds[-tenth:]),
         "words not shown at once": str(unseen),
         "longest wait, in words": str(max(waits, default=0)),
         "waits over 16": str(sum(wait > 16 for wait in waits)),
         "equal to the whole": f"{1 - Levenshtein.distance(written, whole) / len(whole):.2%}",
     }
-
-
-def _percentile(seconds: list[float]) -> str:
-    return f"{statistics.quantiles(seconds, n=20)[-1] * 1000:.2f}"
 
 
 def live(bench: Bench) -> None:

@@ -1,5 +1,6 @@
 """Markdown tables, as the manual shows them, and a check for the files that one is made from."""
 
+import statistics
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +13,11 @@ def table(title: str, header: str, rows: Iterable[str] = ()) -> str:
     """`header` and each of `rows` have a bar between their cells."""
     rule = " | ".join(["---"] * (header.count("|") + 1))
     return "\n".join([f"\n### {title}\n", *map(row, (header, rule, *rows))])
+
+
+def slow_milliseconds(seconds: list[float]) -> str:
+    """Returns a cell with the 95th percentile."""
+    return f"{statistics.quantiles(seconds, n=20)[-1] * 1000:,.1f}"
 
 
 def need(data_dir: Path, *patterns: str) -> None:

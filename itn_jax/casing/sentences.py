@@ -9,8 +9,11 @@ from itn_jax.casing.pieces import MASKS
 
 # End marks, the quotes and brackets that close after them, and the spacing before the next sentence.
 _BREAK = re.compile(r"""([.?!।](?<![.?!].)[.?!]*+)((?:["'”’)\]]|\s''(?!\S))*+)\s++(?=\S)""")
+_MASK = "|".join(map(re.escape, MASKS))
 # A label of a sound or a speaker, which stands before a sentence: "(sighs) ", "- [door slams] ".
-_LABEL = re.compile(r"[\s>–—-]{0,4}+(?:\([^()]{1,40}+\)|\[[^\[\]]{1,40}+\]):?\s++(?=[^\s,;:.?!])")
+_LABEL = re.compile(
+    rf"[\s>–—-]{{0,4}}+(?!{_MASK})" r"(?:\([^()]{1,40}+\)|\[[^\[\]]{1,40}+\]):?\s++(?=[^\s,;:.?!])"
+)
 _LAST_WORD = re.compile(r"(?<![\w.&'’])[\w.&'’]*$")
 _NEXT_WORD = re.compile(r"""["'“‘(\[]?(\w{0,12})""")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|\d+[ap]\.m")
@@ -55,6 +58,6 @@ def split_sentences(line: str) -> list[str]:
     for start in 0, *(found.end() for found in _BREAK.finditer(line) if _ends_sentence(line, found)):
         if not starts or start > starts[-1]:  # Else the break was inside a label, or at its end.
             starts.append(start)
-            while (label := _LABEL.match(line, starts[-1])) and not label[0].rstrip().endswith(MASKS):
+            while label := _LABEL.match(line, starts[-1]):
                 starts.append(label.end())
     return [line[start:end] for start, end in zip(starts, [*starts[1:], len(line)], strict=True)]

@@ -28,7 +28,7 @@ from itn_jax.stages.compounds import FindCompounds, HouseStyle, Select
 from itn_jax.stages.figures import result_of
 from itn_jax.text.doc import Doc
 from itn_jax.text.entities import Entity, Kind
-from itn_jax.text.spans import Stretch
+from itn_jax.text.spans import Placed
 from itn_jax.text.units import UNJUDGED, Morph
 
 _HEADER = {"format": "itn-jax examples", "version": 1}
@@ -59,7 +59,7 @@ def label(
     return Example(text, entities, tuple(morphs_within(morphs, entities)), selected)
 
 
-def morphs_within(morphs: Iterable[Morph], entities: Sequence[Stretch]) -> list[Morph]:
+def morphs_within(morphs: Iterable[Morph], entities: Sequence[Placed]) -> list[Morph]:
     """Returns the morphs that the entities are made of."""
     return [
         morph._replace(doubted=False)

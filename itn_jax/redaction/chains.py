@@ -123,6 +123,11 @@ def is_letter(term: Term) -> bool:
     return term.has("letter", "letter-word") or bool(is_spelled and term.is_word)
 
 
+def is_dash_or_slash(term: Term) -> bool:
+    """Whether it is a word for one."""
+    return term.roles.get("sign") in ("/", "-")
+
+
 def chains(speech: Speech) -> Iterator[Chain]:
     i = 0
     while i < len(speech.terms):
@@ -183,7 +188,8 @@ def _letters_before(speech: Speech, i: int) -> list[int]:
         elif is_zero or is_free or (is_doubtful and (is_asked or is_attached) and term.text != "I"):
             first = place
         elif not (
-            is_asked and (term.text in "/," or term.key in ("then", "dash", "slash") or term.has("filler"))
+            is_asked
+            and (term.text in "/," or term.key == "then" or is_dash_or_slash(term) or term.has("filler"))
         ):
             break
     return [place for place in range(first, i) if speech[place].is_word and speech[place].key != "then"]

@@ -128,7 +128,7 @@ def _features(speech: Speech, first: int, stop: int, known: Known) -> Features:
             after_greeting=before.has("greeting"),
             after_preposition=before.has("name-next"),
             before_address=after.has("name-before"),
-            introduced=is_answer and before.has("name-next", "greeting") and after.key == "from",
+            introduced=is_answer and before.has("name-next", "greeting") and after.has("origin"),
             set_off=is_last and (is_answer or is_known or speech[first - 1].text == ","),
             with_other_name=_is_joined_to_name(speech, first, stop),
             near_name=is_asked or (name and name.turns <= 1),
@@ -151,8 +151,8 @@ def _is_used_as_word(speech: Speech, first: int, stop: int) -> bool:
         return bool(term.sense) or not before.has("relation", "greeting")
     if term.word_class == "surname-or-word" and before.word_class == "given":
         return False
-    is_verb = before.key in ("i", "you", "we", "they", "it", "he", "she") or after.has("pronoun")
-    may_be_verb = after.word_class == "common" and after.is_word and after.key not in ("is", "was", "has")
+    is_verb = (before.has("subject") and not before.has("name-next")) or after.has("pronoun")
+    may_be_verb = after.word_class == "common" and after.is_word and not after.has("auxiliary")
     is_verb = is_verb or (may_be_verb and term.key == "will")
     return not term.has_capital and (is_verb or before.has("determiner")) and not before.has("greeting")
 

@@ -24,7 +24,7 @@ Role = Literal[
     "date-part", "mail", "at-rate", "street", "postcode", "road", "road-or-word", "unit", "unit-or-word",
     "compass", "in-street", "title", "named", "greeting", "relation", "name-next", "name-and", "name-ending",
     "initial", "name-asked", "name-before", "name-part", "no-name", "given", "company", "pronoun",
-    "measure", "encoded", "field", GlossaryRole,
+    "subject", "auxiliary", "origin", "measure", "encoded", "field", GlossaryRole,
 ]
 # fmt: on
 

@@ -3,7 +3,7 @@
 import re
 
 from itn_jax.redaction.call import Known
-from itn_jax.redaction.chains import digit_groups, is_letter
+from itn_jax.redaction.chains import digit_groups, is_dash_or_slash, is_letter
 from itn_jax.redaction.speech import Speech
 from itn_jax.redaction.terms import Term
 
@@ -86,6 +86,14 @@ def _follows_address(speech: Speech, i: int) -> bool:
     return last is not None and last.turns <= 1
 
 
+def _names_street(name: list[Term], road: Term) -> bool:
+    """Whether the words between a number and "road" show a street by themselves."""
+    is_named = any(_is_rare(term) or term.is_ordinal for term in name) or road.has_capital
+    if len(name) > 2:
+        return is_named and road.has("road")
+    return is_named or road.has("road") or all(term.word_class != "common" for term in name)
+
+
 def _street_start(speech: Speech, road: int) -> int | None:
     """Returns the start of "61 Marlowe Road", or None if this "road" is in no address."""
     first = road
@@ -99,15 +107,11 @@ def _street_start(speech: Speech, road: int) -> int | None:
     has_number = _is_number(speech[numbered]) and speech[numbered].turn == speech[road].turn
     has_number = has_number and speech[numbered].sense != "date"
     is_sure = speech[road].has("road")
-    if has_number and name:
-        is_named = any(_is_rare(term) or term.is_ordinal for term in name) or speech[road].has_capital
-        is_plain = len(name) <= 2 and (is_sure or all(term.word_class != "common" for term in name))
+    if has_number:
         start = _number_start(speech, house - 1)
-        if (is_named and (is_sure or len(name) <= 2)) or is_plain or _is_asked(speech, start):
+        if name and (_names_street(name, speech[road]) or _is_asked(speech, start)):
             return start
-    if has_number and _is_compound(speech[road]):
-        start = _number_start(speech, house - 1)
-        if _is_asked(speech, start) or _follows_address(speech, start):
+        if _is_compound(speech[road]) and (_is_asked(speech, start) or _follows_address(speech, start)):
             return start
     if not name or not (is_sure or speech[road].has_capital or name[-1].word_class in _NAMES_OF_PLACES):
         return None
@@ -198,10 +202,7 @@ def _address_end(speech: Speech, start: int) -> int:
         elif _may_name(term) and plain < 2:
             plain += 1
         elif not (
-            term.text in ",/#"
-            or term.has("filler")
-            or term.key in ("oh", "o")
-            or term.roles.get("sign") in ("/", "-")
+            term.text in ",/#" or term.has("filler") or term.key in ("oh", "o") or is_dash_or_slash(term)
         ):
             break
     return stop

@@ -84,9 +84,10 @@ class Vocabulary:
         stems = [stem for stem in stems if len(stem) > _SHORT_SOUND]
         if listed in ("unknown", "ordinary") and whole in self._by_sound:
             return "given" if listed == "unknown" and len(whole) > _SHORT_SOUND else "given-or-word"
+        if listed != "unknown":
+            return cast(WordClass, listed)
         is_listed_stem = any(self._classes.get(stem) == "given" for stem in self._stems(word))
-        is_inflected_name = is_listed_stem or not self._by_sound.isdisjoint(stems)
-        return "given" if listed == "unknown" and is_inflected_name else cast(WordClass, listed)
+        return "given" if is_listed_stem or not self._by_sound.isdisjoint(stems) else "unknown"
 
     def _stems(self, word: str) -> list[str]:
         """Returns what is left of a word without each suffix that it may have."""

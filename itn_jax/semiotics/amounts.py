@@ -17,6 +17,7 @@ _LONGEST_STUTTER = 5  # Units.
 _COMMON_SIZES = (10, 12, 15, 20)  # "five ten percent" and "one twenty milligram" are two numbers.
 _INDIAN_SCALES: frozenset[Unit] = frozenset(("lakh", "crore"))
 _PRICE_ENDINGS = (49, 95, 99)
+_LAST_CENTURY = 19  # "nineteen ninety nine" is a year sooner than a price.
 
 
 class Amount(NamedTuple):
@@ -85,18 +86,17 @@ def keeps_word(chart: Chart, i: int) -> bool:
     return chart.units[i] in chart.habits(i).kept_scales
 
 
+def _is_said_again(chart: Chart, start: int, stop: int) -> bool:
+    return chart.units[stop : 2 * stop - start] == chart.units[start:stop]
+
+
 def _unsigned(chart: Chart, i: int) -> Iterator[Numeral]:
-    if not chart.is_a(i + 1, "number", "numeric"):
-        yield from chart.cardinals(i)
-        return
     for numeral in chart.cardinals(i):
-        said = chart.units[i : numeral.stop]
-        is_repeated = (
-            len(said) > 2
-            and said[-1] == "1C"
-            and chart.units[numeral.stop : numeral.stop + len(said)] == said
-        )
+        is_long = numeral.stop - i > 2 and chart.has(numeral.stop - 1, "1C")
+        is_repeated = is_long and _is_said_again(chart, i, numeral.stop)
         yield numeral._replace(features=(*numeral.features, "said_twice")) if is_repeated else numeral
+    if not chart.is_a(i + 1, "number", "numeric"):
+        return
     yield from _stuttered(chart, i)
     yield from _spelled(chart, i)
     yield from _thousands_and_pair(chart, i)
@@ -108,10 +108,9 @@ def _unsigned(chart: Chart, i: int) -> Iterator[Numeral]:
 def _stuttered(chart: Chart, i: int) -> Iterator[Numeral]:
     """Reads a number whose start was said twice: இருபத்தி இருபத்தி அஞ்சு (twenty-, twenty-five)."""
     for again in range(i + 1, min(i + _LONGEST_STUTTER, chart.end)):
-        said = chart.units[i:again]
-        if chart.units[again : again + len(said)] == said and not chart.has(i, "written"):
+        if _is_said_again(chart, i, again) and not chart.has(i, "written"):
             stutter = features(stutter=True, stutter_in_joining_form=chart.morphs[again - 1].bound)
-            whole = (numeral for numeral in chart.cardinals(again) if numeral.stop > again + len(said))
+            whole = (numeral for numeral in chart.cardinals(again) if numeral.stop > 2 * again - i)
             yield from (numeral._replace(features=numeral.features + stutter) for numeral in whole)
 
 
@@ -158,7 +157,7 @@ def _paired(chart: Chart, pair: Pair) -> Iterator[Numeral]:
         chart.is_a(after, "currency") and not chart.has(after, "INR")
     )
     is_price = first >= 10 and second in _PRICE_ENDINGS
-    is_whole_price = is_price and not has_cents and first != 19  # Those are years.
+    is_whole_price = is_price and not has_cents and first != _LAST_CENTURY
     doubts = features(
         pair=True,
         pair_of_four_digits=first >= 10,

@@ -13,7 +13,7 @@ Folder = str | os.PathLike[str]
 
 
 class Punctuate:
-    """By the punctuator of a `model`, or by the shipped ones. A pickle holds only its name."""
+    """By the punctuator of a `model`, or by the shipped ones. A pickle holds no weights."""
 
     def __init__(self, rules: Rules, model: Folder | None = None, base: Folder | None = None) -> None:
         from itn_jax.punctuation.punctuator import Punctuator  # It imports NumPy.

@@ -66,7 +66,7 @@ class Span(NamedTuple):
         return isinstance(self.value, Masked)
 
 
-class Stretch(Protocol):
+class Placed(Protocol):
     """Anything that has a place in a text."""
 
     @property
@@ -75,6 +75,6 @@ class Stretch(Protocol):
     def end(self) -> int: ...
 
 
-def overlap(first: Stretch, second: Stretch) -> int:
+def overlap(first: Placed, second: Placed) -> int:
     """Returns how many characters the two share."""
     return max(min(first.end, second.end) - max(first.start, second.start), 0)

@@ -79,3 +79,10 @@ def test_spans_that_would_teach_something_else_are_refused(tmp_path, spans, mess
     (path := tmp_path / "own.jsonl").write_text(json.dumps({"text": "ஐநூறு ரூபாய்", "entities": entities}))
     with pytest.raises(InputError, match=f"line 1: the span.* {message}"):
         list(read_training(path, "ta"))
+
+
+def test_a_label_in_a_long_line_gets_the_units_that_it_gets_alone():
+    talk = "we walked along the river and " * 40
+    made = example(f"{talk}it was {{three forty|N 340}} {talk}then {{three forty|D 3:40}}", "en")
+    assert [entity.written for entity in made.entities] == ["340", "3:40"]
+    assert [morph.units for morph in made.morphs] == [("3",), ("40",)] * 2

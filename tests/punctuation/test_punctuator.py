@@ -171,13 +171,28 @@ def test_pauses_add_marks_and_never_take_one_away():
     assert paused.count(".") > untimed.count(".")
 
 
-def test_no_mark_parts_a_number_from_what_it_counts(tmp_path):
+@pytest.fixture
+def eager(tmp_path):
+    """A punctuator that puts a comma wherever it may."""
     eager = shutil.copytree(model_folder.load("punctuator_en").path, tmp_path / "eager")
     description = json.loads((eager / "model.json").read_text())
     description["config"]["comma_bias"] = 100
     (eager / "model.json").write_text(json.dumps(description))
+    return eager
+
+
+def test_no_mark_parts_a_number_from_what_it_counts(eager):
     punctuated = itn_jax.punctuate("wait forty five minutes or ten then go", model=eager)
     assert punctuated.lower() == "wait, forty five minutes, or, ten, then, go."
+
+
+def test_a_noun_of_the_users_lexicon_keeps_its_number_too(eager, tmp_path):
+    (lexicon := tmp_path / "mine.tsv").write_text("zorbs\tmeasure\n")
+    written = [
+        itn_jax.Normalizer(lang="en", punctuate=eager, lexicon=own)("take forty zorbs").written
+        for own in (None, lexicon)
+    ]
+    assert written == ["take, 40, zorbs.", "take, 40 zorbs."]
 
 
 def test_threads_share_a_punctuator():

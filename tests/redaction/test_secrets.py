@@ -50,6 +50,8 @@ def test_the_cases(monkeypatch, name, recall):
         ("it's bill from accounts\nand your id bill", "it's [NAME] from accounts\nand your id [NAME]"),
         ("it's the bill from march", "it's the bill from march"),
         ("the policy number\nh o dash four four two one nine", "the policy number\n[CODE]"),
+        ("the policy number\nh o hyphen four four two one nine", "the policy number\n[CODE]"),
+        ("the policy number\nh o stroke four four two one nine", "the policy number\n[CODE]"),
         ("quote invoice f a three one seven four", "quote invoice [CODE]"),
         ("my nephew will is coming", "my nephew [NAME] is coming"),
         ("my nephew will come", "my nephew will come"),

@@ -189,6 +189,12 @@ def test_first_words_get_capitals_only_in_positional_tasks(corpus):
     assert scores("truecase.distilled", found, ["the train left Salem"])["f1"] == 0
 
 
+def test_punctuation_inputs_keep_no_mark_that_ends_a_word(corpus):
+    (corpus / "en/marks").mkdir(parents=True)
+    (corpus / "en/marks/ted_dev.txt").write_text("well, look: it rose 2.5 times; wow! did it?\n")
+    assert texts(examples("punctuate.en", "validation")) == ["well look it rose 2.5 times wow did it"]
+
+
 def test_a_task_on_files_keeps_every_line(tmp_path):
     (tmp_path / "calls.txt").write_text(f"{FIVE}\n\nb\n")
     assert texts(examples(for_files("itn.tagger.demo", [str(tmp_path / "calls.txt")]), "test")) == [
