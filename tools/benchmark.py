@@ -1,34 +1,31 @@
-"""Prints the tables of accuracy, speed, memory and size that docs/results.md has.
+"""Prints the tables of accuracy, speed and memory that docs/results.md has.
 
 python -m venv peers && peers/bin/pip install indic-itn nemo_text_processing text2num truecase
 python tools/benchmark.py --peers peers/bin/python [PART]...
 """
 
-import functools
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import benchmark_marks
+import benchmark_peers
 import benchmark_research
 import benchmark_service
 import benchmark_speed
 import benchmark_timed
 import typer
+from bench import Bench
 
-USUAL: dict[str, Callable[[benchmark_speed.Bench], None]] = {
-    "ta": functools.partial(benchmark_speed.indian, "ta", ("default", "lexicon", "tagger", "indic-itn")),
-    "hi": functools.partial(benchmark_speed.indian, "hi", ("default", "lexicon", "indic-itn")),
-    "ml": functools.partial(benchmark_speed.indian, "ml", ("default", "lexicon")),
-    "en": benchmark_speed.english,
-    "case": benchmark_speed.truecasing,
-    "files": benchmark_speed.whole_files,
+USUAL: dict[str, Callable[[Bench], None]] = {
+    "numbers": benchmark_peers.numbers,
+    "case": benchmark_peers.case,
+    "speed": benchmark_speed.speeds,
     "busy": benchmark_speed.busy,
     "long": benchmark_speed.long_inputs,
     "marks": benchmark_marks.marks,
     "marks-case": benchmark_marks.case,
-    "readable": benchmark_marks.speed,
     "live": benchmark_timed.live,
     "service": benchmark_service.service,
 }
@@ -48,16 +45,16 @@ def main(
     parts: Annotated[list[str] | None, typer.Argument(help=f"Some of {', '.join(PARTS)}.")] = None,
     peers: Annotated[Path | None, typer.Option(help="A Python that has the peers installed.")] = None,
     release: Annotated[Path | None, typer.Option(help="A Python that has the last release.")] = None,
-    model: Annotated[str | None, typer.Option(help="For marks, readable and seq2seq.")] = None,
-    lines: Annotated[int, typer.Option(min=1, help="The usual size of an input.")] = 4000,
+    model: Annotated[str | None, typer.Option(help="For marks and seq2seq.")] = None,
+    lines: Annotated[int, typer.Option(min=1, help="The size of an input.")] = 40_000,
     rounds: Annotated[int, typer.Option(min=1, help="How often each speed is measured.")] = 5,
 ) -> None:
-    """Print tables of accuracy, speed, memory and size."""
+    """Print tables of accuracy, speed and memory."""
     if unknown := set(parts or ()) - PARTS.keys():
         raise typer.BadParameter(f"{unknown.pop()} is not one of {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory() as folder:
         for part in parts or USUAL:
-            PARTS[part](benchmark_speed.Bench(data_dir, Path(folder), peers, lines, rounds, release, model))
+            PARTS[part](Bench(data_dir, Path(folder), peers, lines, rounds, release, model))
 
 
 if __name__ == "__main__":

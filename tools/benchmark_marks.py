@@ -1,13 +1,6 @@
-"""Measures the punctuators' marks, the case that `punctuate` gives, and the speed of `--readable`.
+"""Measures the punctuators' marks, and the case that `punctuate` gives."""
 
-Speeds are by CPU time, which a busy machine changes least. No line is timed twice.
-"""
-
-import statistics
-import time
-from collections.abc import Sequence
-
-from benchmark_speed import Bench
+from bench import Bench
 from tables import row, table
 
 import itn_jax
@@ -16,9 +9,6 @@ from itn_jax.evaluation.restored import unmarked
 from itn_jax.files import read_text
 from itn_jax.training.casing import scoring as case_scoring
 from itn_jax.training.punctuation import scoring
-
-TURN = 20  # Words.
-_SINGLE_TURNS = 100
 
 
 def marks(bench: Bench) -> None:
@@ -41,22 +31,3 @@ def case(bench: Bench) -> None:
     }.items():
         scores = case_scoring.score(bare, map(unmarked, restored))
         print(row(name, *(f"{share:.1f}" for share in scores[:3])), flush=True)
-
-
-def _cpu_seconds(normalizer: itn_jax.Normalizer, lines: Sequence[str]) -> float:
-    started = time.process_time()
-    list(normalizer.batch(lines))
-    return time.process_time() - started
-
-
-def speed(bench: Bench) -> None:
-    normalizer = itn_jax.Normalizer(readable=True, model=bench.model)
-    print(table("`--readable`", "words of | words/s of one core | ms for a turn"))
-    for name in "en/marks/earnings_recognised_dev", "ta/marks/talk_dev", "ta/marks/books_dev":
-        words = unmarked(" ".join(read_text(bench.data_dir / f"{name}.txt"))).split()
-        first, *turns = (" ".join(words[at : at + TURN]) for at in range(0, len(words), TURN))
-        normalizer(first)  # Loads the language's models.
-        many, singles = turns[:-_SINGLE_TURNS], turns[-_SINGLE_TURNS:]
-        rate = TURN * len(many) / _cpu_seconds(normalizer, many)
-        latency = statistics.median(_cpu_seconds(normalizer, [turn]) for turn in singles)
-        print(row(f"`{name}`", f"{rate:,.0f}", f"{1000 * latency:.1f}"), flush=True)

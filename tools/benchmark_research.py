@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from benchmark_speed import Bench
+from bench import Bench
 from measuring import run
 from tables import row, table
 

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmark_speed import Bench
+from bench import Bench
 from tables import row, slow_milliseconds, table
 from websockets.asyncio.client import connect
 

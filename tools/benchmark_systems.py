@@ -1,9 +1,9 @@
 """Runs one system on one text for benchmark.py, under whichever Python has that system.
 
-python benchmark_systems.py SYSTEM LANG answer|measure TEXT
+python benchmark_systems.py SYSTEM LANG answer|single|rate TEXT
 """
 
-import importlib.util
+import importlib
 import json
 import re
 import statistics
@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 One = Callable[[str], str]
 Many = Callable[[list[str]], Iterable[str]]
@@ -20,7 +21,17 @@ PEERS = {
     "text2num": "text_to_num",
     "truecase": "truecase",
 }
-SINGLES = 200
+# Each command with its options in Python.
+OURS: dict[str, dict[str, Any]] = {
+    "itn-jax normalize": {},
+    "itn-jax normalize --model lexicon": {"model": "lexicon"},
+    "itn-jax normalize --jobs 2": {},
+    "itn-jax normalize --readable": {"readable": True},
+    "itn-jax normalize --readable --model large": {"readable": True, "model": "large"},
+    "itn-jax truecase": {},
+    "itn-jax truecase --mode intrinsic": {"mode": "intrinsic"},
+}
+SINGLES = 100
 SECONDS = 8  # A slow system gets through only the first lines.
 
 
@@ -75,44 +86,43 @@ def load(system: str, lang: str, cache: Path) -> tuple[One, Many]:
         return _character_rnn()
     import itn_jax
 
-    if system in ("sentence", "intrinsic"):
-        truecaser = itn_jax.Truecaser(mode="sentence" if system == "sentence" else "intrinsic")
+    if "truecase" in system:
+        truecaser = itn_jax.Truecaser(**OURS[system])
         return truecaser, truecaser.batch
-    normalizer = itn_jax.Normalizer(lang, model=system)
+    normalizer = itn_jax.Normalizer(lang, **OURS[system])
     return lambda line: normalizer(line).written, lambda lines: (r.written for r in normalizer.batch(lines))
 
 
-def measure(one: One, many: Many, lines: list[str]) -> dict[str, float]:
-    """Times the first `SINGLES` lines one by one, and the rest in batches."""
-    list(many(lines[-SINGLES:]))  # This compiles.
-    latencies = []
-    for line in lines[:SINGLES]:
+def single(one: One, lines: list[str]) -> float:
+    """Returns the median seconds of a line by itself. The first lines only load and compile."""
+    seconds = []
+    for line in lines:
         started = time.perf_counter()
         one(line)
-        latencies.append(time.perf_counter() - started)
-    started, done, words = time.perf_counter(), 0, 0
-    for line, _ in zip(lines[SINGLES:-SINGLES], many(lines[SINGLES:-SINGLES]), strict=True):
-        done, words = done + 1, words + line.count(" ") + 1
+        seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds[-SINGLES:])
+
+
+def rate(many: Many, lines: list[str]) -> float:
+    """Returns the lines of a second."""
+    list(many(lines[-SINGLES:]))  # This loads and compiles.
+    started, done = time.perf_counter(), 0
+    for _ in many(lines[:-SINGLES]):
+        done += 1
         if time.perf_counter() - started > SECONDS:
             break
-    seconds = time.perf_counter() - started
-    return {"sentences": done / seconds, "words": words / seconds, "latency": statistics.median(latencies)}
-
-
-def package_bytes(system: str) -> int:
-    spec = importlib.util.find_spec(PEERS.get(system, "itn_jax"))
-    assert spec and spec.origin
-    paths = Path(spec.origin).parent.rglob("*")
-    return sum(path.stat().st_size for path in paths if path.is_file() and path.suffix != ".pyc")
+    return done / (time.perf_counter() - started)
 
 
 def main(system: str, lang: str, action: str, text: str) -> None:
     lines = Path(text).read_text("utf-8").splitlines()
     one, many = load(system, lang, Path(text).with_name("cache"))
-    if action == "answer":
-        print(json.dumps(list(many(lines))))
-    else:
-        print(json.dumps(measure(one, many, lines) | {"bytes": package_bytes(system)}))
+    actions = {
+        "answer": lambda: list(many(lines)),
+        "single": lambda: single(one, lines),
+        "rate": lambda: rate(many, lines),
+    }
+    print(json.dumps(actions[action]()))
 
 
 if __name__ == "__main__":

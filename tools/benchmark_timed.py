@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import measuring
-from benchmark_speed import Bench
+from bench import Bench
 from rapidfuzz.distance import Levenshtein
 from tables import row, slow_milliseconds, table
 
