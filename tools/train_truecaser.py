@@ -4,7 +4,7 @@
 
 The model goes to DIR/model and its run to DIR/run. The texts that it adds to the corpus go to DIR/talk:
 
-    train/          most documents of running speech, as they are, and the model-written turns.tsv
+    train/          most documents of running speech, as they are, and the model-written turns and monologues
     restored/       others, with the punctuator's marks, and capitals where its sentences start
     dev/            those held out. A talk repeats its names, so documents stay whole
     generated.txt   the sentences of train_truecaser.txt, for the business calls, brands and Indian names
@@ -84,7 +84,8 @@ def texts(data_dir: Path) -> Iterator[tuple[str, Iterable[str]]]:
         intrinsic = relabel(teacher, parts["restored"], prefix="", keep_gold=True)
         parts["restored"] = list(map(capitalise_sentences, with_restored_marks(intrinsic, punctuator)))
         yield from ((f"{name}/{source.name.partition('.')[0]}", turns) for name, turns in parts.items())
-    turns = [turn for (turn,) in language.load("en").table("turns.tsv", 1)]
+    tables = (language.load("en").table(name, 1) for name in ("turns.tsv", "monologues.tsv"))
+    turns = [turn for table in tables for (turn,) in table]
     yield "dev/turns", turns[::EVERY]
     yield "train/turns", (turn for number, turn in enumerate(turns) if number % EVERY)
     yield "generated", generated()
