@@ -144,9 +144,12 @@ def test_the_base_may_come_from_a_folder(from_the_hub, tiny_xlmr, tmp_path, monk
     assert itn_jax.punctuate("next week the next", model=from_the_hub) == expected
 
 
-def test_another_base_is_refused(tiny_xlmr):
-    with pytest.raises(itn_jax.InputError, match="this is not FacebookAI/roberta-base"):
-        itn_jax.punctuate("hello", model="large", base=tiny_xlmr)
+@pytest.mark.parametrize(
+    ("lang", "base"), [("en", "roberta"), ("ta", "xlm-roberta"), ("hi", "xlm-roberta"), ("ml", "xlm-roberta")]
+)
+def test_each_language_asks_for_its_own_base(tiny_xlmr, lang, base):
+    with pytest.raises(itn_jax.InputError, match=f"this is not FacebookAI/{base}-base"):
+        itn_jax.punctuate("hello", lang, model="large", base=tiny_xlmr)
 
 
 def test_without_the_base_the_message_says_what_to_do(cli, from_the_hub, tmp_path, monkeypatch):
@@ -192,9 +195,13 @@ def test_a_folder_of_format_1_opens(tiny_xlmr):
 
 
 @pytest.mark.slow
-def test_the_shipped_model_agrees_with_transformers_on_the_same_weights():
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("encoder_en", "so what did you see"), ("encoder_indic", "சரி என்ன பாத்தீங்க")],  # So what did you see?
+)
+def test_a_shipped_model_agrees_with_transformers_on_the_same_weights(name, line):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    stored, line = model_folder.load("encoder_en"), "so what did you see"
+    stored = model_folder.load(name)
     predictor, (repository, revision) = (
         EncoderPredictor(stored, dtype="float32"),
         stored.config["base"].split("@"),
