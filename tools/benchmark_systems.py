@@ -117,7 +117,7 @@ def rate(many: Many, lines: list[str]) -> float:
 def main(system: str, lang: str, action: str, text: str) -> None:
     lines = Path(text).read_text("utf-8").splitlines()
     one, many = load(system, lang, Path(text).with_name("cache"))
-    actions = {
+    actions: dict[str, Callable[[], object]] = {
         "answer": lambda: list(many(lines)),
         "single": lambda: single(one, lines),
         "rate": lambda: rate(many, lines),
