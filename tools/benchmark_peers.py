@@ -2,13 +2,13 @@
 
 import benchmark_numbers
 from bench import Bench
+from benchmark_systems import DEFAULT, INTRINSIC, ITN_PEERS, LEXICON, TRUECASE
 from tables import row, table
 
 from itn_jax.evaluation.labelled import read_labelled
 from itn_jax.files import read_text
 from itn_jax.training.casing.scoring import score
 
-_PEERS = {"ta": ["indic-itn"], "hi": ["indic-itn"], "ml": [], "en": ["NeMo", "text2num"]}
 _CASE_SETS = "intrinsic", "simplification", "earnings"
 
 
@@ -22,19 +22,19 @@ def _numbers_test(bench: Bench, lang: str) -> tuple[list[str], list[benchmark_nu
 
 def numbers(bench: Bench) -> None:
     print(table("Numbers", "language | system | F1"))
-    for lang, peers in _PEERS.items():
+    for lang, peers in ITN_PEERS.items():
         spoken, expected = _numbers_test(bench, lang)
-        for system in bench.systems("itn-jax normalize", "itn-jax normalize --model lexicon", *peers):
+        for system in bench.systems(DEFAULT, LEXICON, *peers):
             f1 = benchmark_numbers.f1(expected, bench.answer(system, lang, spoken))
             print(row(lang, f"`{system}`", f"{f1:.1f}"), flush=True)
 
 
 def case(bench: Bench) -> None:
     def f1(system: str, name: str) -> str:
-        gold = list(read_text(bench.data_dir / f"en/case/{name}_test.txt"))
-        mode = " --mode intrinsic" if (system, name) == ("itn-jax truecase", "intrinsic") else ""
-        return f"{score(gold, bench.answer(system + mode, 'en', map(str.lower, gold))).f1:.1f}"
+        system = INTRINSIC if (system, name) == (TRUECASE, "intrinsic") else system
+        return f"{score(sets[name], bench.answer(system, 'en', map(str.lower, sets[name]))).f1:.1f}"
 
-    print(table("Truecasing", f"system | {' | '.join(_CASE_SETS)}"))
-    for system in bench.systems("itn-jax truecase", "truecase"):
-        print(row(f"`{system}`", *(f1(system, name) for name in _CASE_SETS)), flush=True)
+    sets = {name: list(read_text(bench.data_dir / f"en/case/{name}_test.txt")) for name in _CASE_SETS}
+    print(table("Truecasing", f"system | {' | '.join(sets)}"))
+    for system in bench.systems(TRUECASE, "truecase"):
+        print(row(f"`{system}`", *(f1(system, name) for name in sets)), flush=True)

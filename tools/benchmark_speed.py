@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench import Bench
-from benchmark_systems import OURS, SINGLES
+from benchmark_systems import DEFAULT, ITN_PEERS, JOBS, LARGE, LEXICON, OURS, READABLE, SINGLES, TRUECASE
 from measuring import run
 from tables import row, table
 
 WORDS_AN_HOUR = 9000
-_DEFAULT, _LEXICON, _JOBS, _READABLE, _LARGE, _TRUECASE, _ = OURS
 _HEADER = (
     "text | system | first answer, s | one line, ms | lines/s | words/s | times the peer | peak MB"
     " | a tenth: lines/s | a tenth: peak MB"
@@ -35,13 +34,13 @@ class Speed(NamedTuple):
 
 def _texts(bench: Bench) -> Iterator[tuple[str, str, list[str], list[str]]]:
     """Yields a name, a language, lines and systems. The first system, if it is a peer, is the one to beat."""
-    usual = [_DEFAULT, _LEXICON, _JOBS, _READABLE, _LARGE]
-    yield "Tamil", "ta", bench.sample("ta/pool/common_voice*"), ["indic-itn", *usual]
-    yield "Hindi", "hi", bench.sample("hi/pool/*"), ["indic-itn", _DEFAULT]
-    yield "Malayalam", "ml", bench.sample("ml/pool/*"), [_DEFAULT]
-    yield "English", "en", bench.spoken_english(), ["NeMo", "text2num", *usual]
+    usual = [DEFAULT, LEXICON, JOBS, READABLE, LARGE]
+    yield "Tamil", "ta", bench.sample("ta/pool/common_voice*"), [*ITN_PEERS["ta"], *usual]
+    yield "Hindi", "hi", bench.sample("hi/pool/*"), [*ITN_PEERS["hi"], DEFAULT]
+    yield "Malayalam", "ml", bench.sample("ml/pool/*"), [DEFAULT]
+    yield "English", "en", bench.spoken_english(), [*ITN_PEERS["en"], *usual]
     wikipedia = [line.lower() for line in bench.sample("en/wiki/*00*")]
-    yield "Wikipedia", "en", wikipedia, ["truecase", "character RNN", _TRUECASE]
+    yield "Wikipedia", "en", wikipedia, ["truecase", "character RNN", TRUECASE]
 
 
 def _single(bench: Bench, lang: str, lines: list[str], system: str) -> float:
@@ -54,7 +53,7 @@ def _speed(bench: Bench, lang: str, lines: list[str], system: str) -> Speed:
     if system not in OURS:
         first, many = bench.call(system, lang, "answer", lines[:1]), bench.call(system, lang, "rate", lines)
         return Speed(first.seconds, single, json.loads(many.last_line), many.megabytes)
-    count = len(lines) // 10 if system == _LARGE else len(lines)
+    count = len(lines) // 10 if system == LARGE else len(lines)
     first, tenth, whole = (
         bench.command(system.removeprefix("itn-jax"), bench.write(lines[:size]))
         for size in (1, count // 10, count)
@@ -71,7 +70,7 @@ def speeds(bench: Bench) -> None:
         found = {system: Speed(*figures) for system, figures in medians.items()}
         peer = None if systems[0] in OURS else found.get(systems[0])
         for system, speed in found.items():
-            is_alike = system in OURS and system not in (_READABLE, _LARGE)
+            is_alike = system in OURS and system not in (READABLE, LARGE)
             times = f"{speed.lines / peer.lines:.1f}" if peer and is_alike else ""
             whole = f"{speed.lines:,.0f}", f"{speed.lines * words:,.0f}", times, f"{speed.megabytes:,.0f}"
             tenth = (f"{figure:,.0f}" if figure else "" for figure in speed[-2:])
@@ -97,10 +96,11 @@ def busy(bench: Bench) -> None:
         with _every_core_busy():
             return idle, _single(bench, *models[name])
 
+    english = bench.spoken_english()
     models = {
-        "Tamil": ("ta", bench.sample("ta/pool/*"), _DEFAULT),
-        "English": ("en", bench.spoken_english(), _DEFAULT),
-        "truecaser": ("en", bench.spoken_english(), _TRUECASE),
+        "Tamil": ("ta", bench.sample("ta/pool/*"), DEFAULT),
+        "English": ("en", english, DEFAULT),
+        "truecaser": ("en", english, TRUECASE),
     }
     print(table("One line on a busy machine", "model | median ms, idle | with a loop on every core"))
     for name, latencies in bench.medians(list(models), idle_and_busy).items():

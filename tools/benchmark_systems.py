@@ -21,15 +21,19 @@ PEERS = {
     "text2num": "text_to_num",
     "truecase": "truecase",
 }
+ITN_PEERS = {"ta": ["indic-itn"], "hi": ["indic-itn"], "ml": [], "en": ["NeMo", "text2num"]}
+DEFAULT, TRUECASE = "itn-jax normalize", "itn-jax truecase"
+LEXICON, JOBS, READABLE = f"{DEFAULT} --model lexicon", f"{DEFAULT} --jobs 2", f"{DEFAULT} --readable"
+LARGE, INTRINSIC = f"{READABLE} --model large", f"{TRUECASE} --mode intrinsic"
 # Each command with its options in Python.
 OURS: dict[str, dict[str, Any]] = {
-    "itn-jax normalize": {},
-    "itn-jax normalize --model lexicon": {"model": "lexicon"},
-    "itn-jax normalize --jobs 2": {},
-    "itn-jax normalize --readable": {"readable": True},
-    "itn-jax normalize --readable --model large": {"readable": True, "model": "large"},
-    "itn-jax truecase": {},
-    "itn-jax truecase --mode intrinsic": {"mode": "intrinsic"},
+    DEFAULT: {},
+    LEXICON: {"model": "lexicon"},
+    JOBS: {},
+    READABLE: {"readable": True},
+    LARGE: {"readable": True, "model": "large"},
+    TRUECASE: {},
+    INTRINSIC: {"mode": "intrinsic"},
 }
 SINGLES = 100
 SECONDS = 8  # A slow system gets through only the first lines.
@@ -86,7 +90,7 @@ def load(system: str, lang: str, cache: Path) -> tuple[One, Many]:
         return _character_rnn()
     import itn_jax
 
-    if "truecase" in system:
+    if system in (TRUECASE, INTRINSIC):
         truecaser = itn_jax.Truecaser(**OURS[system])
         return truecaser, truecaser.batch
     normalizer = itn_jax.Normalizer(lang, **OURS[system])

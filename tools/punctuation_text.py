@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from itn_jax import files
+from itn_jax.data.corpora import written_talk
 from itn_jax.languages import language
 
 _TURN_REPEATS = 16
@@ -32,8 +33,7 @@ def ended_commands(path: Path) -> Iterator[str]:
 
 def texts(corpus: Path, code: str) -> Iterator[tuple[list[str], int]]:
     """Yields lines, and how often they are repeated."""
-    for name in "turns.tsv", "monologues.tsv":
-        yield [turn for (turn,) in language.load(code).table(name, 1)], _TURN_REPEATS
+    yield written_talk(language.load(code)), _TURN_REPEATS
     for path in sorted((corpus / code / "parallel").glob("*")):
         name = path.name.partition(".")[0]
         if name in _COMMAND_REPEATS:

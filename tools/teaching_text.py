@@ -3,7 +3,8 @@
     python tools/teaching_text.py CORPUS_FOLDER en > text.txt
     itn-jax distill text.txt --teacher encoder_en -o taught
 
-One core reads about a million words in an hour, so the sample is of the text that is most like talk.
+In an hour, one core reads about a million English words, or half as many Tamil ones. So the sample is of the
+text that is most like talk.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from itn_jax.data.corpora import read_sentences
+from itn_jax.errors import InputError
 
 _SHORT_TURN = {"running": 12, "pool": 4}  # Words. Shorter turns have few marks to learn from.
 # Thousands of words of each file.
@@ -61,8 +63,11 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("language", choices=SAMPLES)
     args = parser.parse_args()
-    for name, thousands in SAMPLES[args.language].items():
-        print(*sample(args.corpus / args.language / f"{name}.txt.xz", 1000 * thousands), sep="\n")
+    try:
+        for name, thousands in SAMPLES[args.language].items():
+            print(*sample(args.corpus / args.language / f"{name}.txt.xz", 1000 * thousands), sep="\n")
+    except InputError as error:
+        parser.error(str(error))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ import typer
 from itn_jax import files
 from itn_jax.casing import loading
 from itn_jax.casing.restore import capitalise_sentences
-from itn_jax.data.corpora import corpus_files
+from itn_jax.data.corpora import corpus_files, written_talk
 from itn_jax.data.templates import Templates
 from itn_jax.languages import language
 from itn_jax.punctuation.punctuator import Punctuator
@@ -84,8 +84,7 @@ def texts(data_dir: Path) -> Iterator[tuple[str, Iterable[str]]]:
         intrinsic = relabel(teacher, parts["restored"], prefix="", keep_gold=True)
         parts["restored"] = list(map(capitalise_sentences, with_restored_marks(intrinsic, punctuator)))
         yield from ((f"{name}/{source.name.partition('.')[0]}", turns) for name, turns in parts.items())
-    tables = (language.load("en").table(name, 1) for name in ("turns.tsv", "monologues.tsv"))
-    turns = [turn for table in tables for (turn,) in table]
+    turns = written_talk(language.load("en"))
     yield "dev/turns", turns[::EVERY]
     yield "train/turns", (turn for number, turn in enumerate(turns) if number % EVERY)
     yield "generated", generated()

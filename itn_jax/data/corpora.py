@@ -13,6 +13,7 @@ from pathlib import Path
 
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines, read_text
+from itn_jax.languages.language import Language
 
 VARIABLE = "ITN_JAX_DATA"
 
@@ -40,6 +41,11 @@ def corpus_files(data_dir: Path | None, folder: str, extension: str = "txt") -> 
 def read_sentences(path: Path) -> Iterator[str]:
     """Yields the lines of a file that are not blank, without the spaces around them."""
     return map(str.strip, read_text(path))
+
+
+def written_talk(language: Language) -> list[str]:
+    """Returns the model-written, punctuated turns and monologues that a language ships."""
+    return [turn for name in ("turns.tsv", "monologues.tsv") for (turn,) in language.table(name, 1)]
 
 
 def read_parallel(path: Path) -> Iterator[list[str]]:
