@@ -22,10 +22,10 @@ def sentences():
 
 @pytest.fixture
 def released(tmp_path):
-    """Unpacks an archive of tests/stored/0.1.0, and returns the folder that it is in."""
+    """Unpacks an archive of tests/stored, and returns the folder that it is in."""
 
-    def unpack(name):
-        with tarfile.open(Path(__file__).parent / f"stored/0.1.0/{name}.tar.xz") as archive:
+    def unpack(name, version="0.1.0"):
+        with tarfile.open(Path(__file__).parent / f"stored/{version}/{name}.tar.xz") as archive:
             archive.extractall(tmp_path / "released", filter="data")
         return tmp_path / "released"
 

@@ -1,4 +1,4 @@
-"""The SeqIO caches and the models of version 0.1.0, after the vocabularies have grown."""
+"""The SeqIO caches and the models of earlier versions, after the vocabularies have grown."""
 
 import runpy
 from pathlib import Path
@@ -72,3 +72,11 @@ def test_a_task_reads_the_predictions_of_a_model_with_its_own_vocabularies(store
     (output,) = np.asarray(jax.jit(featurizer.predict)(params, batch))
     record = task.postprocess_fn(output, example={"text": text.encode(), "labels": "[]"})
     assert [entity["value"] for entity in record["entities"]] == ["tomorrow", "10 INR"]
+
+
+def test_a_released_cache_of_punctuated_text_opens_whole(released, monkeypatch):
+    task = seqio.TaskRegistry.get("punctuate.en")
+    monkeypatch.setattr(task, "_cache_dir", str(released("cache", "0.2.0") / "cache/punctuate.en"))
+    examples = task.get_dataset(None, "train", use_cached=True, shuffle=False).as_numpy_iterator()
+    written = {pipeline.BYTES.decode(example["targets"].tolist()) for example in examples}
+    assert written == {"Well, it works! Does it?", "Yes: it does."}
