@@ -92,17 +92,17 @@ def parts_words(lang: str, before: Sequence[str], after: Sequence[str]) -> bool:
 
 
 def _write_periods(tokens: Sequence[Token], own: language.Language) -> None:
-    """Hindi ends a sentence in ।, unless it is all in Latin letters."""
+    """Hindi ends a sentence in ।, unless it has letters and they are all Latin."""
     if own.period == Mark.PERIOD.text:
         return
-    is_native = False
+    sentence = ""
     for token in tokens:
-        is_native = is_native or not own.letters or bool(own.letters.search(token.text))
-        if token.mark in (Mark.PERIOD.text, Mark.QUESTION.text):
-            token.mark, is_native = (
-                own.period if is_native and token.mark == Mark.PERIOD.text else token.mark,
-                False,
-            )
+        sentence += token.text
+        if token.mark == Mark.PERIOD.text:
+            is_latin = own.letters and not own.letters.search(sentence) and any(map(str.isalpha, sentence))
+            token.mark = token.mark if is_latin else own.period
+        if token.mark in (Mark.PERIOD.text, own.period, Mark.QUESTION.text):
+            sentence = ""
 
 
 class Punctuator:

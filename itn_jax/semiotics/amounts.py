@@ -76,9 +76,10 @@ def scale_after_suffix(chart: Chart, i: int) -> int:
 
 
 def continues_amount(chart: Chart, i: int) -> bool:
-    """Whether unit `i` makes the digits before it an amount."""
+    """Whether unit `i` makes the digits before it an amount. Nobody spells out thousands of cents."""
     is_decimal = chart.has(i, "point") and chart.is_a(i + 1, "number", "numeric")
-    return is_decimal or chart.is_a(i, "currency") or chart.has(i, "percent")
+    is_currency = chart.is_a(i, "currency") and not chart.has(i, "paisa", "cent", "penny")
+    return is_decimal or is_currency or chart.has(i, "percent")
 
 
 def keeps_word(chart: Chart, i: int) -> bool:

@@ -84,6 +84,7 @@ def test_subtitles(lang, tmp_path):
     [
         # Hello. I paid in ₹1.25 lakh yesterday. Did you get it?
         ("नमस्ते कल सवा लाख रुपये जमा किए थे क्या आपको मिले", "₹1.25 लाख जमा किए थे। क्या आपको मिले?"),
+        ("चार सात दो पाँच", "4725।"),
         # Can you come at 10:30 tomorrow morning? I will give ₹500.
         ("നാളെ രാവിലെ പത്തരയ്ക്ക് വരാമോ അഞ്ഞൂറ് രൂപ തരാം", "10:30ന് വരാമോ? ₹500 തരാം."),
     ],

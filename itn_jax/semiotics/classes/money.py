@@ -68,6 +68,7 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
             # In Tamil a சென்ட் with no dollar before it measures land.
             doubts = features(
                 coin_with_other_meaning=chart.units[word] not in chart.habits(word).lone_coins,
+                coin_takes_last_digit=all(unit in DIGITS for unit in chart.units[i - 2 : word]),
                 money_from_article=chart.has(word - 1, "a") and chart.habits(i).articles,
             )
             currency = _currency(chart, _COINS[chart.units[word]][0])

@@ -213,7 +213,9 @@ def _letter(line: ItemLine, i: int) -> Symbol | None:
     letters = [letter * repeats for letter in item.roles["letter"].split()]
     example, case = line.items[at + 2], line.meaning(i, "case")
     is_shown = example.text[:1].upper() in item.roles["letter"] or not example.text.isascii()
-    if line.has(at + 1, "as-in") and is_shown and len(example.text) > 2 and not line.has(at + 2, "small"):
+    is_digit = any(morph.category.name in ("number", "numeric") for morph in line.morphs_on(at + 2))
+    is_example = len(example.text) > 2 and not (is_digit or line.has(at + 2, "small"))
+    if line.has(at + 1, "as-in") and is_shown and is_example:
         return Symbol("letter", letters, i, at + 3, case=case)
     is_thousand = line.has_unit(at, "k") and line.span_on(at)
     may_be_word = bool(is_thousand) or (line.has(at, "plain") and at == i) or not item.suffix.isascii()
