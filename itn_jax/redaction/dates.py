@@ -111,7 +111,8 @@ def _is_birth(speech: Speech, date: _Date) -> bool:
         return last.turns <= 1 and (
             is_more or (date.parts > 2 and last.turns == 0 and bool(date.months)) or date.is_long_ago
         )
-    if speech.next_to(date.stop - 1).is_counted and not speech.next_to(date.stop - 1).has("date-part"):
+    after = speech.next_to(date.stop - 1)
+    if after.is_counted and not (after.has("date-part") or _is_whole(date)):  # An age may follow a date.
         return False
     is_near = lead.turns == 0 and date.first - lead.place <= _NEAR
     is_dated = date.parts > 2 or (bool(date.months) and date.parts > 1)

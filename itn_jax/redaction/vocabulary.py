@@ -16,8 +16,9 @@ WordClass = Literal[
     "given", "surname", "given-or-word", "surname-or-word", "proper", "place", "unknown", "ordinary", "common"
 ]
 _UNUSUAL = ("given", "surname", "proper", "unknown")
+_NAME_ROLES = ("given", "indian", "rare")  # Of names.tsv.
 _LISTS = Path(__file__).parent.parent / "pretrained" / "names"
-_SHORTEST_STEM, _LONGEST_WORD = 4, 40  # Sounds.
+_SHORTEST_STEM, _LONGEST_WORD = 3, 40  # Sounds.
 _GLIDE = re.compile("(?<=[aeiou])[vy]$")
 _SHORT_SOUND = 4  # Letters. Many a word sounds like so short a name.
 # Spellings that differ where a name's sound does not, in Latin letters or in a script without voiced stops.
@@ -59,11 +60,15 @@ class Vocabulary:
             for name, *words in map(str.split, path.read_text("utf-8").splitlines() if path.exists() else ()):
                 self._classes |= dict.fromkeys(words, name)
         listed = listed_names(language)
-        self._classes |= {name: role.replace("indian", "given") for name, role in listed.items()}
+        self._classes |= {name: "given" if role in _NAME_ROLES else role for name, role in listed.items()}
         self._by_sound = {
             sound(self._spelling.to_latin(name))
             for name, role in listed.items()
             if role == "indian" or (role == "given" and not name.isascii())
+        }
+        native = (name for name, role in listed.items() if role in _NAME_ROLES and not name.isascii())
+        self._name_stems = {
+            self._spelling.fold(s) for name in native for s in self._spelling.bare_stems(name)
         }
         self._suffixes = self._spelling.suffix_pattern([suffix.spelling for suffix in language.suffixes()])
         self.word_class, self.sounds = Cache(self._word_class).__getitem__, Cache(self._sounds).__getitem__
@@ -84,10 +89,17 @@ class Vocabulary:
         stems = [stem for stem in stems if len(stem) > _SHORT_SOUND]
         if listed in ("unknown", "ordinary") and whole in self._by_sound:
             return "given" if listed == "unknown" and len(whole) > _SHORT_SOUND else "given-or-word"
-        if listed != "unknown":
-            return cast(WordClass, listed)
-        is_listed_stem = any(self._classes.get(stem) == "given" for stem in self._stems(word))
-        return "given" if is_listed_stem or not self._by_sound.isdisjoint(stems) else "unknown"
+        if listed in ("unknown", "ordinary") and any(map(self._is_name_stem, (word, *self._stems(word)))):
+            return "given"  # The lists have the commoner names with their suffixes, as ordinary words.
+        return (
+            "given"
+            if listed == "unknown" and not self._by_sound.isdisjoint(stems)
+            else cast(WordClass, listed)
+        )
+
+    def _is_name_stem(self, stem: str) -> bool:
+        key, has_glide = self._spelling.key(stem), _GLIDE.search(self._spelling.to_latin(stem))
+        return key in self._name_stems or bool(has_glide and key[:-1] in self._name_stems)
 
     def _stems(self, word: str) -> list[str]:
         """Returns what is left of a word without each suffix that it may have."""

@@ -56,6 +56,21 @@ def test_the_cases(monkeypatch, name, recall):
         ("my nephew will is coming", "my nephew [NAME] is coming"),
         ("my nephew will come", "my nephew will come"),
         ("desmond pike he was here", "[NAME] he was here"),
+        ("reverend adeyemi suggested a psalm", "reverend [NAME] suggested a psalm"),
+        (
+            "date of birth\ntwelfth october two thousand four twenty one years old",
+            "date of birth\n[BIRTH] years old",
+        ),
+        ("i'll tell miss frost", "i'll tell miss [NAME]"),
+        ("the gate's two four six eight", "the gate's [CODE]"),
+        ("வழங்குபவர் திரு சி ராஜாங்கம்", "வழங்குபவர் [NAME]"),  # It is given by Mr C. Rajangam.
+        ("பூட்டு நம்பர் நாலு ஜீரோ ஏழு", "பூட்டு நம்பர் [CODE]"),  # The lock's number is 407.
+        ("மேரியின் வீடு", "[NAME] வீடு"),  # Mary's house.
+        ("ബാബുവിന് കൊടുക്ക്", "[NAME] കൊടുക്ക്"),  # Give it to Babu.
+        ("ശിവന്റെ കട", "[NAME] കട"),  # Sivan's shop.
+        ("അനുവാദം വേണം", "അനുവാദം വേണം"),  # Permission is needed: no Anu.
+        ("भतीजा आएगा छोटू", "भतीजा आएगा [NAME]"),  # My nephew Chhotu will come.
+        ("टोकरा लाओ", "टोकरा लाओ"),  # Bring the basket, which sounds like the surname Dogra.
         ("என் பேரு மணி", "என் பேரு [NAME]"),  # My name is Mani, which is also "o'clock".
         ("ஆயிஷாகிட்ட குடுங்க", "[NAME] குடுங்க"),  # Give it to Ayesha.
         ("पता बताइए\nबी बयालीस शाहपुरा", "पता बताइए\n[STREET]"),  # Say the address. B-42, Shahpura.
