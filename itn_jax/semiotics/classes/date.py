@@ -13,7 +13,7 @@ from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
-from itn_jax.text.units import BELOW_HUNDRED, COMMA, MONTHS, SCALES, STOP, TENS, WORDS, Unit
+from itn_jax.text.units import BELOW_HUNDRED, COMMA, MONTHS, REPEATS, SCALES, STOP, TENS, WORDS, Unit
 
 _ORDERS = ("MY", "YM", "MDY", "DMY", "YMD", "MYD", "MD", "DM")
 _MONTH_WITHIN = 14  # Units from the start of a date to its month, at most.
@@ -172,7 +172,7 @@ def read_decade(chart: Chart, i: int) -> Iterator[Offer]:
 
 def read_numeric_date(chart: Chart, i: int) -> Iterator[Offer]:
     """Reads பன்னெண்டு ஆறு ரெண்டாயிரத்தி பத்து (12 6 2010), in the locale's order unless only the other fits."""
-    if chart.is_a(i + 2, "number", "numeric"):
+    if chart.is_a(i + 2, "number", "numeric") and not chart.has(i - 1, *REPEATS):
         for first in _numeric_fields(chart, i):
             for second in _numeric_fields(chart, first.stop):
                 month_first = chart.conventions.locale.reads_month_first(first.value, second.value)

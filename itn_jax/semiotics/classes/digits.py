@@ -18,7 +18,7 @@ from itn_jax.text.units import COMMA, REPEATS, SCALES
 # A string may leave this many units at the start of its numbers, and groups at their end, to its neighbours.
 # To offer no others keeps the time linear in a run of thousands of digits.
 _LOOSE_UNITS, _LOOSE_GROUPS = 12, 2
-_PHONE_DIGITS = 10
+_PHONE_DIGITS, _FEWEST_SPELLED = 10, 3
 _ONLY_IN_AMOUNTS = frozenset(unit for unit, size in SCALES.items() if size > SCALES["lakh"])
 _HARMLESS_FEATURES = frozenset(("ones_after_free_form", "ones_in_other_language", "hundreds_apart"))
 
@@ -119,8 +119,8 @@ def _group(chart: Chart, i: int) -> _Group | None:
         return _Group(str(digit) * repeats, at + 1, is_spelled=True)
     if longest is None:
         return _Group(chart.morphs[i].text, i + 1) if _has_leading_zero(chart, i) else None
-    if not _ONLY_IN_AMOUNTS.isdisjoint(chart.units[i : longest.stop]):
-        return None
+    if not _ONLY_IN_AMOUNTS.isdisjoint(chart.units[i : longest.stop]) or chart.has(longest.stop - 1, "lakh"):
+        return None  # The zeros of a postal code's lakhs are not said: six lakh forty two is 600042.
     digits = str(longest.value)
     # A postal code, or a toll-free number's 800.
     opens_code = chart.has(longest.stop, "0") or numerals.starts_digits(chart, longest.stop)
@@ -130,6 +130,21 @@ def _group(chart: Chart, i: int) -> _Group | None:
 
 def _has_leading_zero(chart: Chart, i: int) -> bool:
     return chart.has(i, "written") and Digits.parse(chart.morphs[i].text) is not None
+
+
+def _takes_amount(groups: list[_Group]) -> bool:
+    """Whether thousands or lakhs follow a whole identifier. They may end a phone number: 98400 5,000."""
+    *others, last = groups
+    spelled = sum(len(group.digits) for group in others if group.is_spelled)
+    is_thousands = last.is_large and int(last.digits) >= SCALES["1K"]
+    return is_thousands and spelled >= _FEWEST_SPELLED and spelled + len(last.digits) != _PHONE_DIGITS
+
+
+def _takes_other_word(chart: Chart, i: int, stop: int) -> bool:
+    """Whether English digits take in a native word that has another use: the दो of दे दो (give)."""
+    first, *inner, last = chart.morphs[i:stop]
+    is_other = (not first.english and first.doubted) or (not last.english and chart.counts(stop))
+    return is_other and len(inner) >= _FEWEST_SPELLED and all(morph.english for morph in inner)
 
 
 def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Features:
@@ -142,7 +157,7 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Featur
     starts_with_year = any(1000 <= pair.joined.value < 2100 for pair in chart.pairs(i))
     is_long = len(digits) >= (_PHONE_DIGITS if starts_with_year else 8) and not large
     signs = features(
-        digits_spelled=sum(len(group.digits) for group in groups if group.is_spelled) >= 3,
+        digits_spelled=sum(len(group.digits) for group in groups if group.is_spelled) >= _FEWEST_SPELLED,
         digits_doubled=any(group.is_spelled and len(group.digits) > 1 for group in groups),
         digits_after_code=after_code,
         digits_from_zero=chart.has(i, "0"),
@@ -160,7 +175,11 @@ def _evidence(chart: Chart, i: int, groups: list[_Group], digits: str) -> Featur
     in_hundreds = () if after_code else ("digits_in_hundreds",) * large
     is_list = is_rising or not all(group.is_spelled for group in groups)
     commas = features(digits_across_comma=True, digits_like_list=is_list) * chart.units[i:stop].count(COMMA)
-    aside = features(digits_take_one_minute=groups[-1].digits == "1" and chart.has(stop, "minute", "seconds"))
+    aside = features(
+        digits_take_one_minute=groups[-1].digits == "1" and chart.has(stop, "minute", "seconds"),
+        digits_take_amount=_takes_amount(groups),
+        digits_take_other_word=_takes_other_word(chart, i, stop),
+    )
     return ("digits", *signs, *doubts * max(len(groups) - 1, 1), *in_hundreds, *commas, *aside)
 
 

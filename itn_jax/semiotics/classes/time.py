@@ -220,6 +220,9 @@ def _against(chart: Chart, i: int, clock: _Clock) -> Features:
         time_before_count=chart.counts(clock.stop),
         time_before_number=chart.is_a(clock.stop, "number", "month") and not is_before_date,
         time_before_date=is_before_date,
+        time_like_month_and_year=chart.is_a(i - 1, "number")
+        and clock.minute % 5
+        and not chart.habits(i).pairs,
         time_before_each=chart.has(clock.stop, "every") and chart.is_a(clock.stop + 1, "gap"),
         hour_above_twelve=clock.hour > 12 and not after_daypart,
         time_closes_count=_follows_count(chart, i),

@@ -69,6 +69,7 @@ def read_code(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
         doubts = ("across_comma",) * stretch.commas(line) + ("cuts_digits",) * stretch.cuts_digits(line)
         doubts += ("cuts_letters",) * sum(1 for _ in _letters_beside(line, stretch) if not is_digits)
         doubts += ("cuts_code",) * sum(_goes_on(line, other, code, evidence) for other in stretch[1:])
+        doubts += features(ends_in_amount=symbols[-1].is_amount and any(s.is_spelled for s in symbols[:-1]))
         radio = {line.items[symbol.start].start for symbol in symbols if symbol.is_radio}  # November four.
         others = (span for span in line.spans_in(start, end) if span.start not in radio)
         doubts += ("takes_other_entity",) * sum(map(is_other_entity, others))
