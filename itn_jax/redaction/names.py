@@ -138,7 +138,8 @@ def _features(speech: Speech, first: int, stop: int, known: Known) -> Features:
             after_article=before.has("determiner") or (before.key == "a" and not is_full),
             used_as_word=len(words) == 1 and _is_used_as_word(speech, first, stop),
             opens_call=head.turn == 0 and is_answer and not is_personal and not is_led_to,
-            in_company=any(term.has("company") for term in (after, *words[1:])),
+            in_company=any(term.has("company") for term in (after, *words[1:]))
+            and not before.has("title", "named"),
         ),
     )
 

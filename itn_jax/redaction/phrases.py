@@ -22,9 +22,9 @@ Role = Literal[
     "pin", "pin-after", "password", "account", "record", "number", "phone", "expiry", "expires", "other",
     "link", "pause", "filler", "digit", "like-digit", "letter-word", "sign-word", "birth", "birth-after",
     "date-part", "mail", "at-rate", "street", "postcode", "road", "road-or-word", "unit", "unit-or-word",
-    "compass", "in-street", "title", "named", "greeting", "relation", "name-next", "name-and", "name-ending",
-    "initial", "name-asked", "name-before", "name-part", "no-name", "given", "company", "pronoun",
-    "subject", "auxiliary", "origin", "measure", "encoded", "field", GlossaryRole,
+    "compass", "house", "in-street", "title", "named", "greeting", "relation", "name-next", "name-and",
+    "name-ending", "initial", "name-asked", "name-before", "name-part", "no-name", "given", "company",
+    "pronoun", "subject", "auxiliary", "origin", "measure", "encoded", "field", GlossaryRole,
 ]
 # fmt: on
 

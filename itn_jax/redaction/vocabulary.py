@@ -36,6 +36,7 @@ _ALIKE = [
         ("w", "v"),
         ("(?<=.)h|[^a-z]", ""),
         (r"(.)\1+", r"\1"),
+        ("^pir(?=[aeiu])", "pr"),  # Tamil parts the two: பிரவீன் is Praveen.
     )
 ]
 

@@ -61,6 +61,11 @@ def test_the_cases(monkeypatch, name, recall):
             "date of birth\ntwelfth october two thousand four twenty one years old",
             "date of birth\n[BIRTH] years old",
         ),
+        ("his name is imtiaz mobile to follow", "his name is [NAME] mobile to follow"),
+        ("will i post them to rose cottage chapel lane", "will i post them to [STREET]"),
+        ("my pin code is six lakh forty two thanks", "my pin code is [STREET] thanks"),
+        ("சண்முகத்துக்கு கூப்பிடுங்க", "[NAME] கூப்பிடுங்க"),  # Call Shanmugam.
+        ("பிரவீன் வருவாரு", "[NAME] வருவாரு"),  # Praveen will come.
         ("i'll tell miss frost", "i'll tell miss [NAME]"),
         ("the gate's two four six eight", "the gate's [CODE]"),
         ("வழங்குபவர் திரு சி ராஜாங்கம்", "வழங்குபவர் [NAME]"),  # It is given by Mr C. Rajangam.

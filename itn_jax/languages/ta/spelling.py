@@ -71,6 +71,7 @@ class TamilSpelling(BrahmicSpelling):
         yield sounds
         if len(sounds) > _SHORTEST_WORD:  # கார்டு (card) loses its உ in கார்டோட (with the card).
             yield sounds.removesuffix("உ")
+            yield re.sub("அம$", "அதத", sounds)  # சண்முகம் (Shanmugam) has சண்முகத்துக்கு (to Shanmugam).
 
     def suffix_pattern(self, suffixes: Sequence[str]) -> re.Pattern[str]:
         # A glide, a doubled consonant or a vowel may join the two: ஐடி-ய்-ஐ, செல்-ல்-உ-க்கு.
