@@ -20,7 +20,7 @@ from itn_jax.text.results import Result
 from itn_jax.text.tokeniser import SENTENCE_ENDS
 from itn_jax.text.words import Word
 
-LAG = 15  # Words that must follow a word, or its entity, before it is settled. No stage looks further.
+LAG = 15  # Words that must follow a word, or its entity, before it is settled.
 _SPOKEN_CONTEXT, _WRITTEN_CONTEXT = 12, 32  # Settled words, and settled tokens, that are read again.
 _LONGEST_CHAIN = 32  # Words: the longest phone number, code or address, which is in pieces until it is whole.
 _MOST_HELD = 400  # Words. Past it a turn is ended, so that an endless string of digits costs no more.
@@ -165,7 +165,7 @@ class Live:
             docs = self._parsed(self._spoken, words, apart=True)
         assert docs
         docs[-1].is_open = is_open
-        if docs[0].pause is not None and docs[0].pause < LONGEST_HESITATION:
+        if docs[0].runs_on(LONGEST_HESITATION):
             docs[0].before = self._written
         self._pipeline.finish(docs)
         return Tail(words, docs)
@@ -229,7 +229,7 @@ class Tail:
 
     def turn_start(self, stop: int) -> int:
         """Returns the last place before `stop` that follows a change of speaker or a long silence."""
-        starts = (first for first, doc in self._docs if doc.pause is None or doc.pause >= LONGEST_HESITATION)
+        starts = (first for first, doc in self._docs if not doc.runs_on(LONGEST_HESITATION))
         return max((first for first in starts if first < stop), default=0)
 
     def tokens_before(self, place: int) -> list[Token]:
@@ -237,7 +237,7 @@ class Tail:
         tokens: list[Token] = []
         for first, doc in self._docs:
             if first < place:
-                is_new = doc.pause is None or doc.pause >= LONGEST_HESITATION
+                is_new = not doc.runs_on(LONGEST_HESITATION)
                 end = doc.offsets[place - first] if place - first < len(doc.sources) else len(doc.text)
                 own = [token for token in write.tokens(doc) if token.start < end]
                 tokens = own if is_new else [*tokens, *doc.before, *own]

@@ -1,6 +1,6 @@
 """How often words, pairs and triples of words were seen in each case: an input beyond the paper's.
 
-A word has a count for each `Shape`. A longer n-gram has one for each of four patterns: whether its
+A word has a count for each `CaseShape`. A longer n-gram has one for each of four patterns: whether its
 first word has a capital, and whether its last has. So "bank of england" counts (upper, upper) and
 "bank of the" mostly (lower, lower). Punctuation is skipped, since recognisers leave it out.
 

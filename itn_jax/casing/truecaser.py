@@ -68,7 +68,7 @@ class Truecaser:
         user_words = None if words is None else UserWords(words)
         self._restore = functools.partial(
             restore,
-            _ShippedModel() if model == DEFAULT_MODEL else loading.load(model),
+            _ShippedModel() if model in (DEFAULT_MODEL, "default") else loading.load(model),
             # A teacher gives every first word a capital unless it reads something before it, and the
             # shipped model judges first words better so.
             prefix=_INTRINSIC_PREFIX if mode == "intrinsic" else "",

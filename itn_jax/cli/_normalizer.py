@@ -102,7 +102,7 @@ def with_normalizer_options(command: Callable[..., None]) -> Callable[..., None]
 def build(options: dict[str, Any]) -> itn_jax.Normalizer:
     options = dict(options)
     words, truecase = options.pop("words"), options["truecase"] or options["readable"] or options["dictation"]
-    if (words or options["keep_case"]) and not truecase:
+    if (words or options["keep_case"] is not None) and not truecase:
         raise itn_jax.InputError(
             f"{'--words' if words else '--keep-case'} is for the truecaser; add --truecase"
         )

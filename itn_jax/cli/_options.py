@@ -29,7 +29,7 @@ KeepCase = Annotated[
     bool | None,
     typer.Option(
         "--keep-case/--no-keep-case",
-        help="Keep the capitals that words come with. They are kept by default, but for --mode intrinsic.",
+        help="Keep the capitals that words come with. They are kept by default.",
     ),
 ]
 Classes = Annotated[

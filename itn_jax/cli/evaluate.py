@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from itn_jax.casing.truecaser import DEFAULT_MODEL, Mode, Truecaser
+from itn_jax.casing.truecaser import Mode, Truecaser
 from itn_jax.cli._options import Classes, Lang, LexiconFile, MinConfidence, Model
 from itn_jax.cli._streams import Destination, open_output
 from itn_jax.errors import InputError
@@ -100,7 +100,7 @@ def _marks(path: Path, names: Sequence[str], lang: str, errors: bool) -> report.
 def _case(path: Path, names: Sequence[str], mode: Mode, errors: bool) -> report.Report:
     gold, systems = _right_lines(path, restored.CASE, "capitals"), []
     for name in names:
-        truecaser = Truecaser(mode=mode, model=DEFAULT_MODEL if name == "default" else name)
+        truecaser = Truecaser(mode=mode, model=name)
         systems.append((name, list(truecaser.batch(map(str.lower, gold)))))
     return report.restored_report(restored.CASE, gold, systems, errors=errors)
 

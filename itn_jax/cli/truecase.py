@@ -27,7 +27,10 @@ def command(
     files: Files = None,
     destination: Destination = None,
     mode: Annotated[
-        Mode, typer.Option(help="Capitalise sentence starts, or give each word the case it has anywhere.")
+        Mode,
+        typer.Option(
+            help="Capitalise sentence starts, or give each word the case it has anywhere, ignoring its own."
+        ),
     ] = "sentence",
     keep_case: KeepCase = None,
     words: Words = None,

@@ -17,7 +17,7 @@ EDGE = "<edge>"
 
 class Question(NamedTuple):
     groups: tuple[str, ...]
-    words: dict[str, str]  # By their roles: {"before": "trial", "after": "ends"}.
+    words: dict[str, str]  # By their roles: {"b1": "trial", "a1": "ends"} for those before and after.
     pairs: tuple[tuple[str, str], ...]  # The roles whose words count together too.
 
     def features(self, classes: Classes) -> Iterator[str]:

@@ -44,7 +44,7 @@ def _end(word: str) -> tuple[str, str] | None:
 def _case(word: str) -> tuple[str, str] | None:
     if word == word.lower():
         return None
-    is_initial = sum(map(str.isupper, word)) == 1 and next(filter(str.isalpha, word)).isupper()
+    is_initial = sum(map(str.isupper, word)) == 1 and next(filter(str.isalpha, word), "").isupper()
     return "INITIAL" if is_initial else "UPPER" if word.isupper() else "MIXED", word
 
 

@@ -17,7 +17,9 @@ _NUMBER = re.compile(r"-?(?:[0-9]{1,12}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE](
 _START, _DURATION, _WORD, _CONFIDENCE, _TYPE, _SPEAKER = range(2, 8)
 _COMMENTS = (";;", "#")
 _NOBODY = ("NA", "<NA>", "null", "unknown")
-_NOT_SPOKEN = ("non-lex", "misc", "noscore")  # Of the types in the seventh field.
+_SOUND = (
+    "non-lex"  # Of the types in the seventh field. Words of the others were said, even if none is scored.
+)
 # Silence, a sound, an empty alternative. What stands for a word that was not made out is not among them.
 _SYMBOL = re.compile(
     r"(?![<\[](?:unk|oov|spoken|inaudible|unintelligible))(?:<[^<>]*>|\[[^\[\]]*\])|!sil|\+\+\w+\+\+|@", re.I
@@ -51,7 +53,7 @@ def _rows(source: Input) -> Iterator[_Row]:
             yield _Row(line)
         else:
             part = _part(source, line, fields)._replace(joiner=joiner)
-            is_sound = "".join(fields[_TYPE : _TYPE + 1]).lower() in _NOT_SPOKEN
+            is_sound = "".join(fields[_TYPE : _TYPE + 1]).lower() == _SOUND
             if is_second_choice or is_sound or _SYMBOL.fullmatch(part.text):
                 yield _Row(line, is_silence=part.text.lower() in ("<eps>", "<sil>", "!sil"))
             else:

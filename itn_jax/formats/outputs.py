@@ -21,7 +21,7 @@ from itn_jax.text.doc import Doc
 
 T = TypeVar("T")
 _QUOTED = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1).)*+(?:\1|$)""")
-_HOLD_BREAKS = ("text", "jsonl", "json", "csv")
+_HOLD_BREAKS = ("text", "jsonl", "json", "whisper", "vosk", "csv")
 _HAVE_RECORDS = ("jsonl", "json", "csv", "tsv")
 
 

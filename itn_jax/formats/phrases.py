@@ -18,7 +18,7 @@ from itn_jax.text import write
 from itn_jax.text.doc import LONG_PAUSE, LONGEST_HESITATION
 from itn_jax.text.entities import Entity
 
-_SPACE = re.compile(r"\s")
+_SPACE, _SPACE_IN_LINE = re.compile(r"\s"), re.compile(r"[^\S\n]")
 # Seconds for a letter, where words share a cue's or a segment's time: usually, and at most.
 _USUAL_PACE, _SLOWEST_PACE = 0.07, 0.2
 _LONGEST_SHARED = 7.0  # Seconds that words may share, however few they are.
@@ -53,9 +53,9 @@ def break_words(role: str) -> frozenset[str]:
 
 def turn_of(stretch: Joined) -> Turn:
     """Returns the phrases of one doc."""
-    clock = _Clock(stretch)
+    clock, space = _Clock(stretch), _SPACE_IN_LINE if stretch.doc.holds_breaks else _SPACE
     phrases = [
-        TimedPhrase(_SPACE.sub(" ", text), *clock.times(start, end), entities)
+        TimedPhrase(space.sub(" ", text), *clock.times(start, end), entities)
         for text, start, end, entities in write.phrases(stretch.doc)
     ]
     return Turn(stretch.origin, phrases, clock.is_timed)

@@ -16,10 +16,10 @@ from itn_jax.formats.lines import MarkedLine, write_rows
 from itn_jax.formats.parts import ANY_LABEL, PAUSE_BETWEEN_CUES, Origin, Part, are_labelled
 from itn_jax.formats.times import read_time
 
-_TIMECODE = r"\d\d[:;]\d\d[:;]\d\d[:;]\d\d"  # An editor's, which ends in frames.
-_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]"
-_CLOCK = _TIMECODE + r"|(?:\d{1,2}:)?\d{1,2}:\d\d(?:[.,]\d{1,3}(?![\d:]))?"
-_TIME = rf"(?:{_CLOCK}|\d{{1,6}}\.\d{{1,6}}s?|\d{{1,6}}s)"
+_TIMECODE = r"[0-9]{2}[:;][0-9]{2}[:;][0-9]{2}[:;][0-9]{2}"  # An editor's, which ends in frames.
+_DATE = r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4},?[ T]"
+_CLOCK = _TIMECODE + r"|(?:[0-9]{1,2}:)?[0-9]{1,2}:[0-9]{2}(?:[.,][0-9]{1,3}(?![0-9:]))?"
+_TIME = rf"(?:{_CLOCK}|[0-9]{{1,6}}\.[0-9]{{1,6}}s?|[0-9]{{1,6}}s)"
 _NAME = r"\[[^\[\]\d][^\[\]]{0,40}\]"
 _NAME += r"|[^\Wa-z\d][\w.'’-]{0,30}+(?: [^\Wa-z][\w.'’-]{0,30}+){0,3}|(?:speaker|spk)[ _]?\d+"
 _STAMP = re.compile(

@@ -206,7 +206,8 @@ def _write(
         if new == cell.text:
             continue
         new = new if _FORMULA.match(cell.text) else _as_text(new)
-        if cell.quoted or layout.delimiter in new:
+        has_new_quote = new.count('"') > cell.text.count('"') and layout.delimiter != "\t"
+        if cell.quoted or has_new_quote or layout.delimiter in new or "\n" in new:
             new = '"' + new.replace('"', '""') + '"'
         pieces += text[position : cell.start], new
         position = cell.end

@@ -11,7 +11,8 @@ _TIMECODE = re.compile(r"(\d\d)[:;](\d\d)[:;](\d\d)[:;](\d\d)", re.ASCII)
 _FRAMES = 30  # A second. A timecode does not say, so at 24 or 25 it is read up to 0.2 s early.
 _ISO = re.compile(r"PT(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,12}(?:\.\d{1,20})?)S)?", re.ASCII)
 _LONGEST = 1e15
-_SLOWEST_LETTER = 4.0  # Seconds. Nobody speaks so slowly, but everybody takes so many milliseconds.
+# Seconds. Whisper may give a short word half a minute, but everybody takes so many milliseconds for a letter.
+_SLOWEST_LETTER = 15.0
 
 
 def read_time(value: object) -> float | None:

@@ -1,7 +1,6 @@
 """Adding commas, periods and question marks to passages of tokens."""
 
 import functools
-import os
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -9,14 +8,13 @@ import numpy as np
 
 from itn_jax.encoder import loading
 from itn_jax.encoder.config import KIND as ENCODER
+from itn_jax.encoder.loading import Folder
 from itn_jax.languages import language
 from itn_jax.networks import blas, model_folder
 from itn_jax.punctuation import evidence, features, network, words
-from itn_jax.punctuation.config import Config
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
 
-Folder = str | os.PathLike[str]
 _WINDOW = 1024  # Positions that are scored at once: few enough to stay in a CPU's cache.
 _MAY_WELL = -1.0  # Log odds.
 _TEXTS = [mark.text for mark in Mark]
@@ -106,13 +104,7 @@ def _write_periods(tokens: Sequence[Token], own: language.Language) -> None:
 
 
 class Punctuator:
-    """Sets the `mark` of tokens. It holds no state between calls, so threads may share it.
-
-    Attributes:
-      lookahead: how many tokens after a token can change its mark.
-      lookback: how many before it can. The one exception to both is a final passage that comes with
-        enough marks of its own: the sentences that those close get no more.
-    """
+    """Sets the `mark` of tokens. It holds no state between calls, so threads may share it."""
 
     def __init__(self, model: Folder | None = None, base: Folder | None = None) -> None:
         """Uses `model` for every passage or, by default, the shipped model of each passage's language.
@@ -123,16 +115,13 @@ class Punctuator:
         self._chosen = None if model in (None, loading.LARGE) else load(model_folder.load(str(model)), base)
         if self._is_large:
             loading.predictor_class()  # So that a missing extra is told now.
-        config = self._chosen.config if self._chosen else Config()  # No shipped small model reads further.
-        self.lookahead = config.lookahead
-        self.lookback = config.lookback + evidence.LONGEST_LABEL
 
     def punctuate(
         self, passages: Sequence[Sequence[Token]], langs: Sequence[str], *, final: bool = True
     ) -> None:
         """Marks each passage: a speaker's turn or a whole talk. A language without a model gets no marks.
 
-        A `final` passage ends a sentence. Any other goes on, and its last `lookahead` marks may yet change.
+        A `final` passage ends a sentence. Any other goes on, and the marks near its end may yet change.
         """
         by_predictor: dict[MarkModel, list[Sequence[Token]]] = {}
         for tokens, lang in zip(passages, langs, strict=True):

@@ -149,6 +149,10 @@ class Doc:
             return None  # The words of one cue share its times.
         return max(word.start_time - last.end_time, 0.0)
 
+    def runs_on(self, longest_pause: float) -> bool:
+        """Whether the speaker of the doc before goes on, after a pause shorter than `longest_pause`."""
+        return self.pause is not None and self.pause < longest_pause
+
     def __getstate__(self) -> dict[str, Any]:
         """A worker sends back only what is needed to write it."""
         unneeded = ("spoken", "words", "forms", "morphs", "line", "terms", "tokens")
@@ -157,7 +161,7 @@ class Doc:
 
 def running_on(docs: Sequence[Doc], longest_pause: float) -> list[Sequence[Doc]]:
     """Returns `docs` in runs that only pauses shorter than `longest_pause` part."""
-    starts = [i for i, doc in enumerate(docs) if i == 0 or doc.pause is None or doc.pause >= longest_pause]
+    starts = [i for i, doc in enumerate(docs) if i == 0 or not doc.runs_on(longest_pause)]
     return [docs[start:stop] for start, stop in zip(starts, [*starts[1:], len(docs)], strict=False)]
 
 

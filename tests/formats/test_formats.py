@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 
 import pytest
@@ -217,3 +219,33 @@ def test_vosks_partial_results_are_converted_in_its_layout():
 def test_an_event_with_no_words_is_passed_over():
     log = '{"type": "committed", "id": "a"}\n{"type": "done", "transcript": "twenty dollars"}\n'
     assert convert("a.jsonl", log, field="transcript") == log.replace("twenty dollars", "$20")
+
+
+def test_dictated_breaks_and_quotes_stay_inside_their_cell():
+    rows = "id,text\n1,dear sir new paragraph thank you period\n2,open quote hello close quote he said\n"
+    written = convert("a.csv", rows, converter=itn_jax.Normalizer(dictation=True).convert)
+    assert [row[1] for row in csv.reader(io.StringIO(written))][1:] == [
+        "Dear sir\n\nThank you.",
+        '"Hello" he said',
+    ]
+
+
+def test_dictated_breaks_stay_in_paragraphs():
+    converter = itn_jax.Normalizer(dictation=True).convert
+    written = convert("a.txt", "dear sir new paragraph thank you period\n", "text", converter=converter)
+    assert written == "Dear sir\n\nThank you.\n"
+
+
+def test_a_time_in_another_script_is_speech():
+    line = "१०:३० बजे मिलते हैं\n"  # We meet at 10:30.
+    assert convert("a.txt", line) == line
+
+
+def test_a_short_word_in_a_long_segment_is_timed_in_seconds():
+    segments = [
+        {"start": 60.0, "end": 90.0, "text": " Okay."},
+        {"start": 90.0, "end": 120.0, "text": " Bye."},
+    ]
+    assert "00:01:00,000 -->" in convert(
+        "a.json", json.dumps({"text": " Okay. Bye.", "segments": segments}), "srt"
+    )

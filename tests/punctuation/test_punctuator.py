@@ -16,6 +16,8 @@ import itn_jax
 from itn_jax.errors import InputError
 from itn_jax.networks import model_folder
 from itn_jax.punctuation import features, network
+from itn_jax.punctuation.config import Config
+from itn_jax.punctuation.evidence import LONGEST_LABEL
 from itn_jax.punctuation.punctuator import Punctuator, SmallMarkModel
 from itn_jax.punctuation.words import Mark
 from itn_jax.text.doc import Token
@@ -23,6 +25,7 @@ from itn_jax.text.doc import Token
 STORED = Path(__file__).parent / "format_1"
 NO_MODEL = str(Path(__file__).with_name("no_model"))
 PUNCTUATOR = Punctuator()
+LOOKAHEAD, LOOKBACK = Config().lookahead, Config().lookback + LONGEST_LABEL
 TALK = (
     "well i think we should go but what do you want to do it is late and the shop closes at 5:30 "
     "yes that is right how much was it about $25 okay thank you"
@@ -103,7 +106,7 @@ def test_a_window_gives_the_marks_of_the_whole(lang):
     whole = marks(talk, lang)
     assert any(whole[:-1])
     for start in range(0, len(talk), 25):
-        first, end = max(start - PUNCTUATOR.lookback, 0), start + 25 + PUNCTUATOR.lookahead
+        first, end = max(start - LOOKBACK, 0), start + 25 + LOOKAHEAD
         window = marks(talk[first:end], lang, final=end > len(talk))
         assert window[start - first :][:25] == whole[start : start + 25]
 
@@ -120,7 +123,7 @@ def test_scores_depend_on_no_word_outside_the_stated_window(name):
 
     changed = np.flatnonzero((scores(keys) != scores([*keys[:50], "zebra", *keys[51:]])).any(axis=1))
     assert 50 - config.lookahead < changed[0] < 50 < changed[-1] <= 50 + config.lookback
-    assert config.lookahead <= PUNCTUATOR.lookahead <= 12 and config.lookback <= PUNCTUATOR.lookback
+    assert config.lookahead <= LOOKAHEAD <= 12 and config.lookback <= LOOKBACK
 
 
 def test_a_passage_that_goes_on_need_not_end():

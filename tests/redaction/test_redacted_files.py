@@ -150,3 +150,30 @@ def test_a_date_of_birth_goes_in_another_order_too():
     }
     written = json.loads(redacted("a.jsonl", json.dumps(record) + "\n"))
     assert (written["checked"], written["on"]) == (["[BIRTH]"], "2025-03-09")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\nmy pin is four eight two six\n\nyes four eight two six\n",
+        ),
+        ("a.srt", "the pin is four eight two six\n\n1\n00:00:01,000 --> 00:00:02,000\nhello\n"),
+        (
+            "a.ctm",
+            "".join(
+                f"a A {n}.0 0.9 {word} 1.0 {'noscore' if n > 1 else 'lex'}\n"
+                for n, word in enumerate(["my", "pin", "four", "eight", "two", "six"])
+            ),
+        ),
+    ],
+)
+def test_words_that_are_not_shown_or_scored_are_masked_too(name, text):
+    written = redacted(name, text)
+    assert "[CODE]" in written and not TRACE.search(written)
+
+
+def test_the_message_of_a_failed_job_is_not_quoted():
+    with pytest.raises(itn_jax.InputError, match=r"its job failed: …$"):
+        redacted("a.json", '{"status": "FAILED", "error": "no file for mara@example.com"}')

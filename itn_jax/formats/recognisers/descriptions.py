@@ -144,6 +144,6 @@ def failure(values: list[Any]) -> str | None:
         return (" ".join(value.split())[:200] for value in found if isinstance(value, str) and value)
 
     if message := next(strings("messages"), None):
-        return f"its job failed: {message}"
+        return f"its job failed: {message!r}"
     state = next((state for state in strings("states") if state.lower() not in table["good_states"]), None)
     return state and f"the state of its job is {state!r}"

@@ -16,12 +16,14 @@ _TAG = re.compile(r"<(/?)([A-Za-z]+)[^<>]*+>|\{\\[^{}]*+\}")
 
 
 def read_srt(source: Input) -> Iterator[Chunk]:
-    return windows.chunks(source, showings(read_cues(source, is_srt=True)), _Writer(is_srt=True).write)
+    return windows.chunks(
+        source, showings(read_cues(source, is_srt=True)), _Writer(source, is_srt=True).write
+    )
 
 
 def read_vtt(source: Input) -> Iterator[Chunk]:
     cues = _checked_vtt(source, read_cues(source, is_srt=False))
-    return windows.chunks(source, showings(cues), _Writer(is_srt=False).write)
+    return windows.chunks(source, showings(cues), _Writer(source, is_srt=False).write)
 
 
 def _checked_vtt(source: Input, cues: Iterable[Cue]) -> Iterator[Cue]:
@@ -40,8 +42,8 @@ def _checked_vtt(source: Input, cues: Iterable[Cue]) -> Iterator[Cue]:
 
 
 class _Writer:
-    def __init__(self, *, is_srt: bool) -> None:
-        self._is_srt, self._removed = is_srt, 0
+    def __init__(self, source: Input, *, is_srt: bool) -> None:
+        self._source, self._is_srt, self._removed = source, is_srt, 0
 
     def write(self, blocks: list[Showing], converted: Converted) -> str:
         for word, new in zip(
@@ -52,7 +54,7 @@ class _Writer:
         shown: Cue | None = None  # The last cue that was kept, and the place of its times in `pieces`.
         timing_at = 0
         for cue in (cue for block in blocks for cue in block.cues):
-            news, tail = [_new(word) for word in cue.words], cue.tail
+            news, tail = [_new(word) for word in cue.words], self._tail(cue, converted)
             if not news or any(news):
                 pieces += self._head(cue)
                 shown, timing_at = cue, len(pieces)
@@ -67,6 +69,15 @@ class _Writer:
                 end = cue.timing.text[slice(*cue.end_span)]
                 pieces[timing_at] = _whole(shown.timing._replace(text=text[:start] + end + text[stop:]))
         return "".join(pieces)
+
+    def _tail(self, cue: Cue, converted: Converted) -> list[Line]:
+        """Text that no player shows stays as it is, but for its secrets."""
+        if not self._source.redaction or not (stray := set(stray_lines(cue))):
+            return cue.tail
+        fields = self._source.redaction.fields(converted.docs)
+        return [
+            line._replace(text=fields.in_prose(line.text)) if line in stray else line for line in cue.tail
+        ]
 
     def _head(self, cue: Cue) -> list[str]:
         head = list(cue.head)
