@@ -20,6 +20,7 @@ from scipy import optimize, special
 from itn_jax.evaluation.entities import compare
 from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
 from itn_jax.itn.finder import lexicon_finder
+from itn_jax.itn.models import language_of
 from itn_jax.itn.tagger import calibration
 from itn_jax.itn.tagger.finder import TaggerFinder
 from itn_jax.itn.tagger.proposals import Proposer
@@ -43,7 +44,9 @@ class JudgedWord(NamedTuple):
 
 def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[Judged]:
     """Judges each entity of the tagger by itself."""
-    found = TaggerFinder(stored, lexicon_finder("ta")).recognize([Doc(s.text) for s in sentences])
+    found = TaggerFinder(stored, lexicon_finder(language_of(stored.config))).recognize(
+        [Doc(s.text) for s in sentences]
+    )
     for sentence, matches in zip(sentences, found, strict=True):
         logits = {Label.of(match): calibration.logit(match.confidence or 0.0) for match in matches}
         outcome = compare(sentence, logits)
@@ -54,7 +57,7 @@ def judge_entities(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterat
 
 def judge_words(stored: StoredModel, sentences: Sequence[Sentence]) -> Iterator[JudgedWord]:
     """Judges each proposed word by the entity that it ends up in, if it does in one that is scored."""
-    rules = lexicon_finder("ta")
+    rules = lexicon_finder(language_of(stored.config))
     proposed = Proposer(stored, rules).proposals([Doc(sentence.text) for sentence in sentences])
     for sentence, proposals in zip(sentences, proposed, strict=True):
         words = overlay([word for word, _ in proposals], group_words(rules.scan(sentence.text)))
@@ -92,6 +95,8 @@ def calibrate(folder: Path, sentences: list[Sentence], misspelt: list[Sentence])
 def check(folder: Path, sentences: list[Sentence]) -> None:
     stored = model_folder.load(folder)
     judged = [(evidence.chance, is_right) for evidence, is_right in judge_words(stored, sentences)]
+    if not judged:
+        raise SystemExit("the tagger proposes no word in these files")
     confidences, is_right = np.array(judged).T
     bins, gap = np.digitize(confidences, _BINS[1:-1]), 0.0
     print("| confidence | words | mean confidence | right |\n|---|---|---|---|")
@@ -115,6 +120,8 @@ def main() -> None:
     parser.add_argument("--check", type=Path, nargs="+", default=[])
     parser.add_argument("--misspelt", type=Path, nargs="+", default=[])
     arguments = parser.parse_args()
+    if not (arguments.model / model_folder.WEIGHTS).is_file():
+        parser.error(f"{arguments.model} is no exported model; run `itn-jax export` first")
     if arguments.labelled:
         calibrate(arguments.model, _read(arguments.labelled), _read(arguments.misspelt))
     if arguments.check:

@@ -168,9 +168,11 @@ def round_trip(
     ] = None,
     mistakes: Annotated[bool, typer.Option(help="With --keep: saves only the sentences that fail.")] = False,
 ) -> None:
+    if keep and unread:
+        raise typer.BadParameter("nothing may learn from the --unread sentences; leave out --keep")
     lines = itertools.islice(said(data_dir, seed, unread=unread, runs_on=bool(keep), files=files), limit)
     trips = round_trips(lines, itn_jax.Normalizer("en", model=model))
-    trips = _keeping(trips, keep, data_dir, mistakes=mistakes) if keep and not unread else trips
+    trips = _keeping(trips, keep, data_dir, mistakes=mistakes) if keep else trips
     report((check for *_, checks in trips for check in checks), "values are wrong", 0 if unread else examples)
 
 

@@ -32,10 +32,13 @@ def corpus_files(data_dir: Path | None, folder: str, extension: str = "txt") -> 
         raise InputError(
             f"{folder}/*.{extension} is needed; name the corpus folder with --data-dir or {VARIABLE}"
         )
-    paths = [path for end in ("", ".xz") for path in (data_dir / folder).glob(f"[!.]*.{extension}{end}")]
-    if not paths:
+    if not (paths := plain_or_compressed(data_dir / folder, extension)):
         raise InputError(f"{data_dir / folder}: no .{extension} or .{extension}.xz file; put the text there")
-    return sorted(paths)
+    return paths
+
+
+def plain_or_compressed(folder: Path, extension: str) -> list[Path]:
+    return sorted(path for end in ("", ".xz") for path in folder.glob(f"[!.]*.{extension}{end}"))
 
 
 def read_sentences(path: Path) -> Iterator[str]:

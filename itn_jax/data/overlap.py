@@ -15,6 +15,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from itn_jax.data.corpora import plain_or_compressed
 from itn_jax.errors import InputError
 from itn_jax.files import read_lines
 from itn_jax.text.tokeniser import FORM, clean
@@ -48,7 +49,7 @@ class HeldOut:
     @classmethod
     def from_corpus(cls, data_dir: Path | None, lang: str) -> "HeldOut":
         """Holds out the texts of `LANG/labelled/*.jsonl` under the corpus folder, if there are any."""
-        paths = sorted((data_dir / lang).glob("labelled/*.jsonl")) if data_dir else []
+        paths = plain_or_compressed(data_dir / lang / "labelled", "jsonl") if data_dir else []
         return cls(text for path in paths for text in _read_texts(path))
 
     def __len__(self) -> int:

@@ -9,7 +9,7 @@ from itn_jax.training import loop
 
 
 def adamw(
-    steps: int, learning_rate: float, new_rate: float, frozen_layers: int
+    steps: int, learning_rate: float, new_rate: float, frozen_layers: int, cycle: int | None = None
 ) -> optax.GradientTransformation:
     """Returns AdamW at `learning_rate` for XLM-R, and at `new_rate` for the parameters around it.
 
@@ -26,7 +26,7 @@ def adamw(
 
     optimizers = {
         "frozen": optax.set_to_zero(),
-        "pretrained": loop.adamw(steps, learning_rate, warmup=0.06),
-        "new": loop.adamw(steps, new_rate),
+        "pretrained": loop.adamw(steps, learning_rate, warmup=0.06, cycle=cycle),
+        "new": loop.adamw(steps, new_rate, cycle=cycle),
     }
     return optax.partition(optimizers, lambda params: jax.tree.map_with_path(group, params))

@@ -8,6 +8,7 @@ from typing import Any
 import gin.config  # Without gin-config, a bare `import gin` in a clone finds the folder of recipes.
 
 from itn_jax import files
+from itn_jax.errors import InputError
 from itn_jax.networks import model_folder
 from itn_jax.training import configuration, loop, starting
 
@@ -21,8 +22,14 @@ def launch(
         configuration.parse(gin_files, macros, bindings)
     with configuration.explained():
         job = gin.get_configurable(loop.Job)()
-    starting.model_for_run(run_dir, job.model)  # Refuses another model's folder before any writing.
-    run_dir.mkdir(parents=True, exist_ok=True)
-    with files.write_whole(run_dir / configuration.RUN_CONFIG) as stream:
-        stream.write(gin.config_str())
-    loop.train(run_dir, job)
+    config = run_dir / configuration.RUN_CONFIG
+    if not is_resumed and (config.exists() or starting.is_resumed(run_dir)):
+        raise InputError(
+            f"{run_dir}: it holds another program's {config.name} or checkpoints; name a new folder"
+        )
+
+    def save_config() -> None:
+        with files.write_whole(config) as stream:
+            stream.write(gin.config_str())
+
+    loop.train(run_dir, job, save_config)

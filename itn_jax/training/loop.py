@@ -4,7 +4,7 @@ import dataclasses
 import math
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -108,11 +108,11 @@ def job_for_run(run_dir: Path, job: Job) -> Job:
     return dataclasses.replace(job, model=model, source=source)
 
 
-def train(run_dir: Path, job: Job) -> None:
+def train(run_dir: Path, job: Job, on_start: Callable[[], object] = object) -> None:
     """Trains into `run_dir`, from its newest checkpoint if it has one.
 
     A step depends only on the state and its number, so a resumed run ends with the same bits as an
-    unbroken one.
+    unbroken one. `on_start` is called once the first batch is made and the folder is a run's.
     """
     job = job_for_run(run_dir, job)
     model, source, optimizer, schedule, scorer = (
@@ -129,6 +129,7 @@ def train(run_dir: Path, job: Job) -> None:
     state = jax.device_put({checkpoints.PARAMS: params, "optimizer": optimizer.init(params)}, everywhere)
     files = dict(source.files())
     model_folder.describe(run_dir, model.kind, model.describe(), files)
+    on_start()
 
     def update(state: Any, batch: Batch, step: int) -> tuple[Any, jax.Array]:
         def mean_loss(params: Params) -> jax.Array:
@@ -175,6 +176,10 @@ def train(run_dir: Path, job: Job) -> None:
                     )
                 progress.record(run_dir, step, metrics)
                 _write_events(run_dir, step, metrics)
+                if schedule.patience and metrics.keys() == {"loss", "seconds"}:
+                    raise InputError(
+                        f"{run_dir}: there is no dev score to level off; name a corpus folder with dev files"
+                    )
                 if schedule.patience and schedule.has_levelled_off(progress.dev_scores(run_dir, step)):
                     break
                 losses, started = [], time.monotonic()

@@ -1,3 +1,4 @@
+import lzma
 import unicodedata
 
 import pytest
@@ -44,3 +45,9 @@ def test_the_labelled_files_of_the_corpus_are_read(tmp_path):
     path.write_text('{"text": "wake me at five"}\n[1]\n')
     with pytest.raises(InputError, match=r"dev\.jsonl, line 2"):
         HeldOut.from_corpus(tmp_path, "ta")
+
+
+def test_a_compressed_set_is_held_out_too(tmp_path):
+    (tmp_path / "ta/labelled").mkdir(parents=True)
+    (tmp_path / "ta/labelled/test.jsonl.xz").write_bytes(lzma.compress(b'{"text": "wake me at five"}\n'))
+    assert "Wake me at five." in HeldOut.from_corpus(tmp_path, "ta")

@@ -77,3 +77,7 @@ def test_the_command_refuses_what_it_cannot_score(cli, tmp_path, text, options, 
     (gold := tmp_path / "gold.txt").write_text(text)
     done = cli("evaluate", gold, *options)
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_a_capital_that_is_no_letter_is_scored():
+    assert restored.CASE.read("Ⅷ") == ("UPPER", "Ⅷ")

@@ -66,6 +66,7 @@ def test_a_distilled_folder_is_one_that_a_student_reads(tmp_path):
         ("*.none", "out", "--lang=ta", "no such file"),
         ("a.txt", "", "--lang=ta", "holds other files"),
         ("a.txt", "out", "--model=nowhere", "no such model"),
+        ("a.txt", "out", "--redact", "--redact is no option"),
     ],
 )
 def test_mistakes_are_reported_before_the_pipeline_runs(tmp_path, pattern, folder, flag, message):

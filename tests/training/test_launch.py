@@ -143,3 +143,18 @@ def test_the_folder_of_recipes_is_not_taken_for_gin(tmp_path):
     code += f"from itn_jax.cli import main; main(['train', 'tagger/compact.gin', '-o', {str(tmp_path)!r}])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert done.returncode == 2 and "itn-jax[train]" in done.stderr
+
+
+def test_a_folder_that_is_no_run_keeps_its_configuration(text, tmp_path):
+    (config := tmp_path / "config.gin").write_text("mine")
+    with pytest.raises(InputError, match="another program's config"):
+        launch(["truecaser/counted.gin"], tmp_path, {"FILES": [str(text)]}, [])
+    assert config.read_text() == "mine"
+
+
+def test_a_shipped_chooser_is_fine_tuned_in_its_own_language_and_size(tmp_path):
+    (mine := tmp_path / "mine.txt").write_text("we land at {five thirty|D 5:30}\n")
+    macros = {"FILES": [str(mine)], "INIT_FROM": "chooser_ml"}
+    launch(["chooser/fine_tune.gin"], tmp_path / "run", macros, ["STEPS = 1", "SCORER = None"])
+    config = json.loads((tmp_path / "run/model.json").read_text())["config"]
+    assert (config["language"], config["rows"], config["hand_share"]) == ("ml", 20000, 0.8)

@@ -139,3 +139,8 @@ def test_the_metrics_are_tensorboard_events_too(tmp_path):
     assert (
         losses == pytest.approx({row["step"]: row["loss"] for row in logged}, abs=1e-3) and len(losses) == 2
     )
+
+
+def test_training_until_level_needs_a_dev_score(tmp_path):
+    with pytest.raises(InputError, match="no dev score"):
+        loop.train(tmp_path, loop.Job(Line(), Points(), loop.adamw(9, 0.1), loop.Schedule(9, 2, patience=2)))

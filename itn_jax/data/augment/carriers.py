@@ -9,6 +9,7 @@ from typing import NamedTuple
 from itn_jax.data.augment.values import SLOTS, Spoken, say_slot
 from itn_jax.data.examples import Example
 from itn_jax.data.templates import Templates
+from itn_jax.errors import InputError
 from itn_jax.languages.language import Language
 from itn_jax.text.entities import Entity
 
@@ -84,10 +85,15 @@ class Calls:
         clauses = ["@opener"] * (rng.random() < 0.4)
         for _ in range(rng.choice((1, 1, 2))):
             clauses.append("@negative" if rng.random() < 0.2 else f"@{kind}")
-        clauses = [self._templates.choose(c, rng) for c in clauses + ["@closer"] * (rng.random() < 0.3)]
-        if self._asides and rng.random() < 0.5:
-            clauses.insert(rng.randint(0, len(clauses)), rng.choice(self._asides))
-        return fill(self._language, " ".join(filter(None, clauses)), rng)
+        try:
+            clauses = [self._templates.choose(c, rng) for c in clauses + ["@closer"] * (rng.random() < 0.3)]
+            if self._asides and rng.random() < 0.5:
+                clauses.insert(rng.randint(0, len(clauses)), rng.choice(self._asides))
+            return fill(self._language, " ".join(filter(None, clauses)), rng)
+        except KeyError as name:
+            raise InputError(
+                f"{self._language.folder / 'carriers.txt'}: {name} is no list and no slot"
+            ) from None
 
 
 def swap_entity(language: Language, example: Example, rng: random.Random) -> Draft:

@@ -40,7 +40,7 @@ def framed_sentences(language: str, rng: random.Random, draws: int = 16) -> Iter
                 line = fill(templates.choose(frame, rng), voice_of(load(language), rng), rng)
                 runs_on = before and joiners and rng.random() < _RUN_ON_RATE
                 yield parse_marked(f"{before} {rng.choice(joiners or '')} {line}" if runs_on else line)
-            except (InputError, KeyError, IndexError) as error:
+            except (ValueError, KeyError, IndexError) as error:
                 raise InputError(f"{place}: {error}") from None
             before = line
 

@@ -82,7 +82,7 @@ def stack(blocks: Sequence[Arrays]) -> Arrays:
 
 @dataclasses.dataclass
 class Examples:
-    """The hierarchical truecaser's training `Source`. Making one reads and counts the texts."""
+    """The hierarchical truecaser's training `BatchSource`. Making one reads and counts the texts."""
 
     config: Config
     texts: Sequence[TextPattern]

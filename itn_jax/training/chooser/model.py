@@ -8,7 +8,9 @@ import jax
 import jax.numpy as jnp
 from flax import linen as nn
 
+from itn_jax.errors import InputError
 from itn_jax.itn.chooser import network
+from itn_jax.networks import model_folder
 from itn_jax.semiotics.lattice import hand_weights
 
 Batch = Mapping[str, Any]
@@ -110,3 +112,22 @@ class ChooserModel:
 
         losses = jax.vmap(block_loss)(batch, jax.random.split(rng, len(batch["own"])))
         return losses.sum(), jnp.sum(batch["starts"].max(axis=-1) > 0, dtype=jnp.float32)
+
+
+def _stored_config(init_from: str | None) -> Mapping[str, Any]:
+    if init_from is None:
+        raise InputError("name the chooser to start from with --init, such as chooser_en")
+    stored = model_folder.load(init_from)
+    if stored.kind != network.KIND:
+        raise InputError(f"{init_from}: this is a {stored.kind}, and no chooser")
+    return stored.config
+
+
+def language_of(init_from: str | None) -> str:
+    return str(_stored_config(init_from)["language"])
+
+
+def sized_like(init_from: str | None, model: ChooserModel) -> ChooserModel:
+    """Returns `model` with the sizes of the chooser that is to be fine-tuned."""
+    config, kept = _stored_config(init_from), ("rows", "width", "hidden", "hand_share")
+    return dataclasses.replace(model, **{name: config[name] for name in kept})

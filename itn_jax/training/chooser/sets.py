@@ -65,7 +65,7 @@ def from_corpus(
     weight: float,
     limit: int | None = None,
 ) -> LabelledSet:
-    """The first `limit` sentences that a function of `itn_jax.data.parses` makes of the corpus."""
+    """The first `limit` sentences that a function of `itn_jax.data.readings` makes of the corpus."""
     folder = _corpus(data_dir)
     return LabelledSet(
         reader.__name__, lambda: itertools.islice(reader(folder, random.Random(0)), limit), weight
@@ -118,7 +118,7 @@ class HeldOutScorer:
 
 
 def _either(sentence: Sentence, found: Sequence[Label]) -> Sentence:
-    """Of the labels on one span, keeps the one that was found, or else the first."""
+    """Of the labels on one span, keeps the one that was found, or else the last."""
     named = {(label.kind, label.value) for label in found}
     ordered = sorted(sentence.labels, key=lambda label: (label.kind, label.value) in named)
     return sentence._replace(labels=tuple({label[:2]: label for label in ordered}.values()))

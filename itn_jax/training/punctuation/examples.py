@@ -39,7 +39,7 @@ class RowModel(Protocol):
 
 
 class Examples:
-    """The `Source` of the punctuator: each pass over the texts is shuffled anew, and gets new noise."""
+    """The `BatchSource` of the punctuator: each pass over the texts is shuffled anew, and gets new noise."""
 
     def __init__(
         self,

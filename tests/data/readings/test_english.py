@@ -8,8 +8,13 @@ from hypothesis import strategies as st
 from itn_jax.data.readings.contrasts import parse_marked
 from itn_jax.data.readings.english import aligned_pairs, spoken_text
 from itn_jax.data.readings.english.aligned import label_pair
-from itn_jax.data.readings.english.spoken import speak
+from itn_jax.data.readings.english.spoken import say
 from itn_jax.languages.en.verbalizer import ACCENTS, Verbalizer
+
+
+def speak(written, voice, **options):
+    marked = say(written, voice, **options)
+    return parse_marked(marked) if marked else None
 
 
 def ways(written, **options):

@@ -108,11 +108,6 @@ def say(written: str, voice: Verbalizer, *, keep_marks: bool = False) -> str | N
     return marked if keep_marks else as_recognised(marked)
 
 
-def speak(written: str, voice: Verbalizer, *, keep_marks: bool = False) -> Sentence | None:
-    marked = say(written, voice, keep_marks=keep_marks)
-    return parse_marked(marked) if marked else None
-
-
 def as_recognised(marked: str) -> str:
     """Returns a marked line in lower case and without punctuation, its parses untouched."""
     bare = _PUNCTUATION.sub(lambda match: match[1] or match[2] or " ", marked)
@@ -151,7 +146,9 @@ def _draw_evenly(turns: Iterator[str], rng: random.Random) -> Iterator[str]:
             if kind and counts[kind] < quota:
                 counts[kind] += 1
                 seen.add(pattern)
-                runs_on = rng.random() < _RUN_ON_RATE and len(following) < _LONGEST
+                runs_on = (
+                    rng.random() < _RUN_ON_RATE and len(following) < _LONGEST and not is_unread(following)
+                )
                 yield f"{text} {following}".strip() if runs_on else text
 
 

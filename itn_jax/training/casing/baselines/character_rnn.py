@@ -60,7 +60,7 @@ class CharacterModel:
 
 @dataclasses.dataclass
 class CharacterExamples:
-    """The `Source` of the character RNN."""
+    """The `BatchSource` of the character RNN."""
 
     model: CharacterModel
     texts: Sequence[TextPattern]
