@@ -114,11 +114,9 @@ def run(arguments: Sequence[str]) -> None:
     options = vars(known)
     command, pattern, folder, runner = map(options.pop, ("command", "pattern", "out", "runner"))
     pipeline_options = PipelineOptions([*for_beam, f"--runner={runner}"])
-    known_to_beam = pipeline_options.get_all_options().keys()
+    known_to_beam = pipeline_options.get_all_options().keys()  # It would pass over any other flag.
     if unknown := pipeline_options.get_all_options(retain_unknown_options=True).keys() - known_to_beam:
-        raise InputError(
-            f"--{min(unknown)} is no option of this command or of Beam"
-        )  # Beam would pass it over.
+        raise InputError(f"--{min(unknown)} is no option of this command or of Beam")
     FileSystems.set_options(pipeline_options)
     inputs, earlier = FileSystems.match([pattern, FileSystems.join(folder, "*")])
     if not inputs.metadata_list:

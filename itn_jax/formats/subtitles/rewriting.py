@@ -74,7 +74,7 @@ class _Writer:
         """Text that no player shows stays as it is, but for its secrets."""
         if not self._source.redaction or not (stray := set(stray_lines(cue))):
             return cue.tail
-        fields = self._source.redaction.fields(converted.docs)
+        fields = self._source.redaction.fields([stretch.doc for stretch in converted.stretches])
         return [
             line._replace(text=fields.in_prose(line.text)) if line in stray else line for line in cue.tail
         ]
