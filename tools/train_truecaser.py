@@ -32,7 +32,7 @@ from itn_jax.training.distill import relabel
 from itn_jax.training.export import export
 from itn_jax.training.launch import launch
 
-GENERATED = {"sentence": 60_000, "pronouns": 8_000}  # Sentences of each slot.
+GENERATED = {"sentence": 60_000, "pronouns": 8_000, "lists": 1_000}  # Sentences of each slot.
 EVERY = 15  # Of this many documents, one goes to dev/ and one to restored/, until they have enough words.
 DEV_WORDS, RESTORED_WORDS = 20_000, 200_000
 _WORD = re.compile(r"(?:[A-Za-z]\.){2,}(?!\w)|[\w$](?:\S*[\w%+#])?")
