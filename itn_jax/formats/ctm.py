@@ -17,9 +17,7 @@ _NUMBER = re.compile(r"-?(?:[0-9]{1,12}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE](
 _START, _DURATION, _WORD, _CONFIDENCE, _TYPE, _SPEAKER = range(2, 8)
 _COMMENTS = (";;", "#")
 _NOBODY = ("NA", "<NA>", "null", "unknown")
-_SOUND = (
-    "non-lex"  # Of the types in the seventh field. Words of the others were said, even if none is scored.
-)
+_SOUND = "non-lex"  # A type in the seventh field. Words of the other types were said, scored or not.
 # Silence, a sound, an empty alternative. What stands for a word that was not made out is not among them.
 _SYMBOL = re.compile(
     r"(?![<\[](?:unk|oov|spoken|inaudible|unintelligible))(?:<[^<>]*>|\[[^\[\]]*\])|!sil|\+\+\w+\+\+|@", re.I

@@ -117,11 +117,8 @@ def _street_start(speech: Speech, road: int) -> int | None:
         return None
     if is_sure and speech.is_answer(first) and _is_asked(speech, first):
         return first
-    if (
-        is_sure
-        and (home := next((i for i in range(first, road - 1) if speech[i].has("house")), None)) is not None
-    ):
-        return max(home - 1, first)  # Rose Cottage, Chapel Lane.
+    if is_sure and (homes := [i for i in range(first, road - 1) if speech[i].has("house")]):
+        return max(homes[0] - 1, first)  # Rose Cottage, Chapel Lane.
     first = next((i for i in range(first, road) if _is_rare(speech[i]) or speech[i].is_ordinal), road - 1)
     name_before = speech.last_secret(first, "NAME") or speech.next_to(first, -2).word_class == "given"
     is_numbered_after = any(_is_number(speech.next_to(road, step)) for step in (1, 2))

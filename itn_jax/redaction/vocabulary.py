@@ -88,15 +88,15 @@ class Vocabulary:
         listed = self._classes.get(word, "unknown")
         whole, *stems = self.sounds(word)
         stems = [stem for stem in stems if len(stem) > _SHORT_SOUND]
-        if listed in ("unknown", "ordinary") and whole in self._by_sound:
+        if listed not in ("unknown", "ordinary"):
+            return cast(WordClass, listed)
+        if whole in self._by_sound:
             return "given" if listed == "unknown" and len(whole) > _SHORT_SOUND else "given-or-word"
-        if listed in ("unknown", "ordinary") and any(map(self._is_name_stem, (word, *self._stems(word)))):
+        if any(map(self._is_name_stem, (word, *self._stems(word)))):
             return "given"  # The lists have the commoner names with their suffixes, as ordinary words.
-        return (
-            "given"
-            if listed == "unknown" and not self._by_sound.isdisjoint(stems)
-            else cast(WordClass, listed)
-        )
+        if listed == "ordinary":
+            return "ordinary"
+        return "unknown" if self._by_sound.isdisjoint(stems) else "given"
 
     def _is_name_stem(self, stem: str) -> bool:
         key, has_glide = self._spelling.key(stem), _GLIDE.search(self._spelling.to_latin(stem))

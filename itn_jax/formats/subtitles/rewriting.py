@@ -3,7 +3,7 @@
 import html
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from itn_jax.files import Line
 from itn_jax.formats import windows
@@ -50,11 +50,14 @@ class _Writer:
             (word for block in blocks for word in block.words), converted.texts(), strict=True
         ):
             word.new = new
+        redaction = self._source.redaction
+        fields = redaction.fields([stretch.doc for stretch in converted.stretches]) if redaction else None
         pieces: list[str] = []
         shown: Cue | None = None  # The last cue that was kept, and the place of its times in `pieces`.
         timing_at = 0
         for cue in (cue for block in blocks for cue in block.cues):
-            news, tail = [_new(word) for word in cue.words], self._tail(cue, converted)
+            news = [_new(word) for word in cue.words]
+            tail = _masked_tail(cue, fields.in_prose) if fields else cue.tail
             if not news or any(news):
                 pieces += self._head(cue)
                 shown, timing_at = cue, len(pieces)
@@ -69,15 +72,6 @@ class _Writer:
                 end = cue.timing.text[slice(*cue.end_span)]
                 pieces[timing_at] = _whole(shown.timing._replace(text=text[:start] + end + text[stop:]))
         return "".join(pieces)
-
-    def _tail(self, cue: Cue, converted: Converted) -> list[Line]:
-        """Text that no player shows stays as it is, but for its secrets."""
-        if not self._source.redaction or not (stray := set(stray_lines(cue))):
-            return cue.tail
-        fields = self._source.redaction.fields([stretch.doc for stretch in converted.stretches])
-        return [
-            line._replace(text=fields.in_prose(line.text)) if line in stray else line for line in cue.tail
-        ]
 
     def _head(self, cue: Cue) -> list[str]:
         head = list(cue.head)
@@ -116,6 +110,12 @@ class _Writer:
                     pieces[place] = ""
             is_first = is_first and not new
         return "".join(pieces)
+
+
+def _masked_tail(cue: Cue, mask: Callable[[str], str]) -> list[Line]:
+    """Text that no player shows stays as it is, but for its secrets."""
+    stray = set(stray_lines(cue))
+    return [line._replace(text=mask(line.text)) if line in stray else line for line in cue.tail]
 
 
 def _new(word: ShownWord) -> str:
