@@ -38,6 +38,7 @@ class Language:
         )
         # With its guest first: the language whose words are mixed into it.
         self.members: tuple[Language, ...] = (load(keys.guest), self) if keys.guest else (self,)
+        self._listed: dict[tuple[str, str], re.Pattern[str]] = {}
 
     @functools.cached_property
     def spelling(self) -> Spelling:
@@ -80,6 +81,13 @@ class Language:
         """Returns the first `columns` cells of each row of a table of its own, if it has that table."""
         path = self.folder / name
         return [row.cells[:columns] for row in read_rows(path, columns)] if path.is_file() else []
+
+    def listed(self, name: str, role: str) -> re.Pattern[str]:
+        """Returns a pattern for all that a table of roles and patterns, such as fillers.tsv, gives a role."""
+        if (name, role) not in self._listed:
+            patterns = (cells[1] for _, cells in self.rows(name, 2) if cells[0] == role)
+            self._listed[name, role] = re.compile("|".join(patterns) or "(?!)")
+        return self._listed[name, role]
 
     def _read(self, names: list[str]) -> Iterator[Entry]:
         for name in names:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itn_jax.editing import judge, keys, repairs
 from itn_jax.editing.repairs import Repair
 from itn_jax.itn.finder import Rules
-from itn_jax.languages import language
 from itn_jax.networks import model_folder
 from itn_jax.punctuation.words import ends_sentence
 from itn_jax.stages.deleting import Deletion, delete, is_free
@@ -18,6 +17,7 @@ from itn_jax.text.doc import Doc
 # The log odds from which each kind goes, and what a filler at the break adds. Chosen on switchboard_dev.
 LEAST_ODDS = {"aside": 0.0, "repeat": -1.0, "restart": 1.0, "fragment": 0.0}
 AFTER_FILLER = 1.5
+_TABLE = "cleaning.tsv"
 _CUT_OFF = re.compile(r"[^\W\d]\S*?(?<!-)-,?")  # As a transcriber marks it: "resch-".
 _SHARES_ITS_ENDING = ("and", "or", "to", "nor")  # Pre- and post-war.
 
@@ -33,15 +33,6 @@ class Clean:
             for sentence in _sentences(doc):
                 _Sentence(doc, sentence, gone, self.rules).clean()
             delete(doc, [Deletion(i, i + 1, i in fillers) for i in sorted(gone)])
-
-
-@functools.cache
-def _listed(lang: str, role: str) -> str:
-    return "|".join(words for _, (name, words) in language.load(lang).rows("cleaning.tsv", 2) if name == role)
-
-
-def _is_a(lang: str, role: str, word: str) -> bool:
-    return bool(word and re.fullmatch(_listed(lang, role), word))
 
 
 @functools.cache
@@ -77,7 +68,7 @@ class _Sentence:
 
     def clean(self) -> None:
         if self._judge:
-            phrases = [phrase.split() for phrase in _listed(self._doc.lang, "aside").split("|")]
+            phrases = [phrase.split() for phrase in self._language.listed(_TABLE, "aside").pattern.split("|")]
             self._drop(list(repairs.asides(self._read(), phrases)))
         for _ in range(2):  # "b b but" and "i i i think i think" take two steps.
             if not self._drop(list(repairs.begun_again(self._read()))):
@@ -102,11 +93,13 @@ class _Sentence:
     def _may_go(self, repair: Repair) -> bool:
         """Entities stay, and what is read out, and an aside that is all that was said."""
         first, stop, kind, _ = repair
-        own, lang = self._keys[first:stop], self._doc.lang
+        own = self._keys[first:stop]
         if keys.NUMBER in own or not all(is_free(self._doc, i) for i in self._left[first:stop]):
             return False
         if kind == "aside":
             return len(own) < len(self._keys)
+        if kind == "restart" and self._loses_meaning(repair):
+            return False
         is_letter = [
             len(key) == 1 and key.isascii() and key not in "ai"
             for key in self._keys[max(first - 1, 0) : stop + 2]
@@ -114,18 +107,27 @@ class _Sentence:
         if kind == "fragment":
             return sum(is_letter) < 2 or len(set(self._keys[max(first - 1, 0) : stop])) == 1
         return not (any(is_letter) and len(own[0]) == 1) and not (
-            len(own) == 1 and _is_a(lang, "meant", own[0])
+            len(own) == 1 and self._is_a("meant", own[0])
         )
+
+    def _loses_meaning(self, repair: Repair) -> bool:
+        """Whether a word that tells something is not said again: "the price, the size" is a list."""
+        first, stop, _, _ = repair
+        again = self._keys[stop : stop + repairs.LONGEST_REPEAT]
+        return not all(word in again or self._is_a("light", word) for word in self._keys[first:stop])
+
+    def _is_a(self, role: str, word: str) -> bool:
+        return bool(self._language.listed(_TABLE, role).fullmatch(word))
 
     def _is_unmeant(self, repair: Repair) -> bool:
         first, stop, kind, question = repair
         is_after_filler = kind != "aside" and self._left[stop] > self._left[stop - 1] + 1
         if self._judge:
             return self._judge.odds(question) + AFTER_FILLER * is_after_filler > LEAST_ODDS[kind]
-        word, lang = self._keys[first], self._doc.lang
+        word = self._keys[first]
         if kind == "fragment":
             tagger = self._language.tagger
             is_unknown = bool(tagger) and not word.isascii() and word not in _known_words(tagger)
-            return is_unknown or _is_a(lang, "fragment", word)
+            return is_unknown or self._is_a("fragment", word)
         is_several = len(set(self._keys[first:stop])) > 1
-        return kind == "repeat" and (is_several or is_after_filler or _is_a(lang, "stutter", word))
+        return kind == "repeat" and (is_several or is_after_filler or self._is_a("stutter", word))

@@ -3,7 +3,6 @@
 import dataclasses
 import functools
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
 from itn_jax.itn.finder import Rules
@@ -24,12 +23,6 @@ class DropFillers:
     def __call__(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
             delete(doc, list(fillers_of(doc, self.rules)))
-
-
-@functools.cache
-def _pattern(lang: str, role: str) -> re.Pattern[str]:
-    rows = language.load(lang).rows("fillers.tsv", 2)
-    return re.compile("|".join(pattern for _, (name, pattern, *_) in rows if name == role) or "(?!)")
 
 
 def fillers_of(doc: Doc, rules: Rules) -> Iterator[Deletion]:
@@ -54,7 +47,7 @@ def fillers_of(doc: Doc, rules: Rules) -> Iterator[Deletion]:
 
 
 def _is_a(lang: str, role: str, text: str) -> bool:
-    return bool(_pattern(lang, role).fullmatch(text))
+    return bool(language.load(lang).listed("fillers.tsv", role).fullmatch(text))
 
 
 def _is_in_phrase(doc: Doc, keys: Sequence[str], index: int) -> bool:
