@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from itn_jax.semiotics.amounts import keeps_word
 from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes import RULES
 from itn_jax.semiotics.habits import Conventions
@@ -135,6 +136,8 @@ def _incomplete(chart: Chart, start: int, stop: int) -> Features:
             beside_garbled=chart.has(start - 1 - chart.has(start - 1, "point"), "garbled")
             and chart.is_a(start, "number", "numeric"),
         )
+    if chart.conventions.native.articles:
+        evidence += features(scale_without_count=keeps_word(chart, start) and start + 1 not in chart.joints)
     if chart.is_a(stop - 1, "number"):
         evidence += features(
             beside_garbled=chart.has(chart.skip(stop, "point"), "garbled"),
