@@ -10,7 +10,7 @@ from itn_jax.semiotics.chart import Chart, Pair
 from itn_jax.semiotics.numerals import Numeral
 from itn_jax.semiotics.parses import Features, features
 from itn_jax.text.spans import Piece
-from itn_jax.text.units import COMMA, SCALES, STOP, Unit
+from itn_jax.text.units import COINS, COMMA, SCALES, STOP, Unit
 
 _MOST_SPELLED_DIGITS = 15
 _LONGEST_STUTTER = 5  # Units.
@@ -78,7 +78,7 @@ def scale_after_suffix(chart: Chart, i: int) -> int:
 def continues_amount(chart: Chart, i: int) -> bool:
     """Whether unit `i` makes the digits before it an amount. Nobody spells out thousands of cents."""
     is_decimal = chart.has(i, "point") and chart.is_a(i + 1, "number", "numeric")
-    is_currency = chart.is_a(i, "currency") and not chart.has(i, "paisa", "cent", "penny")
+    is_currency = chart.is_a(i, "currency") and not chart.has(i, *COINS)
     return is_decimal or is_currency or chart.has(i, "percent")
 
 

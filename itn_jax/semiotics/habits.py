@@ -4,6 +4,8 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from itn_jax.text.units import COINS
+
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Habits:
@@ -27,7 +29,7 @@ class Habits:
     house_style: bool = False  # With the further classes, 24/7 and 10-15. See compounds/house_style.py.
     comma_before_year: bool = False  # may 30, 2024.
     kept_scales: Sequence[str] = ("lakh", "million", "crore", "billion")  # Written as words: 1.5 million.
-    lone_coins: Sequence[str] = ("paisa", "cent", "penny")  # Money even with no larger unit before them.
+    lone_coins: Sequence[str] = tuple(COINS)  # Money even with no larger unit before them.
     singular_currencies: Sequence[str] = ()  # Spellings that, after a number, describe the noun that follows.
     ordinal_endings: Mapping[str, str] = dataclasses.field(default_factory=dict)  # By last digits.
 

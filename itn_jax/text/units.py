@@ -136,6 +136,12 @@ LEADING_FRACTIONS: dict[Unit, tuple[int, Unit]] = {
     "half-more": (0, "1/2"),
     "quarter-less": (-1, "3/4"),
 }
+# Each is a hundredth of these currencies. Spoken alone, it belongs to the first.
+COINS: dict[Unit, tuple[Unit, ...]] = {
+    "paisa": ("INR",),
+    "cent": ("USD", "EUR", "AUD", "CAD", "SGD", "LKR"),
+    "penny": ("GBP",),
+}
 REPEATS: dict[Unit, int] = {"double": 2, "triple": 3}
 MONTHS: tuple[Unit, ...] = get_args(_Gregorian)
 WEEKDAYS: tuple[Unit, ...] = get_args(_Weekday)

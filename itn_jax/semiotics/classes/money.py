@@ -11,18 +11,12 @@ from itn_jax.semiotics.chart import Chart, Rule
 from itn_jax.semiotics.classes.number import Number
 from itn_jax.semiotics.parses import Features, Offer, features
 from itn_jax.text.entities import Kind
-from itn_jax.text.units import COMMA, DIGITS, FRACTIONS, STOP, Unit
+from itn_jax.text.units import COINS, COMMA, DIGITS, FRACTIONS, STOP, Unit
 
 SIGNS = {
     "INR": "₹", "USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "CN¥", "KRW": "₩", "AUD": "A$",
     "CAD": "C$", "SGD": "S$", "MYR": "RM", "LKR": "LKR ", "AED": "AED ", "SAR": "SAR ", "CHF": "CHF ",
 }  # fmt: skip
-# A hundredth of each of these currencies. Spoken alone, it belongs to the first.
-_COINS: dict[Unit, tuple[Unit, ...]] = {
-    "paisa": ("INR",),
-    "cent": ("USD", "EUR", "AUD", "CAD", "SGD", "LKR"),
-    "penny": ("GBP",),
-}
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -63,7 +57,7 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
             yield from _with_coins(
                 chart, i, word + 1, amount._replace(features=amount.features + homograph), currency
             )
-        elif chart.units[word] in _COINS and not amount.scale and not -1 < amount.value < 1:
+        elif chart.units[word] in COINS and not amount.scale and not -1 < amount.value < 1:
             value = Fraction(amount.value, 100)
             # In Tamil a சென்ட் with no dollar before it measures land.
             doubts = features(
@@ -71,7 +65,7 @@ def read_money(chart: Chart, i: int) -> Iterator[Offer]:
                 coin_takes_last_digit=all(unit in DIGITS for unit in chart.units[i - 2 : word]),
                 money_from_article=chart.has(word - 1, "a") and chart.habits(i).articles,
             )
-            currency = _currency(chart, _COINS[chart.units[word]][0])
+            currency = _currency(chart, COINS[chart.units[word]][0])
             yield _offer(
                 chart, i, word + 1, amount._replace(value=value, figure=in_digits(value)), currency, doubts
             )
@@ -170,7 +164,7 @@ def _with_coins(chart: Chart, start: int, i: int, amount: Amount, currency: str)
             )
             is_spoken = not (amount.scale or chart.has(first, "written"))
             may_be_bare = chart.habits(i - 1).bare_coins and chart.is_a(i - 1, "currency") and is_spoken
-            if currency in _COINS.get(chart.units[coins.stop], ()):
+            if currency in COINS.get(chart.units[coins.stop], ()):
                 evidence = features(with_coins=True, coins_after_and=chart.has(first - 1, "and"))
                 yield _offer(chart, start, coins.stop + 1, total, currency, evidence)
             elif may_be_bare and coins.value >= 10 and first == i and not chart.counts(coins.stop):
