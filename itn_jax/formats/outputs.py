@@ -21,8 +21,6 @@ from itn_jax.text.doc import Doc
 
 T = TypeVar("T")
 _QUOTED = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1).)*+(?:\1|$)""")
-_HOLD_BREAKS = ("text", "jsonl", "json", "whisper", "vosk", "csv")
-_HAVE_RECORDS = ("jsonl", "json", "csv", "tsv")
 
 
 class Conversion:
@@ -102,9 +100,8 @@ class Conversion:
         return _finished(self.source.name, self._pool.start(self._told(docs)))
 
     def _told(self, docs: Sequence[Doc]) -> Sequence[Doc]:
-        """A line break would end a row or a cue, in all but prose and what quotes its text."""
         output = self.source.output
-        if output in SUBTITLES or (output is None and self.format not in _HOLD_BREAKS):
+        if output in SUBTITLES or (output is None and not FORMATS[self.format].holds_breaks):
             for doc in docs:
                 doc.holds_breaks = False
         return docs
@@ -143,7 +140,8 @@ def chunks_of(source: Input, file_format: str) -> Iterator[Chunk]:
         yield chunk
     if source.prose_line and not has_speech:
         cause = f"there are words here, but read as {file_format} the file has no speech"
-        advice = "name their key or column with --field" if file_format in _HAVE_RECORDS else "check --format"
+        has_fields = FORMATS[file_format].has_fields
+        advice = "name their key or column with --field" if has_fields else "check --format"
         raise source.error(source.prose_line, f"{cause}; {advice}")
 
 
@@ -189,7 +187,7 @@ def _check_options(
         raise InputError("--line-length is for subtitles that are made; add --output srt or --output vtt")
     if line_length is not None and line_length < 1:
         raise InputError(f"the line length must be 1 or more, not {line_length}")
-    if now_field is not None and file_format not in _HAVE_RECORDS:
+    if now_field is not None and not FORMATS[file_format].has_fields:
         raise InputError(f"--now-field is for jsonl, csv and tsv; {file_format} has no fields")
 
 

@@ -5,12 +5,12 @@ import itertools
 from collections.abc import Iterator
 
 from itn_jax.errors import InputError
+from itn_jax.formats import FORMATS
 from itn_jax.formats.chunks import Chunk, Converted, Input, unchanged
 from itn_jax.formats.parts import Joined
 from itn_jax.formats.redaction import FileRedaction
 
 _LOOK_BACK = 500_000  # Characters of speech: about nine hours.
-_MASKS_ITSELF = ("text", "wrapped", "csv", "tsv", "jsonl", "json", "whisper", "vosk")
 
 
 def redacted(
@@ -25,7 +25,7 @@ def redacted(
         docs = iter(source.convert([stretch.doc for one in waiting for stretch in one.given]))
         for chunk, converted in zip(group, waiting, strict=True):
             converted.docs = list(itertools.islice(docs, len(converted.given)))
-            if file_format not in _MASKS_ITSELF:
+            if not FORMATS[file_format].masks_itself:
                 chunk = _around_speech(chunk, converted, redaction)
             if source.output:
                 converted.stretches = [_with_hidden_origin(s, redaction) for s in converted.stretches]
