@@ -57,7 +57,7 @@ def _show_version(is_wanted: bool) -> None:
 
 def collect_seldom() -> None:
     """Looking for cycles after every 700 new objects, as Python does, takes a tenth of the time or more."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(700_000)
     atexit.register(gc.freeze)  # Its last look, through all the remembered words, would take up to 0.4 s.
 
 

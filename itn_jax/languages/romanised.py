@@ -26,12 +26,14 @@ class Romanised:
     def claimant(self, text: str) -> str | None:
         """Returns the language whose words weigh most, if they weigh enough."""
         words = text.split()
+        if not any(map(self._weights.__getitem__, words)):
+            return None
         totals: dict[str, int] = {}
         for weights in filter(None, map(self._weights.__getitem__, dict.fromkeys(words))):
             for code, weight in weights.items():
                 totals[code] = totals.get(code, 0) + weight
-        best = max(totals, key=totals.__getitem__, default=None)
-        return best if best and totals[best] >= max(_ENOUGH, _ENOUGH * len(words) / _ONE_IN) else None
+        best = max(totals, key=totals.__getitem__)
+        return best if totals[best] >= max(_ENOUGH, _ENOUGH * len(words) / _ONE_IN) else None
 
     def _weigh(self, word: str) -> dict[str, int]:
         word = word.strip(".,?!").lower()[:_LONGEST_WORD]
