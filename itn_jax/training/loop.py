@@ -141,6 +141,12 @@ def train(run_dir: Path, job: Job, on_start: Callable[[], object] = object) -> N
         changes, optimizer_state = optimizer.update(gradients, state["optimizer"], params)
         return {checkpoints.PARAMS: optax.apply_updates(params, changes), "optimizer": optimizer_state}, loss
 
+    def dev_scores(state: Any) -> dict[str, float]:
+        if scorer is None:
+            return {}
+        params = jax.tree.map(np.array, state[checkpoints.PARAMS])
+        return dict(scorer(model_folder.StoredModel(run_dir, model.kind, model.describe(), files, params)))
+
     update = jax.jit(
         update, in_shardings=(everywhere, split, None), out_shardings=everywhere, donate_argnums=0
     )
@@ -169,14 +175,10 @@ def train(run_dir: Path, job: Job, on_start: Callable[[], object] = object) -> N
                 if not math.isfinite(metrics["loss"]):
                     raise InputError(f"{run_dir}: the loss diverged by step {step}; lower the learning rate")
                 manager.save(step, args=_item(ocp.args.StandardSave(state)), force=True)
-                if scorer:
-                    params = jax.tree.map(np.array, state[checkpoints.PARAMS])
-                    metrics |= scorer(
-                        model_folder.StoredModel(run_dir, model.kind, model.describe(), files, params)
-                    )
-                progress.record(run_dir, step, metrics)
-                _write_events(run_dir, step, metrics)
-                if schedule.patience and metrics.keys() == {"loss", "seconds"}:
+                scores = dev_scores(state)
+                progress.record(run_dir, step, metrics | scores)
+                _write_events(run_dir, step, metrics | scores)
+                if schedule.patience and not scores:
                     raise InputError(
                         f"{run_dir}: there is no dev score to level off; name a corpus folder with dev files"
                     )

@@ -114,7 +114,8 @@ class ChooserModel:
         return losses.sum(), jnp.sum(batch["starts"].max(axis=-1) > 0, dtype=jnp.float32)
 
 
-def _stored_config(init_from: str | None) -> Mapping[str, Any]:
+def stored_config(init_from: str | None) -> Mapping[str, Any]:
+    """Returns the configuration of the chooser that is to be fine-tuned."""
     if init_from is None:
         raise InputError("name the chooser to start from with --init, such as chooser_en")
     stored = model_folder.load(init_from)
@@ -123,11 +124,6 @@ def _stored_config(init_from: str | None) -> Mapping[str, Any]:
     return stored.config
 
 
-def language_of(init_from: str | None) -> str:
-    return str(_stored_config(init_from)["language"])
-
-
-def sized_like(init_from: str | None, model: ChooserModel) -> ChooserModel:
-    """Returns `model` with the sizes of the chooser that is to be fine-tuned."""
-    config, kept = _stored_config(init_from), ("rows", "width", "hidden", "hand_share")
+def sized_like(config: Mapping[str, Any], model: ChooserModel) -> ChooserModel:
+    kept = "rows", "width", "hidden", "hand_share"
     return dataclasses.replace(model, **{name: config[name] for name in kept})
