@@ -3,6 +3,7 @@
 Importing this loads neither JAX nor TensorFlow; a network does so when it is first needed.
 """
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from itn_jax.errors import InputError
@@ -31,6 +32,10 @@ __all__ = [
     "punctuate",
     "truecase",
 ]
+
+# `python -m t5x.train` in a clone imports the clone's package, beside which tasks/ stands. A wheel has it inside.
+if (Path(__file__).parent.parent / "tasks" / "itn_forms.py").is_file():
+    __path__.append(str(Path(__file__).parent.parent))
 
 
 def __getattr__(name: str) -> Any:
