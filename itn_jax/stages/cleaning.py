@@ -1,7 +1,9 @@
 """Drops fillers, cut-off words, stutters, repeats and asides. No word of an entity goes."""
 
+import bisect
 import dataclasses
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -57,6 +59,13 @@ def _sentences(doc: Doc) -> Iterator[range]:
             start = stop
 
 
+def _matched(pattern: re.Pattern[str], words: Sequence[str]) -> Iterator[int]:
+    """Yields the place of each word that starts inside a match."""
+    starts = list(itertools.accumulate((len(word) + 1 for word in words), initial=0))
+    for found in pattern.finditer(" ".join(words)):
+        yield from range(*(bisect.bisect_left(starts, edge) for edge in found.span()))
+
+
 class _Sentence:
     """Adds to `gone` the places of the words to drop. Each step reads only the words that are left."""
 
@@ -65,6 +74,7 @@ class _Sentence:
         self._judge = judge.shipped(self._language.judge) if self._language.judge else None
         self._left: list[int] = []
         self._keys: list[str] = []
+        self._in_idioms: set[int] = set()
 
     def clean(self) -> None:
         if self._judge:
@@ -79,6 +89,7 @@ class _Sentence:
         self._left = [i for i in self._places if i not in self._gone and keys.spelling(spoken[i])]
         read = keys.key if self._judge else keys.spelling
         self._keys = [read(spoken[i]) for i in self._left]
+        self._in_idioms = set(_matched(self._language.listed(_TABLE, "idiom"), self._keys))
         return self._keys
 
     def _drop(self, found: Sequence[Repair]) -> bool:
@@ -91,10 +102,12 @@ class _Sentence:
         return done > 0
 
     def _may_go(self, repair: Repair) -> bool:
-        """Entities stay, and what is read out, and an aside that is all that was said."""
+        """Entities and idioms stay, and what is read out, and an aside that is all that was said."""
         first, stop, kind, _ = repair
         own = self._keys[first:stop]
         if keys.NUMBER in own or not all(is_free(self._doc, i) for i in self._left[first:stop]):
+            return False
+        if first in self._in_idioms:
             return False
         if kind == "aside":
             return len(own) < len(self._keys)
