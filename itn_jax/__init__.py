@@ -33,7 +33,7 @@ __all__ = [
     "truecase",
 ]
 
-# `python -m t5x.train` in a clone imports the clone's package, beside which tasks/ stands. A wheel has it inside.
+# In a clone, `python -m t5x.train` imports this copy, which has tasks/ beside it and not inside.
 if (Path(__file__).parent.parent / "tasks" / "itn_forms.py").is_file():
     __path__.append(str(Path(__file__).parent.parent))
 

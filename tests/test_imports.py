@@ -1,8 +1,10 @@
 """The direction of imports that docs/architecture.md states, and what the base install can import."""
 
 import ast
+import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -74,3 +76,12 @@ def test_what_lacks_its_extra_says_which_to_install(command, extra):
     code = f"import sys; sys.modules['jax'] = None; from itn_jax.cli import main; main({command.split()})"
     done = subprocess.run([sys.executable, "-c", code], input="", capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and f"itn-jax[{extra}]" in done.stderr
+
+
+def test_a_clone_finds_its_tasks_however_the_package_was_installed():
+    code = "import importlib.util; print(importlib.util.find_spec('itn_jax.tasks').origin)"
+    # Without `site`, no editable install shows the way.
+    environment = {**os.environ, "PYTHONPATH": sysconfig.get_path("purelib")}
+    command = [sys.executable, "-S", "-c", code]
+    found = subprocess.check_output(command, cwd=PACKAGE.parent, env=environment, text=True)
+    assert Path(found.strip()).samefile(PACKAGE.parent / "tasks" / "__init__.py")
