@@ -19,6 +19,7 @@ NEAR = 10  # Terms.
 YEAR = re.compile(r"(?:19|20)\d\d")
 _YEARS = re.compile(rf"[1-4]?(?:{YEAR.pattern})+(?:[12]\d)?")
 _LONGEST_GAP = 8  # Terms between two groups.
+_LONGEST_STEP = 15  # From one number of a list to the next.
 _SEPARATORS = frozenset(",.-/()–—…?!;")
 _ZEROS = ("oh", "o")
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]{2,5}")
@@ -66,8 +67,11 @@ class Chain(NamedTuple):
         values = [int(group[:SURE]) for group in self.groups]
         is_sorted = values in (sorted(set(values)), sorted(set(values), reverse=True))
         # One CVV in six has its digits in order, so single digits count only in even steps.
-        is_even = len({second - first for first, second in itertools.pairwise(values)}) == 1
-        is_counting = max(values) > 9 or (is_even and len(values) < SURE)
+        # So have the three pairs of one OTP in three, which count only in short ones.
+        steps = {abs(second - first) for first, second in itertools.pairwise(values)}
+        is_counting = (
+            max(steps) <= _LONGEST_STEP if max(values) > 9 else len(steps) == 1 and len(values) < SURE
+        )
         is_small = len(values) > 2 and max(values) < 100 and is_counting
         is_round = all(value % 10 == 0 for value in values)
         return (is_sorted and (is_small or is_round)) or self.is_years
