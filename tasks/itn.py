@@ -1,5 +1,6 @@
 """The ITN tasks, itn.FORM.DATA, and the mixtures of Singhal et al.'s Tables 5 and 6."""
 
+import dataclasses
 import functools
 import os
 
@@ -12,7 +13,7 @@ from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
 from . import demo
 from .itn_forms import forms
 from .itn_records import of_example, of_file, of_sentence
-from .pipeline import add_task
+from .pipeline import Form, add_task
 from .sources import TEST, TRAIN, VALIDATION, RecordSource, Split, in_corpus
 
 SETUPS = ("human", "cold", "warm")
@@ -40,6 +41,11 @@ def _bootstrapped(language: Language, run: str, part: str) -> RecordSource:
     return _corpus(language, f"bootstrap/{run}/{part}.jsonl", "`itn-jax bootstrap -o` writes that folder")
 
 
+def _forms(language: Language) -> dict[str, Form]:
+    own = forms(language.code)
+    return {name: dataclasses.replace(form, language=language.name) for name, form in own.items()}
+
+
 def add_language(lang: str | os.PathLike[str]) -> None:
     """Registers itn.FORM.NAME.augmented and itn.FORM.NAME.bootstrapped, for a language's code or folder."""
     language = load(lang)
@@ -47,7 +53,7 @@ def add_language(lang: str | os.PathLike[str]) -> None:
         "augmented": _augmented(language),
         "bootstrapped": _bootstrapped(language, "*", "bootstrapped"),
     }
-    for form_name, form in forms(language.code).items():
+    for form_name, form in _forms(language).items():
         for name, source in sources.items():
             add_task(f"itn.{form_name}.{language.name}.{name}", source, form)
 
@@ -64,7 +70,7 @@ def _add_default_language() -> None:
         "calls": RecordSource({VALIDATION: _labelled(language, "calls_dev")}),
         "demo": demo.source(lambda split: map(of_example, demo.itn_examples()[split])),
     }
-    for form_name, form in forms(language.code).items():
+    for form_name, form in _forms(language).items():
         prefix = f"itn.{form_name}."
         for name, source in sources.items():
             add_task(prefix + name, source, form)

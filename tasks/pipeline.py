@@ -33,6 +33,7 @@ class Form:
     numbering: Sequence[str] = ()  # What the targets' ids stand for.
     # Those that `numbering` has only added to. A cache that was made with one is still right.
     earlier_numberings: Sequence[Sequence[str]] = ()
+    language: str = ""  # The name of the only one that its models may read.
 
 
 _ADDED: dict[str, tuple[RecordSource, Form]] = {}
@@ -83,10 +84,18 @@ def trained_on(like: str, files: Sequence[str]) -> str:
     return _replace(f"{like}.own", source.with_training(Split(lambda: files, form.records_of_file)), form)
 
 
-def _added(like: str, files: Sequence[str]) -> tuple[RecordSource, Form]:
+def language_of_task(name: str) -> str:
+    """Returns the language that a model must read to run on a task, or "" if any may."""
+    return _ADDED[first][1].language if (first := _first_task(name)) in _ADDED else ""
+
+
+def _first_task(name: str) -> str:
     """A mixture is like the first of its tasks."""
-    is_mixture = like in seqio.MixtureRegistry.names()
-    name = seqio.MixtureRegistry.get(like).tasks[0].name if is_mixture else like
+    return seqio.MixtureRegistry.get(name).tasks[0].name if name in seqio.MixtureRegistry.names() else name
+
+
+def _added(like: str, files: Sequence[str]) -> tuple[RecordSource, Form]:
+    name = _first_task(like)
     if name not in _ADDED:
         raise InputError(f"{like}: not a task of itn-jax, such as itn.tagger.demo or truecase.demo")
     for path in files:

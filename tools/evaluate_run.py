@@ -20,13 +20,16 @@ from etils import epath
 
 from itn_jax.errors import InputError
 from itn_jax.training.configuration import gin_folder
+from itn_jax.training.protocols import Model
 from itn_jax.training.t5x import adapter, runs
 
 
-def distinct_tasks(prefix: str, split: str) -> list[str]:
-    """Returns one task for each set of held-out files."""
+def distinct_tasks(model: Model, split: str) -> list[str]:
+    """Returns one of the model's tasks for each set of held-out files."""
+    prefix = adapter.adapt(model).TASKS
+    own = (name for name in seqio.TaskRegistry.names() if name.startswith(prefix) and runs.suits(model, name))
     names: dict[tuple[str, ...], str] = {}
-    for name in sorted(name for name in seqio.TaskRegistry.names() if name.startswith(prefix)):
+    for name in sorted(own):
         try:
             names.setdefault(tuple(seqio.TaskRegistry.get(name).source.list_shards(split)), name)
         except InputError:
@@ -62,14 +65,14 @@ def main() -> None:
     parser.add_argument("--task", action="append", help="score this task only; repeatable")
     options, for_t5x = parser.parse_known_args()
     try:
-        prefix = adapter.adapt(runs.trained_model(options.run)).TASKS
+        tasks = distinct_tasks(runs.trained_model(options.run), options.split)
     except InputError as error:
         parser.error(str(error))
 
     run = epath.Path(runs.absolute(options.run))
     flags = ["--gin_file=t5x/eval.gin", f"--gin_file=t5x/hardware/{options.hardware}.gin", *for_t5x]
     rows = []
-    for task in options.task or distinct_tasks(prefix, options.split):
+    for task in options.task or tasks:
         print(f"scoring {task}", file=sys.stderr)
         rows += evaluate(str(run), task, options.split, run / "scores" / options.split, flags)
     columns = list(dict.fromkeys(name for row in rows for name in row))

@@ -58,6 +58,7 @@ def adapt(
     optimizer: optax.GradientTransformation | None = None,
     init_from: str | None = None,
     dtype: str = "float32",
+    task: str | None = None,
 ) -> "Adapter | Seq2seqAdapter":
     """Returns T5X's model, which trains on the mean loss, as `itn-jax train` does.
 
@@ -66,7 +67,10 @@ def adapt(
       optimizer: needed only to train.
       init_from: a model of either launcher, whose weights a new run starts from.
       dtype: "bfloat16" multiplies matrices in that type in training. Parameters stay float32.
+      task: what it is to run on. One in another language is refused.
     """
+    if task and not runs.suits(model, task):
+        raise InputError(f"{task} is not in this model's language; for a new run, set LANGUAGE to the task's")
     if dtype not in ("float32", "bfloat16"):
         raise InputError(f"DTYPE is {dtype!r}; choose from 'float32' and 'bfloat16'")
     if isinstance(model, Seq2seqModel):

@@ -14,6 +14,7 @@ from etils import epath
 from t5x import gin_utils
 
 from itn_jax.errors import InputError
+from itn_jax.itn.models import language_of
 from itn_jax.itn.seq2seq.model import Seq2seqModel
 from itn_jax.networks import checkpoints, model_folder
 from itn_jax.training import starting
@@ -107,6 +108,13 @@ def _run(path: str) -> Any:
     if not (run / model_folder.DESCRIPTION).exists():
         raise model_folder.undescribed(run)
     return run
+
+
+def suits(model: Model, task: str) -> bool:
+    """Whether a task is in the model's language. Each language numbers its letters and labels its own way."""
+    from itn_jax.tasks import language_of_task
+
+    return language_of_task(task) in ("", Path(language_of(model.describe())).name)
 
 
 def task_of(name: str, files: Sequence[str]) -> str:

@@ -320,9 +320,18 @@ def test_a_run_in_a_bucket_keeps_its_address(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out.endswith("gs://bucket/run\tgs://bucket/run/scores/validation\n")
 
 
-def test_the_table_has_every_checkpoint(smoke):
-    run = smoke("tagger")
-    table = python(Path(__file__).parents[3] / "tools/evaluate_run.py", run, "--hardware=cpu").stdout
+def test_a_task_in_another_language_is_refused(tmp_path):
+    with pytest.raises(AssertionError, match=r"itn.tagger.hi.augmented is not in this model's language"):
+        t5x("train", "smoke/tagger.gin", MODEL_DIR=tmp_path, MIXTURE_OR_TASK_NAME="itn.tagger.hi.augmented")
+
+
+def test_the_table_has_every_checkpoint_and_no_other_language(smoke, tmp_path):
+    run, tool = smoke("tagger"), Path(__file__).parents[3] / "tools/evaluate_run.py"
+    (tmp_path / "hi/labelled").mkdir(parents=True)
+    shutil.copy(
+        tool.parents[1] / "itn_jax/data/public/sets/hi/labelled/calls_dev.jsonl", tmp_path / "hi/labelled"
+    )
+    table = python(tool, run, "--hardware=cpu", corpus=tmp_path).stdout
     first, last = csv.DictReader(table.splitlines(), delimiter="\t")
     in_training = records(run, "inference_eval/*-metrics.jsonl")[-1]
     assert (first["task"], first["step"], last["step"]) == ("itn.tagger.demo", "0", str(in_training["step"]))
