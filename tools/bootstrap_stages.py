@@ -11,8 +11,8 @@ from pathlib import Path
 import typer
 
 from itn_jax.data.bootstrap.generated import warm_entries
-from itn_jax.evaluation.entities import Score, compare, score
-from itn_jax.evaluation.labelled import Label, Sentence, read_labelled
+from itn_jax.evaluation.entities import score_finder
+from itn_jax.evaluation.labelled import read_labelled
 from itn_jax.itn.finder import LexiconFinder
 from itn_jax.languages import language
 from itn_jax.languages.entries import read_entries
@@ -34,15 +34,9 @@ def stages(runs: list[Path], lang: str) -> Iterator[tuple[str, LexiconFinder]]:
     yield "full lexicon", LexiconFinder.of(lang, language.load(lang).entries())
 
 
-def measure(finder: LexiconFinder, sentences: list[Sentence]) -> Score:
-    found = [finder.read(sentence.text) for sentence in sentences]
-    labels = ([Label.of(match) for match in matches] for matches in found)
-    return score(list(map(compare, sentences, labels)))
-
-
 def main(labelled: Path, runs: list[Path], lang: str = "ta") -> None:
     sentences = read_labelled(labelled)
-    scores = [(name, measure(finder, sentences)) for name, finder in stages(runs, lang)]
+    scores = [(name, score_finder(finder, sentences)) for name, finder in stages(runs, lang)]
     exact, rules, full = (scores[index][1].recall for index in (0, 1, -1))
     print("| stage | P | R | F1 | gap closed, from exact matching | from the sound rules |")
     print("|---|---|---|---|---|---|")

@@ -22,8 +22,8 @@ from itn_jax.data.bootstrap.decisions import Decision
 from itn_jax.data.bootstrap.run import BootstrapRun
 from itn_jax.data.examples import write_examples
 from itn_jax.data.overlap import HeldOut
-from itn_jax.evaluation.entities import compare, score
-from itn_jax.evaluation.labelled import Label, read_labelled
+from itn_jax.evaluation.entities import score_finder
+from itn_jax.evaluation.labelled import read_labelled
 from itn_jax.itn.chooser.finder import ChooserFinder
 from itn_jax.itn.chooser.scoring import ParseScorer
 from itn_jax.itn.finder import Finder, LexiconFinder
@@ -31,7 +31,6 @@ from itn_jax.itn.models import combine
 from itn_jax.languages import language
 from itn_jax.languages.entries import Entry
 from itn_jax.networks import model_folder
-from itn_jax.text.doc import Doc
 from itn_jax.text.units import ENOUGH
 from itn_jax.training.launch import launch
 
@@ -166,11 +165,7 @@ def print_table(models: Mapping[str, Finder], data_dir: Path) -> None:
     sets = [read_labelled(data_dir / f"ta/labelled/{name}.jsonl") for name in SETS]
     print(f"| | {' | '.join(SETS)} |\n|{'---|' * (len(SETS) + 1)}")
     for name, finder in models.items():
-        cells = []
-        for sentences in sets:
-            found = finder.recognize([Doc(sentence.text) for sentence in sentences])
-            labels = (list(map(Label.of, matches)) for matches in found)
-            cells.append(f"{score(list(map(compare, sentences, labels))).f1:.1f}")
+        cells = (f"{score_finder(finder, sentences).f1:.1f}" for sentences in sets)
         print(f"| {name} | {' | '.join(cells)} |")
 
 

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from itn_jax.evaluation.labelled import Label, Sentence
+from itn_jax.itn.finder import Finder
+from itn_jax.text.doc import Doc
 from itn_jax.text.spans import overlap
 
 
@@ -82,3 +84,12 @@ def _is_hit(text: str, found: Label, label: Label) -> bool:
     beyond = text[found.start : label.start], text[label.end : found.end]
     is_same = (found.kind, found.value) == (label.kind, label.value)
     return is_same and overlap(found, label) > 0 and all(part.count(" ") <= 1 for part in beyond)
+
+
+def found_labels(finder: Finder, sentences: Sequence[Sentence]) -> list[list[Label]]:
+    found = finder.recognize([Doc(sentence.text) for sentence in sentences])
+    return [list(map(Label.of, spans)) for spans in found]
+
+
+def score_finder(finder: Finder, sentences: Sequence[Sentence]) -> Score:
+    return score(list(map(compare, sentences, found_labels(finder, sentences))))

@@ -16,8 +16,8 @@ from itn_jax.data.cutting import excerpts, halves
 from itn_jax.data.examples import Example
 from itn_jax.data.from_labels import read_training
 from itn_jax.errors import InputError
-from itn_jax.evaluation.entities import compare, score
-from itn_jax.evaluation.labelled import Label, dev_sets
+from itn_jax.evaluation.entities import score_finder
+from itn_jax.evaluation.labelled import dev_sets
 from itn_jax.itn.editor.network import EditorModel
 from itn_jax.itn.models import language_of, network_finder
 from itn_jax.itn.seq2seq.model import Seq2seqModel
@@ -27,7 +27,6 @@ from itn_jax.itn.tagger.proposals import ORDINARY
 from itn_jax.itn.transducer.network import TransducerModel
 from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
-from itn_jax.text.doc import Doc
 from itn_jax.text.tokeniser import FORM, clean
 from itn_jax.training.rows import Features, fits, pack_rows
 
@@ -136,9 +135,5 @@ class EntityScorer:
 
     def __call__(self, stored: StoredModel) -> dict[str, float]:
         finder, lang = network_finder(stored), Path(language_of(stored.config)).name
-        scores = {}
-        for name, sentences in dev_sets(self._dev_files, self._data_dir, lang).items():
-            found = finder.recognize([Doc(sentence.text) for sentence in sentences])
-            labels = (list(map(Label.of, matches)) for matches in found)
-            scores[f"{name}_f1"] = score(list(map(compare, sentences, labels))).f1
-        return scores
+        sets = dev_sets(self._dev_files, self._data_dir, lang)
+        return {f"{name}_f1": score_finder(finder, sentences).f1 for name, sentences in sets.items()}

@@ -13,13 +13,12 @@ from itn_jax.data.readings import judgements
 from itn_jax.data.readings.contrasts import contrast_files, read_contrasts
 from itn_jax.data.readings.frames import framed_sentences
 from itn_jax.errors import InputError
-from itn_jax.evaluation.entities import compare, score
+from itn_jax.evaluation.entities import compare, found_labels, score
 from itn_jax.evaluation.labelled import Label, Sentence, dev_sets, read_labelled
 from itn_jax.itn.models import language_of, network_finder
 from itn_jax.languages.language import load
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.networks.vocabularies import DEFAULT_LANGUAGE
-from itn_jax.text.doc import Doc
 
 _MOST_SCORED = 500
 
@@ -110,9 +109,8 @@ class HeldOutScorer:
         sets |= dev_sets(self.dev_files, self.data_dir, Path(language_of(stored.config)).name)
         finder, scores = network_finder(stored), {}
         for name, sentences in sets.items():
-            found = finder.recognize([Doc(sentence.text) for sentence in sentences])
-            labels = [list(map(Label.of, matches)) for matches in found]
             if sentences:
+                labels = found_labels(finder, sentences)
                 scores[f"{name}_f1"] = score(list(map(compare, map(_either, sentences, labels), labels))).f1
         return scores
 
