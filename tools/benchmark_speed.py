@@ -66,8 +66,11 @@ def speeds(bench: Bench) -> None:
     print(table("Speed", _HEADER))
     for name, lang, lines, systems in _texts(bench):
         words = sum(len(line.split()) for line in lines) / len(lines)
-        medians = bench.medians(bench.systems(*systems), functools.partial(_speed, bench, lang, lines))
+        quick = bench.systems(*(system for system in systems if system != LARGE))
+        medians = bench.medians(quick, functools.partial(_speed, bench, lang, lines))
         found = {system: Speed(*figures) for system, figures in medians.items()}
+        if LARGE in systems:  # It takes as long as all the rest, and so runs once.
+            found[LARGE] = _speed(bench, lang, lines, LARGE)
         peer = None if systems[0] in OURS else found.get(systems[0])
         for system, speed in found.items():
             is_alike = system in OURS and system not in (READABLE, LARGE)
