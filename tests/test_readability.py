@@ -166,3 +166,12 @@ def test_a_compound_is_no_surer_than_its_words():
 @pytest.mark.parametrize("classes", ["all", "number,phone", "number,measure,datetime"])
 def test_the_house_style_needs_no_particular_class(classes):
     assert itn_jax.normalize("we are open twenty four seven", classes=classes).written.endswith(" 24/7")
+
+
+def test_hindi_in_latin_letters_is_no_row_of_names():
+    # My name is Priya, and I have not got the OTP.
+    said, words = "mera naam priya hai mujhe otp nahi mila", itn_jax.Truecaser(words=["Priya"])
+    assert itn_jax.normalize(said, truecase=words).written == "Mera naam Priya hai mujhe OTP nahi mila"
+    assert (
+        itn_jax.normalize("we met priya in london", "hi", truecase=True).written == "We met Priya in London"
+    )

@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -65,6 +65,19 @@ def _without_false_names(sentence: str, words: list[str], forms: list[str]) -> l
     return [word if word in fillers or "*" in word else form for word, form in zip(words, forms, strict=True)]
 
 
+class _WithoutNames(NamedTuple):
+    """Keeps a model's acronyms and mixed forms. It takes every word of a foreign language for a name."""
+
+    model: Predicts
+
+    def predict(self, words: Sequence[str], lengths: np.ndarray) -> list[str]:
+        forms = self.model.predict(words, lengths)
+        return [
+            word if form == pieces.title(word) and word != "i" else form
+            for word, form in zip(words, forms, strict=True)
+        ]
+
+
 def first_word(words: Sequence[str]) -> int | None:
     """Returns the place of the first piece that is not an opening mark, if its case can change."""
     place = next((place for place, word in enumerate(words) if not pieces.is_mark(word)), None)
@@ -106,17 +119,18 @@ def restore(
     keep_case: bool = False,
     cut_from: Sequence[str | None] = (),
     user_words: UserWords | None = None,
+    is_foreign: bool = False,
 ) -> list[str]:
     """Returns `lines` in the case that `model` gives them. It does not see the case that they came in.
 
     The model reads each sentence after `prefix` (Zhang et al., section 4). With `capitalise`, a first
     word that it leaves in lower case gets a capital. With `keep_case`, the capitals that came win over
     the model's case. `user_words` win over both. Where a line is `cut_from` a longer text, that tells
-    whether its capitals mean anything.
+    whether its capitals mean anything. With `is_foreign`, the model finds no names.
     """
     by_text = [text.splitlines(True) for text in lines]
     given = list(itertools.chain.from_iterable(by_text))
-    restored = _restore_lines(model, given, prefix, capitalise)
+    restored = _restore_lines(_WithoutNames(model) if is_foreign else model, given, prefix, capitalise)
     if keep_case:
         wholes = (whole or line for own, whole in itertools.zip_longest(by_text, cut_from) for line in own)
         restored = map(keep_capitals, given, restored, map(functools.cache(told_by), wholes))

@@ -6,7 +6,7 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -91,14 +91,17 @@ class Truecaser:
             raise TypeError(f"batch() takes an iterable of strings, not {type(lines).__name__}")
         return self.sentences(((_checked(line), None) for line in lines), keep_case=keep_case)
 
-    def sentences(self, sentences: Iterable[_Line], *, keep_case: bool | None = None) -> Iterator[str]:
+    def sentences(
+        self, sentences: Iterable[_Line], *, keep_case: bool | None = None, is_foreign: bool = False
+    ) -> Iterator[str]:
         """Does what `batch` does, for the pipeline. Each sentence comes with the text that it is cut from."""
-        return self._batch(_chunks(sentences), self._keep_case if keep_case is None else _flag(keep_case))
+        keep_case = self._keep_case if keep_case is None else _flag(keep_case)
+        return self._batch(_chunks(sentences), keep_case=keep_case, is_foreign=is_foreign)
 
-    def _batch(self, chunks: Iterator[list[_Line]], keep_case: bool) -> Iterator[str]:
+    def _batch(self, chunks: Iterator[list[_Line]], **options: Any) -> Iterator[str]:
         def restored(chunk: list[_Line]) -> list[str]:
             lines, cut_from = zip(*chunk, strict=True)
-            return self._restore(lines, keep_case=keep_case, cut_from=cut_from)
+            return self._restore(lines, cut_from=cut_from, **options)
 
         first = list(itertools.islice(chunks, 2))
         if len(first) == 1:  # Starting a thread would take as long as a short turn does.

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from itn_jax.languages.language import ENGLISH, detect
 from itn_jax.punctuation.words import ends_sentence
 from itn_jax.text import write
 from itn_jax.text.doc import Doc, Token, running_on
@@ -31,8 +32,13 @@ class RestoreCase:
     langs: Sequence[str] | None = None
 
     def __call__(self, docs: Sequence[Doc]) -> None:
+        runs = running_on(docs, self.longest_pause)
+        self._restore([run for run in runs if not _is_romanised(run)], is_foreign=False)
+        self._restore(list(filter(_is_romanised, runs)), is_foreign=True)
+
+    def _restore(self, all_runs: Sequence[Sequence[Doc]], *, is_foreign: bool) -> None:
         runs, sentences = [], []
-        for run in running_on(docs, self.longest_pause):
+        for run in all_runs:
             spoken = " ".join([doc.text for doc in run])
             is_wanted = self.langs is None or any(doc.lang in self.langs for doc in run)
             if is_wanted and spoken.lower() != spoken.upper():  # Most Tamil lines have no case to give.
@@ -41,11 +47,18 @@ class RestoreCase:
                 # The spoken text tells whether it came in capitals, as "km" may have been added to it.
                 sentences += [(sentence, start + spoken) for sentence in own]
                 runs.append((run, len(start), len(own), sizes))
-        cased = self.truecaser.sentences(sentences, keep_case=self.keep_case)
+        if not runs:
+            return
+        cased = self.truecaser.sentences(sentences, keep_case=self.keep_case, is_foreign=is_foreign)
         for run, at, count, sizes in runs:
             whole = "".join(itertools.islice(cased, count))
             for doc, size in zip(run, sizes, strict=True):
                 doc.cased, at = whole[at : at + size], at + size + 1
+
+
+def _is_romanised(run: Sequence[Doc]) -> bool:
+    """Whether it is Tamil or Hindi in Latin letters, whatever language was named: English may be mixed in."""
+    return all(doc.lang != ENGLISH and doc.text.isascii() and detect(doc.text).code != ENGLISH for doc in run)
 
 
 def _sentences(start: str, run: Sequence[Doc]) -> tuple[list[str], list[int]]:
