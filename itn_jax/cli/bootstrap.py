@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from itn_jax.data.bootstrap.run import BootstrapRun, Declined
 
 Verifier = Literal["classifier", "terminal", "sheet"]
-_EXAMPLES = 6  # Of each reason for not accepting a spelling.
+_EXAMPLES = 6  # Of the accepted spellings, and of each reason for not accepting one.
 
 
 def command(
@@ -115,7 +115,10 @@ def command(
     run.write_lexicon()
     _note("Labelling")
     exact, bootstrapped = run.write_labels(sentences)
-    print(f"{folder / LEXICON}: {len(run.decisions.accepted()):,} spellings accepted")
+    accepted = [decision.entry for decision in run.decisions.accepted()]
+    print(f"{folder / LEXICON}: {len(accepted):,} spellings accepted")
+    for entry in accepted[:_EXAMPLES]:
+        print(f"    {entry.spelling} = {' '.join(entry.units)}")
     if verifier == "classifier" and rounds:
         _explain(run.declined())
     print(f"{folder / EXACT}: {exact:,} of {len(sentences):,} sentences")

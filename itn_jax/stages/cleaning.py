@@ -2,7 +2,6 @@
 
 import bisect
 import dataclasses
-import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itn_jax.editing import judge, keys, repairs
 from itn_jax.editing.repairs import Repair
 from itn_jax.itn.finder import Rules
-from itn_jax.networks import model_folder
+from itn_jax.itn.tagger.proposals import ordinary_words
 from itn_jax.punctuation.words import ends_sentence
 from itn_jax.stages.deleting import Deletion, delete, is_free
 from itn_jax.stages.fillers import fillers_of
@@ -35,13 +34,6 @@ class Clean:
             for sentence in _sentences(doc):
                 _Sentence(doc, sentence, gone, self.rules).clean()
             delete(doc, [Deletion(i, i + 1, i in fillers) for i in sorted(gone)])
-
-
-@functools.cache
-def _known_words(tagger: str) -> frozenset[str]:
-    from itn_jax.itn.tagger.proposals import ORDINARY
-
-    return frozenset(model_folder.load(tagger).file(ORDINARY).decode().split())
 
 
 def _cut_off(doc: Doc) -> Iterator[int]:
@@ -140,7 +132,7 @@ class _Sentence:
         word = self._keys[first]
         if kind == "fragment":
             tagger = self._language.tagger
-            is_unknown = bool(tagger) and not word.isascii() and word not in _known_words(tagger)
+            is_unknown = bool(tagger) and not word.isascii() and word not in ordinary_words(tagger)
             return is_unknown or self._is_a("fragment", word)
         is_several = len(set(self._keys[first:stop])) > 1
         return kind == "repeat" and (is_several or is_after_filler or self._is_a("stutter", word))

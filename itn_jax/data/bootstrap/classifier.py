@@ -67,9 +67,6 @@ class Classifier:
         features -= self._mean
         self._variables = _train(features, kinds, np.array([s.is_valid for s in samples], np.float32))
 
-    def accepts(self, candidate: Candidate) -> bool:
-        return self.objection(candidate) is None
-
     def objection(self, candidate: Candidate) -> str | None:
         """Says why a candidate is not accepted, if it is not."""
         if self.evidence(candidate) <= 0:

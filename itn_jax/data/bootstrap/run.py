@@ -18,6 +18,7 @@ from itn_jax.data.bootstrap.transcripts import Transcripts
 from itn_jax.data.examples import label, write_examples
 from itn_jax.errors import InputError
 from itn_jax.itn.finder import LexiconFinder
+from itn_jax.itn.tagger.proposals import ordinary_words
 from itn_jax.languages.entries import Entry, write_entries
 from itn_jax.languages.language import Language
 
@@ -92,7 +93,7 @@ class BootstrapRun:
         What it turns down is not recorded: a larger lexicon, or a person, may judge otherwise.
         """
         candidates = self._candidates()
-        accepted = [c for c in candidates if self._judge(candidates).accepts(c)]
+        accepted = [c for c in candidates if not self._objection(c, candidates)]
         self.decisions.record(Decision(c.entry, c.nearest, "classifier") for c in accepted)
         return len(accepted)
 
@@ -104,7 +105,7 @@ class BootstrapRun:
         near = [
             Declined(c.spelling, c.occurrences, c.nearest, why)
             for c in candidates
-            if (why := judge.objection(c))
+            if (why := self._objection(c, candidates))
         ]
         lexicon = self.finder().scanner.lexicon
         far = [
@@ -136,6 +137,13 @@ class BootstrapRun:
             _write_labelled(self.folder / EXACT, sentences, self.exact_finder()),
             _write_labelled(self.folder / BOOTSTRAPPED, sentences, self.finder()),
         )
+
+    def _objection(self, candidate: Candidate, candidates: Sequence[Candidate]) -> str | None:
+        """The built-in lexicon chose the tagger's everyday words, so no other start may use them."""
+        tagger = self._language.tagger if self.decisions.start == "builtin" else ""
+        if candidate.spelling in ordinary_words(tagger):
+            return OUT_OF_PLACE
+        return self._judge(candidates).objection(candidate)
 
     def _judge(self, candidates: Sequence[Candidate]) -> Classifier:
         """Returns the classifier. It learns once, so that it does not go on to learn its own mistakes."""

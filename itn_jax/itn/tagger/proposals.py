@@ -6,6 +6,7 @@ neither known nor ordinary. It looks at each by itself, once, and at the *candid
 sees a trace of an entity, in a window of a few words. An unknown word beside a number is always a candidate.
 """
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from itn_jax.itn.tagger.words import (
     whole_words,
 )
 from itn_jax.languages.lexicon import MAX_WORD_LENGTH
+from itn_jax.networks import model_folder
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.cache import Cache
 from itn_jax.text.doc import Doc
@@ -42,6 +44,16 @@ _CONTEXT_WORDS = 2  # On each side of a candidate.
 _TRACE = 0.01  # The chance, for some letter of a word by itself, of being in an entity.
 
 
+@functools.cache
+def ordinary_words(tagger: str) -> frozenset[str]:
+    """Returns those of a language's tagger, if it has one."""
+    return _ordinary(model_folder.load(tagger)) if tagger else frozenset()
+
+
+def _ordinary(stored: StoredModel) -> frozenset[str]:
+    return frozenset(stored.files.get(ORDINARY, b"").decode().split())
+
+
 class Proposal(NamedTuple):
     word: Morphs
     evidence: Evidence
@@ -57,7 +69,7 @@ class _Line(NamedTuple):
 class Proposer:
     def __init__(self, stored: StoredModel, rules: LexiconFinder) -> None:
         self._scorer, self._rules = LetterScorer(stored), rules
-        self._ordinary = frozenset(stored.files.get(ORDINARY, b"").decode().split())
+        self._ordinary = _ordinary(stored)
         self._unknown = Cache(self._find_unknown)
         self._is_candidate = Cache[bool]()
 

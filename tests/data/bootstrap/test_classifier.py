@@ -37,7 +37,7 @@ def test_company_tells_a_numeral_from_its_look_alike(finder):
     transcripts = Transcripts(SENTENCES)
     candidates = find_candidates(load("ta"), transcripts.counts, SEED)
     classifier = Classifier(transcripts, finder, candidates, ngram_vectors)
-    verdicts = {c.spelling: classifier.accepts(c) for c in candidates}
+    verdicts = {c.spelling: classifier.objection(c) is None for c in candidates}
     # இருப்பது (being) resembles இருபது (twenty). Thirteen is right, but was seen only once.
     assert (verdicts["பன்னண்டு"], verdicts["இருப்பது"], verdicts["பதிமூன்று"]) == (True, False, False)
     (twelve,) = (c for c in candidates if c.spelling == "பன்னண்டு")
@@ -56,7 +56,7 @@ def test_a_spelling_that_is_said_five_times_among_other_talk_is_accepted():
     numbers = {
         c.spelling: c.known.units[0]
         for c in candidates
-        if c.known.units[0][0].isdigit() and classifier.accepts(c)
+        if c.known.units[0][0].isdigit() and classifier.objection(c) is None
     }
     assert numbers == planted
 
