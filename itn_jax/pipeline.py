@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from itn_jax.stages.redaction import FindSecrets
 
 Moment = datetime.datetime | str | None
+_MODELS = ("default", "large", "lexicon", "tagger")
 _BATCH_LINES, _CALL_LINES = 256, 2048  # Redaction looks back over as many as it has.
 
 
@@ -362,11 +363,15 @@ def _in_calls(docs: Iterable[Doc], call: "Call | None" = None) -> Iterator[Doc]:
 
 def _is_large(model: str) -> bool:
     """Whether it names the large model: the shipped one, or one that was trained or fine-tuned."""
-    if model in ("default", "lexicon", "tagger", "large"):
+    if model in _MODELS:
         return model == "large"
     from itn_jax.encoder.config import KIND
-    from itn_jax.networks.model_folder import kind_of
+    from itn_jax.networks.model_folder import kind_of, shipped
 
+    if model not in shipped() and not Path(model).exists():
+        raise InputError(
+            f"{model}: no such model; give {', '.join(_MODELS)}, or the folder of a model or a run"
+        )
     return kind_of(model) == KIND
 
 

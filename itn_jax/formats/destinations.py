@@ -32,6 +32,7 @@ def named_output(source: str, own: str, destination: PurePath, *, recut: bool, i
     if extension in FORMATS[own].extensions and (is_lines or _NAMED.get(extension) != "jsonl"):
         return None
     if extension in _KNOWN and extension not in _NAMED:
-        choices = f"name it {FORMATS[own].extensions[0]}, or {', '.join(sorted(set(EXTENSIONS.values())))}"
+        kept = FORMATS[own].extensions[0]
+        choices = f"name it {kept}, or {', '.join(sorted(set(EXTENSIONS.values()) - {kept}))}"
         raise InputError(f"{destination}: {extension} cannot be made from {own}; {choices}")
     return _NAMED.get(extension)

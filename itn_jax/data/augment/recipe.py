@@ -66,7 +66,11 @@ def augment(
     pool = files or _files_if_any(data_dir, f"{name}/pool", "txt")
     spoken = dict.fromkeys(itertools.chain(*map(read_sentences, pool), (text for _, text in pairs)))
     check_script(language, list(spoken), str(files[0]) if files else f"{name}/pool")
-    report(f"Labelling {len(spoken):,} sentences")
+    report(
+        f"Labelling {len(spoken):,} sentences"
+        if spoken
+        else "No transcripts and no corpus: all will be generated"
+    )
     texts = (part for text in spoken if text not in held_out for part in textwrap.wrap(text, _MAX_LENGTH))
     real = {text: label(text, finder, kinds=kinds) for text in texts}
     for example in (
