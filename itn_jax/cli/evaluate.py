@@ -14,6 +14,7 @@ from itn_jax.errors import InputError
 from itn_jax.evaluation import report, restored
 from itn_jax.evaluation.labelled import labels_of, read_labelled
 from itn_jax.files import read_text
+from itn_jax.formats.detection import refuse_foreign
 from itn_jax.pipeline import Normalizer, punctuation
 from itn_jax.stages.compounds import read_classes
 from itn_jax.text import write
@@ -107,6 +108,7 @@ def _case(path: Path, names: Sequence[str], mode: Mode, errors: bool) -> report.
 
 def _right_lines(path: Path, aspect: restored.Aspect, what: str) -> list[str]:
     lines = list(read_text(path))
+    refuse_foreign(str(path), "".join(lines[:1]))
     if lines and lines[0].lstrip().startswith('{"'):
         raise InputError(f"{path} is JSON; this task takes plain text as it should be, a turn on each line")
     if not any(aspect.read(word) for line in lines for word in aspect.split(line)):

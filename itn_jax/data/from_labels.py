@@ -24,6 +24,7 @@ from itn_jax.text.spans import Piece, Span, overlap
 from itn_jax.text.tokeniser import FORM
 from itn_jax.text.units import CATEGORIES, FRACTIONS, MONTHS, UNJUDGED, Morph, Unit, number_units
 
+_LATIN_PAIR = re.compile("[A-Za-z]{2}")
 _MOST_UNITS = 4  # Of one word.
 _CONTEXT = 200  # Characters on each side of a label, whose words may decide how it is read.
 
@@ -54,6 +55,8 @@ def _check(sentence: Sentence) -> None:
             raise InputError(f"{value!r} is no value of the class {kind}; docs/entities.md has the forms")
         if any(unicodedata.category(sign).startswith("M") for sign in text[start] + text[end : end + 1]):
             raise InputError(f"the span {start}:{end} parts a letter from its sign; count in code points")
+        if start and _LATIN_PAIR.match(text, start - 1) and all(other.end != start for other in required):
+            raise InputError(f"the span {start}:{end} starts inside a word; was its text edited afterwards?")
 
 
 def example_of(sentence: Sentence, finder: LexiconFinder) -> Example:

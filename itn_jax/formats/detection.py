@@ -40,7 +40,7 @@ def find_format(source: Input) -> str:
     start, named = head.lstrip(" \t\r\n")[: _MOST_LINES * _LONGEST_LINE], _NAMED.get(extension)
     if found := _by_signature(start, full):
         return found
-    _refuse_foreign(source, start, extension)
+    refuse_foreign(source.name, start, extension)
     if named and named != "kaldi":
         return named
     found = _by_shape(full, source.field.strip().casefold(), is_kaldi=named == "kaldi")
@@ -66,11 +66,12 @@ def _foreign() -> list[list[str]]:
     return [row.split("\t") for row in rows if not row.startswith("#")]
 
 
-def _refuse_foreign(source: Input, start: str, extension: str) -> None:
+def refuse_foreign(source: str, start: str, extension: str = "") -> None:
+    """Refuses a file that is known, by the `start` of its content or by its name, to be none that is read."""
     by_content = (row for row in _foreign() if re.match(row[2], start[:_LONGEST_LINE]))
     by_name = (row for row in _foreign() if start and extension in row[1].split())
     for name, _, _, advice in itertools.chain(by_content, by_name):
-        raise InputError(f"{source.name}: it is {name}, which itn-jax does not read; {advice}")
+        raise InputError(f"{source}: it is {name}, which itn-jax does not read; {advice}")
 
 
 def _by_shape(full: Sequence[str], field: str, *, is_kaldi: bool) -> str | None:

@@ -81,6 +81,15 @@ def test_spans_that_would_teach_something_else_are_refused(tmp_path, spans, mess
         list(read_training(path, "ta"))
 
 
+def test_offsets_that_an_edit_has_moved_are_refused(tmp_path):
+    entities = [{"start": 11, "end": 20, "class": "NUMBER", "value": 42}]
+    (path := tmp_path / "own.jsonl").write_text(
+        json.dumps({"text": "well we planted forty two", "entities": entities})
+    )
+    with pytest.raises(InputError, match="line 1: the span 11:20 starts inside a word"):
+        list(read_training(path, "en"))
+
+
 def test_a_label_in_a_long_line_gets_the_units_that_it_gets_alone():
     talk = "we walked along the river and " * 40
     made = example(f"{talk}it was {{three forty|N 340}} {talk}then {{three forty|D 3:40}}", "en")

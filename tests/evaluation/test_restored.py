@@ -70,6 +70,7 @@ def test_the_command_scores_plain_text(cli, tmp_path, task):
         ("how are you\n", ["--task", "marks"], "has no marks to score against"),
         ("", ["--task", "case"], "has no capitals to score against"),
         ('{"text": "Hi.", "entities": []}\n', ["--task", "marks"], "is JSON"),
+        ("{\\rtf1\\ansi Hi, Ann.}\n", ["--task", "marks"], "it is RTF"),
         ("Hi.\n", ["--task", "marks", "--classes", "all"], "--classes is for entities"),
     ],
 )
