@@ -35,25 +35,25 @@ def asides(keys: Sequence[str], phrases: Sequence[Sequence[str]]) -> Iterator[Re
 def begun_again(keys: Sequence[str]) -> Iterator[Repair]:
     """Yields the repeats, restarts and fragments in order. The shortest from a word comes first."""
     stems = [key.partition("'")[0] for key in keys]
-    for first, key in enumerate(keys[:-1]):
-        following = keys[first + 1]
-        if (
-            len(key) <= _LONGEST_FRAGMENT
-            and following.startswith(key)
-            and stems[first + 1] != key != following
-            and not _is_spelled(keys, first)
-        ):
-            size = "letter" if len(key) == 1 else "short" if len(key) < 4 else "long"
-            words = {"b1": word_at(keys, first - 1), "own": key, "a1": following}
-            yield Repair(
-                first,
-                first + 1,
-                "fragment",
-                Question(("fragment", f"fragment {size}"), words, (("b1", "own"), ("own", "a1"))),
-            )
+    for first in range(len(keys) - 1):
+        if _is_cut_off(keys, first, first + 1):
+            yield Repair(first, first + 1, "fragment", _about_fragment(keys, first, first + 1))
         for again in range(first + 1, min(first + LONGEST_REPEAT + 1, len(keys))):
             if stems[again] == stems[first] and (repair := _repair(keys, first, again)):
                 yield repair
+
+
+def _is_cut_off(keys: Sequence[str], place: int, whole: int) -> bool:
+    """Whether the word at `place` may be the start of the one at `whole`."""
+    key, longer = keys[place], word_at(keys, whole)
+    is_start = longer.startswith(key) and key not in (longer, longer.partition("'")[0])
+    return is_start and len(key) <= _LONGEST_FRAGMENT and not _is_spelled(keys, place)
+
+
+def _about_fragment(keys: Sequence[str], place: int, whole: int) -> Question:
+    size = "letter" if len(keys[place]) == 1 else "short" if len(keys[place]) < 4 else "long"
+    words = {"b1": word_at(keys, place - 1), "own": keys[place], "a1": keys[whole]}
+    return Question(("fragment", f"fragment {size}"), words, (("b1", "own"), ("own", "a1")))
 
 
 def _is_spelled(keys: Sequence[str], place: int) -> bool:
@@ -67,6 +67,8 @@ def _repair(keys: Sequence[str], first: int, again: int) -> Repair | None:
     same = next((n for n in range(size) if keys[first + n] != word_at(keys, again + n)), size)
     if same < size > _LONGEST_RESTART:
         return None
+    if same == size - 1 > 0 and _is_cut_off(keys, again - 1, again + same):  # In the mor | in the morning.
+        return Repair(first, again, "fragment", _about_fragment(keys, again - 1, again + same))
     kind = "repeat" if same == size else "restart"
     words = {
         "b1": word_at(keys, first - 1),

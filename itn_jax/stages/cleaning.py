@@ -11,6 +11,7 @@ from itn_jax.editing.repairs import Repair
 from itn_jax.itn.finder import Rules
 from itn_jax.itn.tagger.proposals import ordinary_words
 from itn_jax.punctuation.words import ends_sentence
+from itn_jax.redaction.vocabulary import vocabulary
 from itn_jax.stages.deleting import Deletion, delete, is_free
 from itn_jax.stages.fillers import fillers_of
 from itn_jax.text.doc import Doc
@@ -109,6 +110,8 @@ class _Sentence:
             len(key) == 1 and key.isascii() and key not in "ai"
             for key in self._keys[max(first - 1, 0) : stop + 2]
         ]
+        if kind == "fragment" and len(own) > 1:
+            return bool(self._judge) and not self._is_word(own[-1])
         if kind == "fragment":
             return sum(is_letter) < 2 or len(set(self._keys[max(first - 1, 0) : stop])) == 1
         return not (any(is_letter) and len(own[0]) == 1) and not (
@@ -120,6 +123,11 @@ class _Sentence:
         first, stop, _, _ = repair
         again = self._keys[stop : stop + repairs.LONGEST_REPEAT]
         return not all(word in again or self._is_a("light", word) for word in self._keys[first:stop])
+
+    def _is_word(self, fragment: str) -> bool:
+        """Whether it is an everyday word as it stands: "the car, the carpet" is a list."""
+        word_class = vocabulary(self._language).word_class(fragment)
+        return len(fragment) > 2 and (word_class == "common" or word_class.endswith("-or-word"))
 
     def _is_a(self, role: str, word: str) -> bool:
         return bool(self._language.listed(_TABLE, role).fullmatch(word))
