@@ -74,10 +74,17 @@ def read_phone(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
         before_count=line.is_counted(stretch.stop) and not stretch.symbols[-1].is_spelled,
     )
     evidence += ("cuts_digits",) * stretch.cuts_digits(line)
+    evidence += features(phone_cuts_pairs=_cuts_pairs(stretch) and named.role != "phone")
     evidence += ("takes_other_entity",) * sum(map(is_other_entity, line.spans_in(start, end)))
     grouped = number if size in _SHORT else _grouped(number, region or line.conventions.locale.region)
     pieces: tuple[Piece, ...] = written_as(line, stretch, grouped)
     yield line.parse(start, end, Phone(number), pieces, evidence)
+
+
+def _cuts_pairs(stretch: Stretch) -> bool:
+    """Whether it is several numbers, with another of two digits or more beside it, as a card's may be."""
+    beside = (symbol for symbol in (stretch.before, stretch.after) if symbol and symbol.kind == "digits")
+    return len(stretch.symbols) > 2 and any(len(symbol.text) > 1 for symbol in beside)
 
 
 def as_printed(number: str, home: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from dateutil.relativedelta import relativedelta
 
+import itn_jax
 from itn_jax.files import read_rows
 from itn_jax.languages.en import verbalizer as english
 from itn_jax.languages.language import load
@@ -137,3 +138,9 @@ def test_the_work_on_a_long_run_is_linear(words, monkeypatch):
     monkeypatch.setattr(choice, "offers", lambda *line: (offered.append(r) or r for r in offers(*line)))
     run(words * 2000)
     assert sum(parse.stop - parse.start for parse in offered) <= 100 * 2000 * len(words.split())
+
+
+def test_the_default_model_cuts_no_phone_number_out_of_a_card():
+    card = "fifty four twelve seventy five thirty ninety eight sixteen twenty two oh four"
+    result = itn_jax.normalize(f"{card} expiring oh nine twenty eight", classes="all")
+    assert result.written == "5412 7530 9816 2204 expiring 09/28"
