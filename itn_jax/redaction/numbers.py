@@ -120,7 +120,8 @@ def _is_ordinary(speech: Speech, chain: Chain, lead: Lead | None) -> bool:
     is_time = (
         speech[chain.first - 1].key == "at" and len(chain.groups) == 2 and len(chain.digits) <= IDENTIFIER
     )
-    is_name = len(chain.digits) < FEWEST_DIGITS and not (lead and lead.is_linked)
+    is_spelled = len(chain.places) > IDENTIFIER and chain.letters > 0  # A booking's code may have two digits.
+    is_name = len(chain.digits) < FEWEST_DIGITS and not (lead and (lead.is_linked or is_spelled))
     is_far = lead is not None and lead.turns == 0 and chain.first - lead.place > NEAR
     return is_time or is_name or (chain.is_list and is_far)
 

@@ -190,7 +190,9 @@ def _address_end(speech: Speech, start: int) -> int:
         is_letter_of_it = is_letter(term) and (
             not term.has("plain") or (_is_number(speech[i - 1]) and not speech.next_to(i).is_word)
         )
-        is_part = _is_number(term) and term.sense != "date" and not speech.next_to(i).is_counted
+        is_before_road = speech.next_to(i).has("road", "road-or-word") and not term.is_latin
+        is_count = speech.next_to(i).is_counted and not is_before_road
+        is_part = _is_number(term) and term.sense != "date" and not is_count
         follows_number = _is_number(speech[i - 1]) and _may_name(term) and term.word_class != "common"
         if term.has("road", "road-or-word") or (not plain and (is_part or is_letter_of_it or follows_number)):
             stop, plain = i + 1, 0
@@ -201,7 +203,7 @@ def _address_end(speech: Speech, start: int) -> int:
         elif term.has("unit", "unit-or-word") and not term.has("link"):
             stop = i + 1 if speech[i - 1].is_ordinal or not speech.next_to(i).is_word else stop
             plain = 0
-        elif _may_name(term) and plain < 2:
+        elif (_may_name(term) or (is_before_road and not term.has("small", "link"))) and plain < 2:
             plain += 1
         elif not (
             term.text in ",/#" or term.has("filler") or term.key in ("oh", "o") or is_dash_or_slash(term)
