@@ -15,6 +15,7 @@ from itn_jax.text.entities import Kind
 from itn_jax.text.spans import Piece
 
 _OTHER_REGIONS = ("IN", "US", "GB", "LK")  # Tried after the locale's own.
+_MOST_GROUPS = 3  # As a phone number is mostly said.
 _BRITISH_MOBILE = re.compile("07[0-9]{9}")
 _SHORT, _LOCAL, _WHOLE = range(3, 6), range(7, 16), range(10, 16)  # Digits.
 
@@ -82,9 +83,9 @@ def read_phone(line: ItemLine, stretch: Stretch) -> Iterator[Parse]:
 
 
 def _cuts_pairs(stretch: Stretch) -> bool:
-    """Whether it is several numbers, with another of two digits or more beside it, as a card's may be."""
+    """Whether it is many numbers, with another of two digits or more beside it, as a card's may be."""
     beside = (symbol for symbol in (stretch.before, stretch.after) if symbol and symbol.kind == "digits")
-    return len(stretch.symbols) > 2 and any(len(symbol.text) > 1 for symbol in beside)
+    return len(stretch.symbols) > _MOST_GROUPS and any(len(symbol.text) > 1 for symbol in beside)
 
 
 def as_printed(number: str, home: str) -> str:
