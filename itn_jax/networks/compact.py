@@ -61,18 +61,16 @@ def encode(
     pairs = letters * 1531 + after  # Ids are below 1,531, and no hash reaches 2**31.
     triples = (pairs % 65521) * 1543 + before + 7919
     x = params["letter_embedding"][letters]
-    x = (
-        x
-        + params["base_embedding"][letters // config.signs]
-        + params["sign_embedding"][letters % config.signs]
-    )
+    x += params["base_embedding"][letters // config.signs]
+    x += params["sign_embedding"][letters % config.signs]
     for ngrams in (pairs, triples):
-        x = x + drop(params["ngram_embedding"][ngrams % config.buckets])
+        x += drop(params["ngram_embedding"][ngrams % config.buckets])
 
     for layer, step in enumerate(config.dilations):
         kernel = params[f"kernel_{layer}"]
         mixed = _mix_sparsely(x, segments, step, kernel) if xp is np else _mix(xp, x, segments, step, kernel)
-        x = x + xp.maximum(mixed + params[f"bias_{layer}"], 0)
+        mixed += params[f"bias_{layer}"]
+        x += xp.maximum(mixed, 0)
     return x
 
 
@@ -84,14 +82,14 @@ def _mix(xp: ModuleType, x: Array, segments: Array, step: int, kernel: Array) ->
 
 def _mix_sparsely(x: np.ndarray, segments: np.ndarray, step: int, kernel: np.ndarray) -> np.ndarray:
     """As `_mix`, but skips the neighbours that are not there: in a word by itself, over half."""
-    before, own, after = np.split(kernel, 3)
-    rows, places = np.nonzero(segments[:, step:] == segments[:, :-step])
+    before, own, after = kernel.reshape(3, -1, kernel.shape[1])
+    rows, columns = np.nonzero(segments[:, step:] == segments[:, :-step])
     # The first of each pair of neighbours. A pair that is repeated, to fill a block, is still added once.
-    firsts = np.resize(rows * segments.shape[1] + places, len(rows) + -len(rows) % BLOCK)
+    firsts = np.resize(rows * segments.shape[1] + columns, len(rows) + -len(rows) % BLOCK)
     vectors = x.reshape(-1, len(own))
     mixed = vectors @ own
-    mixed[firsts + step] += vectors[firsts] @ before
-    mixed[firsts] += vectors[firsts + step] @ after
+    for places, neighbours, weights in (firsts + step, firsts, before), (firsts, firsts + step, after):
+        mixed[places] = mixed.take(places, axis=0) + vectors.take(neighbours, axis=0) @ weights
     return mixed.reshape(x.shape)
 
 

@@ -97,6 +97,8 @@ class Proposer:
         ]
 
     def _find_unknown(self, word: str) -> tuple[str, ...]:
+        if word in self._ordinary:  # Most are, as they stand.
+            return ()
         return tuple([form for form in FORM.findall(word) if not self._is_ordinary(form)])
 
     def _are_candidates(self, forms: list[str]) -> list[bool]:

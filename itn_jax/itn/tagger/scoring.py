@@ -12,7 +12,7 @@ from itn_jax.networks import blas
 from itn_jax.networks.model_folder import StoredModel
 from itn_jax.text.tokeniser import split_letters
 
-_LETTERS_AT_ONCE = 1024  # Their vectors stay in the processor's cache.
+_LETTERS_AT_ONCE = 2048  # Their vectors stay in the processor's cache.
 
 
 class LetterScores(NamedTuple):

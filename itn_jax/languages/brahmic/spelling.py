@@ -87,9 +87,12 @@ class BrahmicSpelling(Spelling):
 
     def takes_any_ending(self, key: str, steps: Sequence[Step]) -> bool:
         end = steps[-1].end
-        held = {name.lower() for affix, _, _ in steps for name in (affix.category, affix.units[-1])}
         verdicts = self.rules.verdicts("runs-on", key[:end] + _JOINT + key[end:])
-        return not steps[0].affix.english and any(held.intersection(names.split()) for names in verdicts)
+        if steps[0].affix.english or not (named := " ".join(verdicts).split()):
+            return False
+        return any(
+            name.lower() in named for affix, _, _ in steps for name in (affix.category, affix.units[-1])
+        )
 
     def bound_forms(self, word: str) -> list[str]:
         return [self.to_letters(sounds) for sounds in self.rules.each(("bound",), self.to_sounds(word))]
