@@ -8,7 +8,7 @@ sees a trace of an entity, in a window of a few words. An unknown word beside a 
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.itn.finder import LexiconFinder
@@ -74,25 +74,31 @@ class Proposer:
         self._is_candidate = Cache[bool]()
 
     def scan(self, docs: Sequence[Doc]) -> list[list[Morph]]:
-        """Returns each doc's morphs. Those that the tagger proposed have a confidence, or are `garbled`.
+        """Returns the morphs that the grammar can use. The tagger's have a confidence, or are `garbled`.
 
+        Few docs get a proposal. Only those are scanned whole, as it may join words that promised nothing.
         A doc that keeps all its morphs gets these in the place of the lexicon's.
         """
-        lines = self._lines(docs)
-        found = list(map(self._merge, lines, self._propose(lines)))
+        near = self._lines(docs, self._rules.near_entities)
+        proposed = list(map(bool, self._propose(near)))
+        whole = self._lines(list(itertools.compress(docs, proposed)), self._rules.morphs)
+        merged = map(self._merge, whole, self._propose(whole))
+        found = [
+            next(merged) if has else self._merge(line, []) for line, has in zip(near, proposed, strict=True)
+        ]
         for doc, morphs in zip(docs, found, strict=True):
-            doc.morphs = morphs or doc.morphs
+            doc.morphs = doc.morphs if doc.morphs is None else morphs or doc.morphs
         return found
 
     def proposals(self, docs: Sequence[Doc]) -> list[list[Proposal]]:
         """Returns all that the network makes of each doc's unknown words, believed or not."""
-        return self._propose(self._lines(docs))
+        return self._propose(self._lines(docs, self._rules.morphs))
 
-    def _lines(self, docs: Sequence[Doc]) -> list[_Line]:
+    def _lines(self, docs: Sequence[Doc], scan: Callable[[Doc], Sequence[Morph]]) -> list[_Line]:
         unknown = [{form for word in doc.spoken for form in self._unknown[word]} for doc in docs]
         is_candidate = self._is_candidate.of_all(itertools.chain.from_iterable(unknown), self._are_candidates)
         return [
-            self._prepare(doc, own, set(filter(is_candidate.get, own)))
+            self._prepare(doc.text, scan(doc), own, set(filter(is_candidate.get, own)))
             for doc, own in zip(docs, unknown, strict=True)
         ]
 
@@ -107,11 +113,10 @@ class Proposer:
             len(form) > MAX_WORD_LENGTH or p > _TRACE for form, p in zip(forms, chances.tolist(), strict=True)
         ]
 
-    def _prepare(self, doc: Doc, unknown: set[str], candidates: set[str]) -> _Line:
-        text = doc.text
-        if not (candidates or self._rules.scanner.may_hold_entity(doc)):
+    def _prepare(self, text: str, morphs: Sequence[Morph], unknown: set[str], candidates: set[str]) -> _Line:
+        if not (candidates or morphs):
             return _Line(text, [], [], [])
-        known = group_words(self._rules.morphs(doc))
+        known = group_words(morphs)
         numbers = [word for word in known if word[0].category.name == "number"]
         firm = overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
         forms = list(FORM.finditer(text)) if candidates or (unknown and numbers) else []
