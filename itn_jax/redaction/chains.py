@@ -66,8 +66,8 @@ class Chain(NamedTuple):
             return False
         values = [int(group[:SURE]) for group in self.groups]
         is_sorted = values in (sorted(set(values)), sorted(set(values), reverse=True))
-        # One CVV in six has its digits in order, so single digits count only in even steps.
-        # So have the three pairs of one OTP in three, which count only in short ones.
+        # By chance, one CVV in six has its digits in order, and one OTP in three its pairs.
+        # So single digits are a list only in even steps, and pairs only in short ones.
         steps = {abs(second - first) for first, second in itertools.pairwise(values)}
         is_counting = (
             max(steps) <= _LONGEST_STEP if max(values) > 9 else len(steps) == 1 and len(values) < SURE
