@@ -8,7 +8,7 @@ sees a trace of an entity, in a window of a few words. An unknown word beside a 
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from itn_jax.itn.finder import LexiconFinder
@@ -76,29 +76,33 @@ class Proposer:
     def scan(self, docs: Sequence[Doc]) -> list[list[Morph]]:
         """Returns the morphs that the grammar can use. The tagger's have a confidence, or are `garbled`.
 
-        Few docs get a proposal. Only those are scanned whole, as it may join words that promised nothing.
         A doc that keeps all its morphs gets these in the place of the lexicon's.
         """
-        near = self._lines(docs, self._rules.near_entities)
-        proposed = list(map(bool, self._propose(near)))
-        whole = self._lines(list(itertools.compress(docs, proposed)), self._rules.morphs)
-        merged = map(self._merge, whole, self._propose(whole))
-        found = [
-            next(merged) if has else self._merge(line, []) for line, has in zip(near, proposed, strict=True)
-        ]
+        found = list(itertools.starmap(self._merge, self._propose(docs)))
         for doc, morphs in zip(docs, found, strict=True):
             doc.morphs = doc.morphs if doc.morphs is None else morphs or doc.morphs
         return found
 
     def proposals(self, docs: Sequence[Doc]) -> list[list[Proposal]]:
         """Returns all that the network makes of each doc's unknown words, believed or not."""
-        return self._propose(self._lines(docs, self._rules.morphs))
+        return [proposals for _, proposals in self._propose(docs)]
 
-    def _lines(self, docs: Sequence[Doc], scan: Callable[[Doc], Sequence[Morph]]) -> list[_Line]:
+    def _propose(self, docs: Sequence[Doc]) -> Iterator[tuple[_Line, list[Proposal]]]:
+        lines = self._lines(docs)
+        for doc, line, words in zip(docs, lines, self._read(lines), strict=True):
+            if not words:
+                yield line, []
+                continue
+            # A proposal may join known words that promised no entity, so these few lines are scanned whole.
+            known = group_words(self._rules.morphs(doc))
+            whole = line._replace(known=known, firm=self._firm(line.text, known))
+            yield whole, list(self._weigh(whole, uncovered(whole.firm, words)))
+
+    def _lines(self, docs: Sequence[Doc]) -> list[_Line]:
         unknown = [{form for word in doc.spoken for form in self._unknown[word]} for doc in docs]
         is_candidate = self._is_candidate.of_all(itertools.chain.from_iterable(unknown), self._are_candidates)
         return [
-            self._prepare(doc.text, scan(doc), own, set(filter(is_candidate.get, own)))
+            self._prepare(doc, own, set(filter(is_candidate.get, own)))
             for doc, own in zip(docs, unknown, strict=True)
         ]
 
@@ -113,12 +117,13 @@ class Proposer:
             len(form) > MAX_WORD_LENGTH or p > _TRACE for form, p in zip(forms, chances.tolist(), strict=True)
         ]
 
-    def _prepare(self, text: str, morphs: Sequence[Morph], unknown: set[str], candidates: set[str]) -> _Line:
+    def _prepare(self, doc: Doc, unknown: set[str], candidates: set[str]) -> _Line:
+        text, morphs = doc.text, self._rules.near_entities(doc)
         if not (candidates or morphs):
             return _Line(text, [], [], [])
         known = group_words(morphs)
         numbers = [word for word in known if word[0].category.name == "number"]
-        firm = overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
+        firm = self._firm(text, known)
         forms = list(FORM.finditer(text)) if candidates or (unknown and numbers) else []
         windows: list[tuple[int, int]] = []
         for index, form in enumerate(forms):
@@ -134,23 +139,24 @@ class Proposer:
             windows.append((start, around[-1].end()))
         return _Line(text, known, firm, windows)
 
+    def _firm(self, text: str, known: list[Morphs]) -> list[Morphs]:
+        return overlay(users_words(text, self._rules.users_scanner), list(filter(_is_firm, known)))
+
     def _is_ordinary(self, form: str) -> bool:
         word = clean(form)
         is_short_english = word.isascii() and len(word) < _SHORTEST_LATIN
         return is_short_english or word in self._ordinary or any(map(str.isdigit, word))
 
-    def _propose(self, lines: list[_Line]) -> list[list[Proposal]]:
+    def _read(self, lines: list[_Line]) -> Iterator[list[Morphs]]:
+        """Yields the words that the network reads in each line's windows."""
         windows = [split_letters(line.text[start:end]) for line in lines for start, end in line.windows]
         scored = zip(windows, self._scorer.score(windows), strict=True)
-        found: list[list[Proposal]] = []
         for line in lines:
             morphs: list[Morph] = []
             for (start, _), (letters, scores) in zip(line.windows, scored, strict=False):
                 read = decode(letters, scores, self._scorer.labels, self._rules.language.spelling)
                 morphs += (m._replace(start=start + m.start, end=start + m.end) for m in read)
-            words = uncovered(line.firm, whole_words(line.text, morphs))
-            found.append(list(self._weigh(line, words)) if words else [])
-        return found
+            yield uncovered(line.firm, whole_words(line.text, morphs))
 
     def _weigh(self, line: _Line, words: list[Morphs]) -> Iterator[Proposal]:
         text, scanner = line.text, self._rules.scanner

@@ -68,8 +68,11 @@ def test_the_network_sees_only_the_words_around_an_unknown_one(monkeypatch):
     )
     found = proposer.scan([Doc(clean), Doc(misheard)])
     assert seen == ["கடையில் மொத்தம் ஐநூஜு ரூபாய்"]
-    assert found[0] == lexicon_finder("ta").scan(clean)
     assert [morph.units for morph in found[1] if morph.confidence] == [("5", "1C")]
+    rules, scanned_whole = lexicon_finder("ta"), Doc(clean)
+    assert found[0] == rules.near_entities(Doc(clean)) != []
+    rules.morphs(scanned_whole)
+    assert proposer.scan([scanned_whole]) == [rules.scan(clean)]
 
 
 def test_a_released_calibration_opens():
