@@ -38,6 +38,12 @@ def _libraries() -> list[threadpoolctl.LibController]:
     return threadpoolctl.ThreadpoolController().select(user_api="blas").lib_controllers
 
 
+def _set_threads(library: threadpoolctl.LibController, threads: int) -> None:
+    library.set_num_threads(threads)
+    # Until this thread lets go, threadpoolctl ignores what any other sets.
+    threadpoolctl.OpenBLASController.clear_controlling_thread()
+
+
 @contextlib.contextmanager
 def one_thread() -> Iterator[None]:
     """Limits BLAS to one thread, and gives the program its own setting back afterwards."""
@@ -46,8 +52,8 @@ def one_thread() -> Iterator[None]:
         if not limit.users:
             for library in _libraries():
                 if (threads := library.num_threads) != 1:
-                    limit.undo.callback(library.set_num_threads, threads)
-                    library.set_num_threads(1)
+                    limit.undo.callback(_set_threads, library, threads)
+                    _set_threads(library, 1)
         limit.users += 1
     try:
         yield
